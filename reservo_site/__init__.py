@@ -1,0 +1,1 @@
+"""Reservo: meeting rooms, booked by chat."""

@@ -1,0 +1,39 @@
+"""The one way to run work on another thread."""
+
+import contextvars
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from django.db import connection
+from django.utils import timezone, translation
+
+Result = TypeVar("Result")
+
+
+def release_connection() -> None:
+    """Give this thread's database connection back before a long wait.
+
+    PostgreSQL's are pooled and scarce. SQLite's cost nothing to keep and something to open.
+    """
+    if not connection.in_atomic_block and connection.vendor != "sqlite":
+        connection.close()
+
+
+class Threads:
+    """A bounded pool whose jobs keep the caller's language, time zone and log context."""
+
+    def __init__(self, *, name: str, size: int) -> None:
+        self._pool = ThreadPoolExecutor(max_workers=size, thread_name_prefix=name)
+
+    def submit(self, job: Callable[[], Result]) -> Future[Result]:
+        language, zone = translation.get_language(), timezone.get_current_timezone()
+
+        def in_place() -> Result:
+            try:
+                with translation.override(language), timezone.override(zone):
+                    return job()
+            finally:
+                connection.close()
+
+        return self._pool.submit(contextvars.copy_context().run, in_place)

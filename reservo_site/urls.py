@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("reservo_site.chat.urls")),
+    path("", include("reservo_site.bookings.pages.urls")),
+    path("account/", include("reservo_site.accounts.urls")),
+    path("api/v1/", include("reservo_site.api.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "reservo_site.common.errors.bad_request"
+handler403 = "reservo_site.common.errors.forbidden"
+handler404 = "reservo_site.common.errors.not_found"
+handler500 = "reservo_site.common.errors.server_error"
