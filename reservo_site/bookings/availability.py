@@ -1,0 +1,74 @@
+"""When a room is free. Says nothing of who has it when it is not."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from reservo_site.bookings.models import Block, Booking, Room, Slot, Space
+from reservo_site.bookings.rooms import bookable_rooms
+from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.stays import DAY, QUARTER, Span, Stay, instant, merged, next_quarter, quarters
+from reservo_site.common import formats
+
+MOST_ALTERNATIVES = 3
+
+
+def _busy_quarters(room: Room, start: datetime, end: datetime, ignoring: Booking | None) -> set[datetime]:
+    """Quarter hours that a new booking cannot use, counting the cleaning that must follow it."""
+    cleaning = timedelta(minutes=room.cleaning_minutes)
+    slots = Slot.objects.filter(room=room, starts_at__gte=start, starts_at__lt=end + cleaning)
+    if ignoring:
+        slots = slots.exclude(booking=ignoring)
+    spans = [(held - cleaning, held + QUARTER) for held in slots.values_list("starts_at", flat=True)]
+    spans += Block.objects.filter(room=room, starts_at__lt=end, ends_at__gt=start).values_list("starts_at", "ends_at")
+    return {quarter for a, b in spans for quarter in quarters(max(a, start), min(b, end))}
+
+
+def is_free(stay: Stay, *, ignoring: Booking | None = None) -> bool:
+    return not _busy_quarters(stay.room, stay.starts_at, stay.ends_at, ignoring)
+
+
+def free_gaps(
+    *, room: Room, day: date, now: datetime, schedule: Schedule, ignoring: Booking | None = None
+) -> list[Span]:
+    busy = _busy_quarters(room, instant(day), instant(day + DAY), ignoring)
+    earliest = next_quarter(now)
+    return merged(
+        [
+            (quarter, quarter + QUARTER)
+            for start, end in schedule.open_spans(day, day)
+            for quarter in quarters(max(start, earliest), end)
+            if quarter not in busy
+        ]
+    )
+
+
+def as_clock_times(spans: list[Span]) -> list[tuple[str, str]]:
+    return [(formats.clock(start), formats.clock(end).replace("00:00", "24:00")) for start, end in spans]
+
+
+def find_alternatives(
+    stay: Stay, *, now: datetime, rooms: Sequence[Room] | None = None, ignoring: Booking | None = None
+) -> list[Stay]:
+    """The nearest times in the same room, the same time in another, and failing those the next days."""
+    schedule, length = Schedule.load(), stay.ends_at - stay.starts_at
+    starts = [
+        start
+        for first, last in free_gaps(room=stay.room, day=stay.day, now=now, schedule=schedule, ignoring=ignoring)
+        for start in quarters(first, last - length + QUARTER)
+    ]
+    nearest = [start for start in starts if start < stay.starts_at][-1:]
+    nearest += [start for start in starts if start > stay.starts_at][:1]
+    found = [Stay(stay.room, start, start + length) for start in nearest]
+
+    if rooms is None:
+        rooms = sorted(bookable_rooms(), key=lambda room: room.seats < stay.room.seats)
+    elsewhere = [Stay(room, stay.starts_at, stay.ends_at) for room in rooms if room != stay.room]
+    clock = formats.local(stay.starts_at).time()
+    days_left = Space.load().days_ahead - (stay.day - formats.local(now).date()).days
+    later = [instant(stay.day + offset * DAY, clock) for offset in range(1, min(days_left, 7) + 1)]
+    for other in [*elsewhere, *(Stay(stay.room, start, start + length) for start in later)]:
+        if len(found) == MOST_ALTERNATIVES:
+            break
+        if other.starts_at > now and schedule.is_open_for(other) and is_free(other, ignoring=ignoring):
+            found.append(other)
+    return found

@@ -1,0 +1,149 @@
+"""Bookings, the slots that keep them apart, their history, and blocks."""
+
+import uuid
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import models, transaction
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.bookings.models.room import Room
+from reservo_site.bookings.stays import Stay, quarters
+from reservo_site.common import formats
+
+
+class Booking(models.Model):
+    class Status(models.TextChoices):
+        CONFIRMED = "confirmed", _("Confirmed")
+        CANCELLED = "cancelled", _("Cancelled")
+        NO_SHOW = "no_show", _("No-show")
+
+    member = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("member"), related_name="bookings"
+    )
+    room = models.ForeignKey(Room, models.PROTECT, verbose_name=_("room"), related_name="bookings")
+    starts_at = models.DateTimeField(_("start"), db_index=True)
+    ends_at = models.DateTimeField(_("end"))
+    # The end plus cleaning time; earlier after a no-show, and the start itself once cancelled.
+    held_until = models.DateTimeField()
+    title = models.CharField(_("title"), max_length=200, blank=True)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.CONFIRMED)
+    price_cents = models.PositiveBigIntegerField(_("price"))
+    fee_cents = models.PositiveBigIntegerField(_("fee"), default=0)
+    # The terms as they stood when it was made.
+    free_cancellation_minutes = models.PositiveIntegerField()
+    fee_percent = models.PositiveSmallIntegerField()
+    # What a calendar needs in order to replace its copy.
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    sequence = models.PositiveIntegerField(default=0)
+    reminded = models.BooleanField(default=False)
+
+    class Meta:
+        verbose_name = _("booking")
+        verbose_name_plural = _("bookings")
+        permissions = [("waive_fee", _("Can waive a fee"))]
+        indexes = [models.Index(fields=["member", "ends_at"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(ends_at__gt=models.F("starts_at")), name="booking_ends_after_start"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.stay)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Store the booking with its slots, so that no code can save an overlap."""
+        with transaction.atomic():
+            is_new = self._state.adding
+            super().save(*args, **kwargs)
+            if not is_new:
+                self.slots.all().delete()
+            Slot.objects.bulk_create(
+                Slot(booking=self, room_id=self.room_id, starts_at=quarter)
+                for quarter in quarters(self.starts_at, self.held_until)
+            )
+
+    @property
+    def stay(self) -> Stay:
+        return Stay(self.room, self.starts_at, self.ends_at)
+
+    @property
+    def free_until(self) -> datetime:
+        """The last moment at which cancelling is free."""
+        return self.stay.starts_at - timedelta(minutes=self.free_cancellation_minutes)
+
+
+class Slot(models.Model):
+    """One held quarter hour of a room. Its unique constraint is what makes an overlap impossible."""
+
+    booking = models.ForeignKey(Booking, models.CASCADE, related_name="slots")
+    room = models.ForeignKey(Room, models.CASCADE, related_name="+", db_index=False)
+    starts_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["room", "starts_at"], name="room_is_booked_once")]
+
+    def __str__(self) -> str:
+        return f"{self.room}, {formats.moment(self.starts_at)}"
+
+
+class BookingEvent(models.Model):
+    """Who changed what and when, with the room and times as the change left them."""
+
+    class Kind(models.TextChoices):
+        BOOKED = "booked", _("Booked")
+        MOVED = "moved", _("Moved")
+        CANCELLED = "cancelled", _("Cancelled")
+        NO_SHOW = "no_show", _("Marked as a no-show")
+        WAIVED = "waived", _("Fee waived")
+
+    booking = models.ForeignKey(Booking, models.CASCADE, related_name="events")
+    kind = models.CharField(_("what"), max_length=10, choices=Kind)
+    by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("who"), null=True, related_name="+"
+    )
+    at = models.DateTimeField(_("when"))
+    room = models.ForeignKey(Room, models.PROTECT, related_name="+")
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+    note = models.CharField(_("reason"), max_length=200, blank=True)
+
+    class Meta:
+        verbose_name = _("change")
+        verbose_name_plural = _("history")
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
+
+    @property
+    def stay(self) -> Stay:
+        return Stay(self.room, self.starts_at, self.ends_at)
+
+
+class Block(models.Model):
+    """A time when a room cannot be booked: repairs, an event of the space's own."""
+
+    room = models.ForeignKey(Room, models.CASCADE, verbose_name=_("room"), related_name="blocks")
+    starts_at = models.DateTimeField(_("start"))
+    ends_at = models.DateTimeField(_("end"))
+    reason = models.CharField(
+        _("reason"), max_length=200, help_text=_("Members whose bookings are cancelled will read this.")
+    )
+
+    class Meta:
+        verbose_name = _("room block")
+        verbose_name_plural = _("room blocks")
+        indexes = [models.Index(fields=["room", "ends_at"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(ends_at__gt=models.F("starts_at")),
+                name="block_ends_after_start",
+                violation_error_message=_("The end must be after the start."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.room}: {formats.moment(self.starts_at)} – {formats.moment(self.ends_at)}"

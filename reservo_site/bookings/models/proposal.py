@@ -1,0 +1,76 @@
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.bookings.models.booking import Booking
+from reservo_site.bookings.models.room import Room
+from reservo_site.bookings.stays import Stay
+
+
+class Proposal(models.Model):
+    """A change that waits for its member's yes. It holds no slot."""
+
+    class Action(models.TextChoices):
+        BOOK = "book", _("Book")
+        MOVE = "move", _("Move")
+        CANCEL = "cancel", _("Cancel booking")
+
+    class Status(models.TextChoices):
+        PENDING = "pending", _("Waiting for your answer")
+        CONFIRMED = "confirmed", _("Confirmed")
+        DECLINED = "declined", _("Declined")
+        REPLACED = "replaced", _("Replaced by a newer proposal")
+        EXPIRED = "expired", _("Expired")
+        FAILED = "failed", _("No longer possible")
+
+    member = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="proposals")
+    action = models.CharField(max_length=8, choices=Action)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
+    room = models.ForeignKey(Room, models.CASCADE, related_name="+")
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+    # A series' later occurrences, as ISO [start, end] pairs.
+    repeats = models.JSONField(default=list)
+    title = models.CharField(max_length=200, blank=True)
+    price_cents = models.PositiveBigIntegerField()
+    fee_cents = models.PositiveBigIntegerField(default=0)
+    free_cancellation_minutes = models.PositiveIntegerField()
+    fee_percent = models.PositiveSmallIntegerField()
+    # The booking to move or cancel, and its version when this was proposed.
+    booking = models.ForeignKey(Booking, models.CASCADE, null=True, related_name="+")
+    booking_sequence = models.PositiveIntegerField(default=0)
+    # What confirming made or changed.
+    results = models.ManyToManyField(Booking, related_name="proposals")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()}: {self.stays[0]}"
+
+    @property
+    def stays(self) -> list[Stay]:
+        later = [[datetime.fromisoformat(text) for text in pair] for pair in self.repeats]
+        return [Stay(self.room, start, end) for start, end in [[self.starts_at, self.ends_at], *later]]
+
+    @property
+    def count(self) -> int:
+        return 1 + len(self.repeats)
+
+    @property
+    def free_until(self) -> datetime:
+        return self.stays[0].starts_at - timedelta(minutes=self.free_cancellation_minutes)
+
+    @property
+    def is_free_to_cancel(self) -> bool:
+        return timezone.now() <= self.free_until
+
+    def status_at(self, now: datetime) -> "Proposal.Status":
+        if self.status == self.Status.PENDING and now > self.expires_at:
+            return self.Status.EXPIRED
+        return self.Status(self.status)
+
+    @property
+    def current_status(self) -> "Proposal.Status":
+        return self.status_at(timezone.now())

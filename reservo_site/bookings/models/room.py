@@ -1,0 +1,100 @@
+"""What can be booked, and the plans that discount it."""
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.bookings.models.space import validate_quarter_hour
+from reservo_site.common import formats
+from reservo_site.common.text import listed
+
+
+class Aliased(models.Model):
+    aliases = models.CharField(
+        _("other names"),
+        max_length=400,
+        blank=True,
+        help_text=_("What else members call it, with commas between. The assistant understands these too."),
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def name_list(self) -> list[str]:
+        return [str(self), *listed(self.aliases)]
+
+
+class Equipment(Aliased):
+    name_es = models.CharField(_("name in Spanish"), max_length=60, unique=True)
+    name_en = models.CharField(_("name in English"), max_length=60, unique=True)
+
+    class Meta:
+        verbose_name = _("piece of equipment")
+        verbose_name_plural = _("equipment")
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return str(getattr(self, f"name_{formats.language()}"))
+
+    @property
+    def name_list(self) -> list[str]:
+        return [self.name_en, self.name_es, *listed(self.aliases)]
+
+
+class Room(Aliased):
+    name = models.CharField(_("name"), max_length=60)
+    seats = models.PositiveSmallIntegerField(_("seats"), validators=[MinValueValidator(1)])
+    rate_cents = models.PositiveBigIntegerField(
+        _("cents an hour"), validators=[MaxValueValidator(10**10)], help_text=_("2500 is 25.00 an hour.")
+    )
+    equipment = models.ManyToManyField(Equipment, verbose_name=_("equipment"), blank=True)
+    cleaning_minutes = models.PositiveSmallIntegerField(
+        _("cleaning time, in minutes"),
+        default=0,
+        validators=[validate_quarter_hour, MaxValueValidator(240)],
+        help_text=_("Kept free after each booking made from now on, and not billed."),
+    )
+    is_active = models.BooleanField(_("can be booked"), default=True)
+
+    class Meta:
+        verbose_name = _("room")
+        verbose_name_plural = _("rooms")
+        ordering = ["rate_cents", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"), name="room_name_is_unique", violation_error_message=_("Another room has this name.")
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Plan(Aliased):
+    name = models.CharField(_("name"), max_length=40, unique=True)
+    discount_percent = models.PositiveSmallIntegerField(
+        _("discount, in percent"), default=0, validators=[MaxValueValidator(100)]
+    )
+
+    class Meta:
+        verbose_name = _("plan")
+        verbose_name_plural = _("plans")
+        ordering = ["discount_percent", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    member = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="membership")
+    plan = models.ForeignKey(Plan, models.PROTECT, verbose_name=_("plan"), related_name="memberships")
+
+    class Meta:
+        verbose_name = _("membership")
+        verbose_name_plural = _("membership")
+
+    def __str__(self) -> str:
+        return str(self.plan)

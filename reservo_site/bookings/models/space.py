@@ -1,0 +1,96 @@
+"""The space's own terms and when it is open."""
+
+from datetime import time
+from typing import Self
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models, transaction
+from django.utils.dates import WEEKDAYS
+from django.utils.translation import gettext_lazy as _
+
+
+def validate_quarter_hour(value: time | int) -> None:
+    if (value % 15) if isinstance(value, int) else (value.minute % 15 or value.second):
+        raise ValidationError(_("Use whole quarter hours."))
+
+
+class Space(models.Model):
+    """There is one row."""
+
+    name = models.CharField(_("name"), max_length=80, default="Reservo")
+    free_cancellation_minutes = models.PositiveIntegerField(
+        _("free cancellation, in minutes before the start"),
+        default=120,
+        validators=[MaxValueValidator(60 * 24 * 90)],
+        help_text=_("Existing bookings keep the terms that they were made with."),
+    )
+    fee_percent = models.PositiveSmallIntegerField(
+        _("fee for a late cancellation or no-show, in percent"), default=50, validators=[MaxValueValidator(100)]
+    )
+    shortest_minutes = models.PositiveSmallIntegerField(
+        _("shortest booking, in minutes"), default=30, validators=[MinValueValidator(15), validate_quarter_hour]
+    )
+    days_ahead = models.PositiveSmallIntegerField(
+        _("days ahead that can be booked"), default=180, validators=[MaxValueValidator(1000)]
+    )
+    proposal_minutes = models.PositiveSmallIntegerField(
+        _("minutes until a proposal expires"), default=15, validators=[MinValueValidator(1)]
+    )
+    reminder_minutes = models.PositiveSmallIntegerField(
+        _("reminder, in minutes before the start"), default=180, help_text=_("0 sends no reminders.")
+    )
+
+    class Meta:
+        verbose_name = _("opening hours and terms")
+        verbose_name_plural = _("opening hours and terms")
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_space")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def load(cls) -> Self:
+        """Never writes, so tools may call it."""
+        return next(iter(cls.objects.all()), None) or cls(pk=1)
+
+    @classmethod
+    @transaction.atomic
+    def ensure(cls) -> Self:
+        space, created = cls.objects.get_or_create(pk=1)
+        if created:
+            OpeningHours.objects.bulk_create(OpeningHours(weekday=weekday) for weekday in range(7))
+        return space
+
+
+class OpeningHours(models.Model):
+    space = models.ForeignKey(Space, models.CASCADE, related_name="hours", default=1)
+    weekday = models.PositiveSmallIntegerField(_("weekday"), choices=WEEKDAYS, unique=True)
+    opens = models.TimeField(_("opens"), default=time(8), validators=[validate_quarter_hour])
+    closes = models.TimeField(
+        _("closes"),
+        default=time(20),
+        validators=[validate_quarter_hour],
+        help_text=_("00:00 to 00:00 is open all day."),
+    )
+
+    class Meta:
+        verbose_name = _("opening hours")
+        verbose_name_plural = _("opening hours (a weekday with no row is closed)")
+        ordering = ["weekday"]
+
+    def __str__(self) -> str:
+        return str(WEEKDAYS[self.weekday])
+
+
+class Holiday(models.Model):
+    date = models.DateField(_("date"), unique=True)
+    name = models.CharField(_("name"), max_length=80)
+
+    class Meta:
+        verbose_name = _("holiday")
+        verbose_name_plural = _("holidays")
+        ordering = ["date"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,60 @@
+"""The mail that members get about their bookings, each in its member's language."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from reservo_site.bookings.calendars import as_calendar
+from reservo_site.bookings.models import Booking, Space
+from reservo_site.bookings.stays import Stay
+from reservo_site.mail.outbox import queue_mail
+
+
+def tell_booked(bookings: Sequence[Booking], *, now: datetime) -> None:
+    _tell(bookings, _("Booked: %(stay)s"), "booked", now=now)
+
+
+def tell_moved(booking: Booking, *, now: datetime) -> None:
+    _tell([booking], _("Moved: %(stay)s"), "moved", now=now)
+
+
+def tell_cancelled(booking: Booking, *, now: datetime, reason: str = "", alternatives: Sequence[Stay] = ()) -> None:
+    _tell([booking], _("Cancelled: %(stay)s"), "cancelled", now=now, reason=reason, alternatives=alternatives)
+
+
+def tell_missed(booking: Booking, *, now: datetime) -> None:
+    _tell([booking], _("Missed: %(stay)s"), "missed", now=now)
+
+
+def queue_reminders(*, now: datetime) -> int:
+    """Remind each member once of each start that is near. Safe to run in several processes at once."""
+    horizon = now + timedelta(minutes=Space.load().reminder_minutes)
+    due = Booking.objects.filter(
+        status=Booking.Status.CONFIRMED, reminded=False, starts_at__gt=now, starts_at__lte=horizon
+    )
+    queued = 0
+    for booking in due.select_related("room", "member"):
+        with transaction.atomic():
+            # Zero rows means that another process was first, or that the booking has just changed.
+            if due.filter(pk=booking.pk, sequence=booking.sequence).update(reminded=True):
+                _tell([booking], _("Reminder: %(stay)s"), "reminder", now=now)
+                queued += 1
+    return queued
+
+
+def _tell(bookings: Sequence[Booking], subject: StrOrPromise, kind: str, *, now: datetime, **details: object) -> None:
+    first = bookings[0]
+    context = {"booking": first, "bookings": bookings, "now": now, "site": settings.RESERVO_URL, **details}
+    with translation.override(first.member.mail_language):
+        queue_mail(
+            recipient=first.member.email,
+            subject=subject % {"stay": first.stay},
+            body=render_to_string(f"mail/{kind}.txt", context),
+            calendar=as_calendar(bookings, now=now),
+        )

@@ -1,0 +1,1 @@
+"""The members' pages for rooms, bookings and statements."""

@@ -1,0 +1,28 @@
+"""Policy texts, with the figures that the fee code reads filled in."""
+
+from reservo_site.bookings.models import Policy, Space
+from reservo_site.bookings.models.policy import PLACEHOLDER
+from reservo_site.bookings.schedule import Schedule
+from reservo_site.common import formats
+
+FEE_POLICIES = ("cancellation-policy", "no-show-policy")
+
+
+def is_about_fees(policy: Policy) -> bool:
+    """Whether an answer that cites this policy should add the exact fee."""
+    figures = set(PLACEHOLDER.findall(policy.text_en + policy.text_es))
+    return policy.slug in FEE_POLICIES or bool(figures & {"fee_percent", "free_cancellation"})
+
+
+def policy_text(policy: Policy) -> str:
+    def figure(name: str) -> str:
+        match name:
+            case "free_cancellation":
+                return formats.length(Space.load().free_cancellation_minutes)
+            case "fee_percent":
+                return f"{Space.load().fee_percent}%"
+            case "opening_hours":
+                return Schedule.load().describe_week()
+        return "{" + name + "}"
+
+    return PLACEHOLDER.sub(lambda found: figure(found[1]), getattr(policy, f"text_{formats.language()}"))

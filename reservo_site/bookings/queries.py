@@ -1,0 +1,31 @@
+"""Looking bookings up."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings.models import Booking
+from reservo_site.bookings.refusals import NoBooking
+from reservo_site.bookings.rules import LONGEST_MINUTES
+
+
+def upcoming_bookings(*, member: User, now: datetime) -> QuerySet[Booking]:
+    """Soonest first, counting one that is under way."""
+    bookings = Booking.objects.filter(member=member, status=Booking.Status.CONFIRMED, ends_at__gt=now)
+    return bookings.select_related("room").order_by("starts_at", "id")
+
+
+def own_booking(*, member: User, booking_id: int | None) -> Booking:
+    booking = Booking.objects.filter(member=member, pk=booking_id or 0).select_related("room").first()
+    if booking is None:
+        raise NoBooking(_("I can't find a booking of yours like that."))
+    return booking
+
+
+def bookings_during(starts_at: datetime, ends_at: datetime) -> QuerySet[Booking]:
+    # The lower bound on the start changes no result, and lets the index do the work.
+    earliest = starts_at - timedelta(minutes=LONGEST_MINUTES)
+    bookings = Booking.objects.filter(starts_at__gt=earliest, starts_at__lt=ends_at, ends_at__gt=starts_at)
+    return bookings.select_related("room", "member").order_by("starts_at", "id")

@@ -1,0 +1,78 @@
+"""Why something cannot be done. Each message is for the member, and says what to try next."""
+
+from collections.abc import Sequence
+
+from reservo_site.bookings.stays import Stay
+
+
+class Refusal(Exception):
+    reason = ""
+
+    def __init__(self, message: str, *, alternatives: Sequence[Stay] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.alternatives = list(alternatives)
+
+
+class RoomTaken(Refusal):
+    reason = "taken"
+
+
+class SpaceClosed(Refusal):
+    reason = "closed"
+
+
+class InThePast(Refusal):
+    reason = "past"
+
+
+class TooFarAhead(Refusal):
+    reason = "too_far"
+
+
+class TooShort(Refusal):
+    reason = "too_short"
+
+
+class TooLong(Refusal):
+    reason = "too_long"
+
+
+class OffGrid(Refusal):
+    reason = "off_grid"
+
+
+class DoesNotFit(Refusal):
+    reason = "capacity"
+
+
+class UnknownRoom(Refusal):
+    reason = "unknown_room"
+
+
+class UnknownPlan(Refusal):
+    reason = "unknown_plan"
+
+
+class NoBooking(Refusal):
+    reason = "no_booking"
+
+
+class TooLate(Refusal):
+    reason = "too_late"
+
+
+class TooEarly(Refusal):
+    reason = "too_early"
+
+
+class NothingToChange(Refusal):
+    reason = "unchanged"
+
+
+class TermsChanged(Refusal):
+    reason = "changed"
+
+
+class ProposalClosed(Refusal):
+    reason = "not_pending"

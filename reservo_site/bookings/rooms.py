@@ -1,0 +1,47 @@
+"""Finding rooms by name or by need."""
+
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
+
+from reservo_site.bookings.models import Room
+from reservo_site.bookings.refusals import DoesNotFit, UnknownRoom
+from reservo_site.common import formats
+from reservo_site.common.text import fold
+
+
+def bookable_rooms() -> list[Room]:
+    """Cheapest first."""
+    return list(Room.objects.filter(is_active=True))
+
+
+def find_room(name: str) -> Room:
+    rooms = bookable_rooms()
+    # A room's own name wins over another room's alias.
+    for room in sorted(rooms, key=lambda room: fold(room.name) != fold(name)):
+        if fold(name) in map(fold, room.name_list):
+            return room
+    if not rooms:
+        raise UnknownRoom(_("There are no rooms to book yet."))
+    raise UnknownRoom(
+        _("There is no room by that name. You can choose %(rooms)s.") % {"rooms": formats.one_of(map(str, rooms))}
+    )
+
+
+def rooms_that_fit(*, people: int | None = None, equipment: Iterable[str] = ()) -> list[Room]:
+    """Cheapest first."""
+    wanted = {fold(name) for name in equipment}
+    rooms = Room.objects.filter(is_active=True, seats__gte=people or 0).prefetch_related("equipment")
+    return [
+        room for room in rooms if wanted <= {fold(name) for item in room.equipment.all() for name in item.name_list}
+    ]
+
+
+def check_seats(*, room: Room, people: int | None) -> None:
+    if people is None or people <= room.seats:
+        return
+    values = {"room": room, "seats": room.seats, "people": people}
+    if larger := rooms_that_fit(people=people):
+        values["rooms"] = formats.one_of(map(str, larger))
+        raise DoesNotFit(_("%(room)s seats %(seats)d. For %(people)d people you could take %(rooms)s.") % values)
+    raise DoesNotFit(_("%(room)s seats %(seats)d, and no room here takes %(people)d people.") % values)

@@ -1,0 +1,107 @@
+"""What may be booked, moved and cancelled. Proposing and carrying out run the same checks."""
+
+from datetime import date, datetime, time, timedelta
+
+from django.utils.translation import gettext as _
+
+from reservo_site.bookings import refusals
+from reservo_site.bookings.availability import find_alternatives, is_free
+from reservo_site.bookings.models import Booking, Room, Space
+from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.stays import DAY, Stay, clocks_show, instant, round_down
+from reservo_site.common import formats
+
+LONGEST_MINUTES = 7 * 24 * 60
+
+
+def stay_at(*, room: Room, day: date, start: time, end: time | None = None, minutes: int = 0) -> Stay:
+    """A stay from what the clocks show. An end that is not after the start is on the next day."""
+    end_day = day + DAY if end is not None and end < start else day
+    if not clocks_show(day, start) or (end is not None and not clocks_show(end_day, end)):
+        raise refusals.SpaceClosed(_("That time does not exist, because the clocks go forward. Choose another."))
+    starts_at = instant(day, start)
+    return Stay(room, starts_at, starts_at + timedelta(minutes=minutes) if end is None else instant(end_day, end))
+
+
+def check_length(minutes: int, space: Space) -> None:
+    if minutes < space.shortest_minutes:
+        shortest = formats.length(space.shortest_minutes)
+        raise refusals.TooShort(_("A booking lasts at least %(length)s.") % {"length": shortest})
+    if minutes > LONGEST_MINUTES:
+        raise refusals.TooLong(_("A booking lasts at most a week."))
+
+
+def check_day(day: date, *, space: Space, now: datetime) -> None:
+    today = formats.local(now).date()
+    if day < today:
+        raise refusals.InThePast(_("That day has already passed. Choose a later one."))
+    if (day - today).days > space.days_ahead:
+        values = {"days": space.days_ahead, "day": formats.day(today + space.days_ahead * DAY)}
+        raise refusals.TooFarAhead(_("Rooms can be booked up to %(days)d days ahead, so until %(day)s.") % values)
+
+
+def check_times(stay: Stay, *, now: datetime, under_way: bool = False) -> None:
+    """Every rule but that the room be free."""
+    space, schedule = Space.load(), Schedule.load()
+    if not stay.room.is_active:
+        raise refusals.UnknownRoom(_("%(room)s can no longer be booked.") % {"room": stay.room})
+    if stay.ends_at <= stay.starts_at:
+        raise refusals.TooShort(_("The end must be after the start."))
+    if not under_way:
+        check_day(stay.day, space=space, now=now)
+        if stay.starts_at <= now:
+            raise refusals.InThePast(_("That time has already passed. Choose a later one."))
+    check_length(stay.minutes, space)
+    if not schedule.is_open_for(stay):
+        raise refusals.SpaceClosed(f"{schedule.describe_day(stay.day)} {_('Choose a time when we are open.')}")
+    if round_down(stay.starts_at) != stay.starts_at or round_down(stay.ends_at) != stay.ends_at:
+        raise refusals.OffGrid(_("Bookings start and end on the hour, or at a quarter past, half past or a quarter to."))
+
+
+def check_free(stay: Stay, *, now: datetime, ignoring: Booking | None = None) -> None:
+    if not is_free(stay, ignoring=ignoring):
+        values = {"room": stay.room, "when": formats.span(stay.starts_at, stay.ends_at)}
+        raise refusals.RoomTaken(
+            _("%(room)s is not free on %(when)s.") % values,
+            alternatives=find_alternatives(stay, now=now, ignoring=ignoring),
+        )
+
+
+def check_booking(stay: Stay, *, now: datetime) -> None:
+    check_times(stay, now=now)
+    check_free(stay, now=now)
+
+
+def check_still_booked(booking: Booking) -> None:
+    if booking.status == Booking.Status.CANCELLED:
+        raise refusals.NoBooking(_("That booking has already been cancelled."))
+    if booking.status == Booking.Status.NO_SHOW:
+        raise refusals.TooLate(_("That booking was missed, so it can no longer be changed."))
+
+
+def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = False) -> None:
+    check_still_booked(booking)
+    old = booking.stay
+    if now >= old.ends_at:
+        raise refusals.TooLate(_("That booking is over, so it can no longer be changed."))
+    if stay == old:
+        raise refusals.NothingToChange(_("The booking already has that room and time."))
+    only_longer = stay.room == old.room and stay.starts_at <= old.starts_at and stay.ends_at >= old.ends_at
+    if now > booking.free_until and not only_longer and not by_staff:
+        raise refusals.TooLate(
+            _("From %(notice)s before its start, a booking can only be made longer, or cancelled for a fee.")
+            % {"notice": formats.length(booking.free_cancellation_minutes)}
+        )
+    check_times(stay, now=now, under_way=stay.starts_at == old.starts_at)
+    try:
+        check_free(stay, now=now, ignoring=booking)
+    except refusals.RoomTaken as taken:
+        if now > booking.free_until and not by_staff:
+            taken.alternatives = []  # It is too late to move to any of them.
+        raise
+
+
+def check_cancellation(booking: Booking, *, now: datetime, by_staff: bool = False) -> None:
+    check_still_booked(booking)
+    if now >= booking.starts_at and not by_staff:
+        raise refusals.TooLate(_("That booking has already started, so only reception can cancel it."))
