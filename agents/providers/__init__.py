@@ -1,0 +1,28 @@
+"""Remote models behind the model interface. Each SDK is slow to import, so none loads until it is used."""
+
+from agents.interface import Model
+
+PROVIDERS = ("anthropic", "openai")
+
+
+class UnknownProvider(ValueError):
+    pass
+
+
+def split_name(name: str) -> tuple[str, str]:
+    provider, _, model = name.partition(":")
+    if provider not in PROVIDERS or not model:
+        raise UnknownProvider(f"{name!r} is not a model. Use builtin, anthropic:NAME or openai:NAME.")
+    return provider, model
+
+
+def connect(name: str, *, url: str = "", key: str = "") -> Model:
+    """`name` is `anthropic:NAME` or `openai:NAME`. With no `key`, the SDK's usual variable is read."""
+    provider, model = split_name(name)
+    if provider == "anthropic":
+        from agents.providers.claude import ClaudeModel
+
+        return ClaudeModel(model, url=url, key=key)
+    from agents.providers.openai_compatible import OpenAIModel
+
+    return OpenAIModel(model, url=url, key=key)

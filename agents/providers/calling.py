@@ -1,0 +1,59 @@
+"""What the adapters share: retries inside the deadline, and errors with no key in them."""
+
+import re
+import time
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, TypeVar
+
+from agents.interface import Fault, ModelError
+
+Answer = TypeVar("Answer")
+
+MOST_OUTPUT_TOKENS = 4096  # Thinking counts against this.
+ATTEMPTS = 2
+LONGEST_PAUSE_SECONDS = 2.0
+# Providers echo a rejected key with its middle starred out.
+KEY_SHAPED = re.compile(r"\b(?:sk-|Bearer )\S+|\S*\*{3,}\S*")
+
+
+def call_provider(send: Callable[[float], Answer], *, sdk: ModuleType, key: str, seconds: float) -> Answer:
+    """Call `send(timeout)`. The SDKs' own retries are off, since they obey Retry-After however long it is."""
+    deadline = time.monotonic() + seconds
+    attempt = 1
+    while True:
+        try:
+            return send(max(deadline - time.monotonic(), 0.01))
+        except sdk.APIError as error:
+            fault, pause, detail = _fault(error, sdk), _pause(error), str(error)
+        except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
+            # The SDKs validate nothing, so an answer of the wrong shape fails only where it is read.
+            fault, pause, detail = Fault.NONSENSE, 0, f"Unreadable answer: {error!r}"
+        worth_waiting = pause <= LONGEST_PAUSE_SECONDS and time.monotonic() + pause < deadline
+        if fault not in (Fault.RATE_LIMITED, Fault.UNAVAILABLE) or attempt == ATTEMPTS or not worth_waiting:
+            # Raised outside the handlers, so that the SDK's error, which holds the request, is not chained.
+            raise ModelError(fault, KEY_SHAPED.sub("[key]", detail.replace(key, "[key]") if key else detail)[:500])
+        time.sleep(pause)
+        attempt += 1
+
+
+def token_count(value: object) -> int:
+    return value if isinstance(value, int) and 0 <= value < 10**9 else 0
+
+
+def _fault(error: Any, sdk: ModuleType) -> Fault:
+    status = getattr(error, "status_code", 500)
+    if isinstance(error, sdk.APITimeoutError) or status == 408:
+        return Fault.TIMEOUT
+    if status == 429:
+        return Fault.RATE_LIMITED
+    if status in (401, 403):
+        return Fault.BAD_KEY
+    return Fault.UNAVAILABLE if status >= 500 else Fault.BAD_REQUEST
+
+
+def _pause(error: Any) -> float:
+    try:
+        return max(0.0, float(error.response.headers["retry-after"]))
+    except (AttributeError, KeyError, ValueError):
+        return 0.25

@@ -1,0 +1,76 @@
+"""Anthropic's Messages API.
+
+It sends no temperature, forced tool choice or prefill, which later models answer with a 400.
+"""
+
+from typing import Any
+
+import anthropic
+
+from agents.interface import Fault, ModelError, ModelRequest, Reply, Usage
+from agents.messages import Block, Json, Message, Text, Thinking, ToolResult, ToolUse
+from agents.providers.calling import MOST_OUTPUT_TOKENS, call_provider, token_count
+from agents.records import compact
+
+
+class ClaudeModel:
+    is_remote = True
+
+    def __init__(self, model: str, *, url: str = "", key: str = "") -> None:
+        self.name, self._model = f"anthropic:{model}", model
+        self._client = anthropic.Anthropic(api_key=key or None, base_url=url or None, max_retries=0)
+
+    def complete(self, request: ModelRequest) -> Reply:
+        client = self._client
+        if not (client.api_key or client.auth_token or client.credentials):
+            raise ModelError(Fault.BAD_KEY, "No key is set.")
+        # Tools come before the system prompt in the cached prefix, so this one mark covers both.
+        system: list[Json] = [
+            {"type": "text", "text": request.agent.instructions, "cache_control": {"type": "ephemeral"}}
+        ]
+        if request.briefing:
+            system.append({"type": "text", "text": request.briefing})
+        body: dict[str, Any] = {
+            "model": self._model,
+            "max_tokens": MOST_OUTPUT_TOKENS,
+            "system": system,
+            "messages": [_message(message) for message in request.messages],
+            "tools": [
+                {"name": tool.name, "description": tool.description, "input_schema": tool.schema}
+                for tool in request.agent.tools
+            ],
+        }
+        return call_provider(
+            lambda timeout: _reply(client.messages.create(**body, timeout=timeout)),
+            sdk=anthropic,
+            key=client.api_key or client.auth_token or "",
+            seconds=request.timeout_seconds,
+        )
+
+
+def _message(message: Message) -> Json:
+    return {"role": message.role, "content": [_block(block) for block in message.blocks]}
+
+
+def _block(block: Block) -> Json:
+    if isinstance(block, Thinking):
+        return block.raw
+    if isinstance(block, ToolResult):
+        return {**block.as_json(), "content": compact(block.content)}
+    return block.as_json()
+
+
+def _reply(answer: Any) -> Reply:
+    blocks: list[Block] = []
+    for block in answer.content:
+        if block.type == "tool_use":
+            blocks.append(ToolUse(str(block.id), str(block.name), block.input))
+        elif block.type in ("thinking", "redacted_thinking"):
+            blocks.append(Thinking(block.to_dict()))
+        elif block.type == "text" and block.text.strip():  # An empty text block is refused when sent back.
+            blocks.append(Text(block.text))
+    fresh, cached, written, output = (
+        token_count(getattr(answer.usage, f"{name}_tokens", 0))
+        for name in ("input", "cache_read_input", "cache_creation_input", "output")
+    )
+    return Reply(tuple(blocks), str(answer.stop_reason), Usage(fresh + cached + written, cached, written, output))

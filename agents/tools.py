@@ -1,0 +1,85 @@
+"""Tools: one typed definition gives the model its schema and validates the model's call."""
+
+import inspect
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from agents.messages import Json
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_max_length=2000)
+
+
+Caller = TypeVar("Caller")
+Args = TypeVar("Args", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    content: Json  # For the model and the trace.
+    values: tuple[object, ...] = ()  # For the code that started the run. The model never sees them.
+
+
+class BadCall(Exception):
+    """A mistake that goes back to the model, so that it can try again."""
+
+
+@dataclass(frozen=True)
+class Tool(Generic[Caller, Args]):
+    name: str
+    description: str
+    arguments: type[Args]
+    function: Callable[[Caller, Args], Outcome]
+    ends_run: bool = False
+
+    @cached_property
+    def schema(self) -> Json:
+        schema = self.arguments.model_json_schema()
+        return dict(_plain(schema, schema.get("$defs", {})))
+
+    def call(self, caller: Caller, given: object) -> Outcome:
+        try:
+            # Some local models send the object as a string of JSON.
+            arguments = self.arguments.model_validate(json.loads(given) if isinstance(given, str) else given)
+        except ValidationError as error:
+            problems = (f"{'.'.join(map(str, item['loc'])) or 'arguments'}: {item['msg']}" for item in error.errors())
+            raise BadCall("; ".join(problems)[:1000]) from None
+        except (ValueError, RecursionError):
+            raise BadCall("The arguments are not valid JSON.") from None
+        return self.function(caller, arguments)
+
+
+def tool(function: Callable[[Caller, Args], Outcome], *, ends_run: bool = False) -> Tool[Caller, Args]:
+    """Make a tool from a function: its name, its docstring and the type of its second parameter."""
+    parameter = list(inspect.signature(function).parameters)[1]
+    description = " ".join((function.__doc__ or "").split())
+    return Tool(function.__name__, description, get_type_hints(function)[parameter], function, ends_run)
+
+
+def final_tool(function: Callable[[Caller, Args], Outcome]) -> Tool[Caller, Args]:
+    """A tool after which the agent has nothing more to say."""
+    return tool(function, ends_run=True)
+
+
+def _plain(schema: Any, definitions: Json) -> Any:
+    """Without references, titles or "or null": fewer tokens, and local servers' grammars can follow it."""
+    if not isinstance(schema, dict):
+        return schema
+    schema = dict(schema)
+    if options := schema.pop("anyOf", None):
+        schema = {**next(option for option in options if option.get("type") != "null"), **schema}
+    if reference := schema.pop("$ref", None):
+        schema = {**definitions[reference.rsplit("/", 1)[1]], **schema}
+    for noise in ("$defs", "title", "default", "maxLength"):
+        schema.pop(noise, None)
+    if "items" in schema:
+        schema["items"] = _plain(schema["items"], definitions)
+    if "properties" in schema:
+        schema["properties"] = {name: _plain(value, definitions) for name, value in schema["properties"].items()}
+    return schema
