@@ -1,0 +1,128 @@
+"""Rooms, prices, free hours, bookings and proposals."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, viewsets
+from rest_framework.decorators import action, api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.api import serializers
+from reservo_site.api.base import OwnViewSet, validated
+from reservo_site.api.errors import refusal_response
+from reservo_site.api.pagination import OldestFirst
+from reservo_site.bookings import actions, proposals, rules
+from reservo_site.bookings.availability import as_clock_times, free_gaps
+from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Space
+from reservo_site.bookings.pricing import find_plan, plan_of, quote_room
+from reservo_site.bookings.refusals import Refusal
+from reservo_site.bookings.rooms import bookable_rooms, find_room
+from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.stays import Stay
+
+
+def _rooms(query: dict[str, Any]) -> list[Room]:
+    return [find_room(query["room"])] if query.get("room") else bookable_rooms()
+
+
+def _stay(given: dict[str, Any]) -> Stay:
+    return Stay(find_room(given["room"]), given["start"], given["end"])
+
+
+class RoomViewSet(viewsets.ReadOnlyModelViewSet[Room]):
+    queryset = Room.objects.filter(is_active=True).prefetch_related("equipment")
+    serializer_class = serializers.RoomSerializer
+    pagination_class = OldestFirst
+    lookup_value_converter = "int"
+
+
+class PolicyViewSet(mixins.ListModelMixin, viewsets.GenericViewSet[Policy]):
+    queryset = Policy.objects.all()
+    serializer_class = serializers.PolicySerializer
+    pagination_class = OldestFirst
+
+
+@extend_schema(
+    parameters=[serializers.AvailabilityQuerySerializer], responses=serializers.AvailabilitySerializer(many=True)
+)
+@api_view()
+def availability(request: Request) -> Response:
+    """The free gaps of one day, for one room or all."""
+    query, now = validated(serializers.AvailabilityQuerySerializer, request.query_params), timezone.now()
+    day, schedule = query["date"], Schedule.load()
+    rules.check_day(day, space=Space.load(), now=now)
+    rows = [
+        {"room": room, "date": day, "free": as_clock_times(free_gaps(room=room, day=day, now=now, schedule=schedule))}
+        for room in _rooms(query)
+    ]
+    return Response(serializers.AvailabilitySerializer(rows, many=True).data)
+
+
+@extend_schema(parameters=[serializers.QuoteQuerySerializer], responses=serializers.QuoteSerializer(many=True))
+@api_view()
+def quotes(request: Request) -> Response:
+    """The price of one room or all, on the member's own plan unless another is named."""
+    query = validated(serializers.QuoteQuerySerializer, request.query_params)
+    rules.check_length(query["minutes"], Space.load())
+    plan = find_plan(query["tier"]) if query.get("tier") else plan_of(signed_in(request))
+    rows = [quote_room(room=room, plan=plan, minutes=query["minutes"]) for room in _rooms(query)]
+    return Response(serializers.QuoteSerializer(rows, many=True).data)
+
+
+class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
+    """The member's own bookings, cancelled ones too."""
+
+    queryset: QuerySet[Booking] = Booking.objects.select_related("room")
+    serializer_class = serializers.BookingSerializer
+
+    @extend_schema(request=serializers.NewBookingSerializer, responses={201: serializers.BookingSerializer})
+    def create(self, request: Request) -> Response:
+        """Book at once: this call is the member's yes."""
+        given, member = validated(serializers.NewBookingSerializer, request.data), signed_in(request)
+        booking = actions.book_room(
+            member=member, stay=_stay(given), title=given.get("title", ""), by=member, now=timezone.now()
+        )
+        return Response(self.get_serializer(booking).data, 201)
+
+    @extend_schema(request=serializers.StaySerializer, responses={201: serializers.ProposalSerializer})
+    @action(methods=["post"], detail=True)
+    def move(self, request: Request, pk: int) -> Response:
+        """Propose a move. It shows the new price, and waits to be confirmed."""
+        booking = self.get_object()
+        stay = _stay(validated(serializers.StaySerializer, request.data))
+        return self._proposed(proposals.propose_move(booking=booking, stay=stay, now=timezone.now()))
+
+    @extend_schema(request=None, responses={201: serializers.ProposalSerializer})
+    @action(methods=["post"], detail=True)
+    def cancel(self, request: Request, pk: int) -> Response:
+        """Propose cancelling. It shows the fee, and waits to be confirmed."""
+        return self._proposed(proposals.propose_cancellation(booking=self.get_object(), now=timezone.now()))
+
+    def _proposed(self, proposal: Proposal) -> Response:
+        proposal.save()
+        return Response(serializers.ProposalSerializer(proposal).data, 201)
+
+
+class ProposalViewSet(OwnViewSet[Proposal]):
+    queryset: QuerySet[Proposal] = Proposal.objects.select_related("room")
+    serializer_class = serializers.ProposalSerializer
+
+    @extend_schema(request=None)
+    @action(methods=["post"], detail=True)
+    def confirm(self, request: Request, pk: int) -> Response:
+        """Carry the proposal out. Repeating this changes nothing more."""
+        try:
+            proposal = proposals.confirm_proposal(proposal=self.get_object(), now=timezone.now())
+        except Refusal as refusal:
+            return refusal_response(refusal, status=409)
+        return Response(self.get_serializer(proposal).data)
+
+    @extend_schema(request=None)
+    @action(methods=["post"], detail=True)
+    def decline(self, request: Request, pk: int) -> Response:
+        proposals.close_proposals([self.get_object()])
+        return Response(self.get_serializer(self.get_object()).data)

@@ -1,0 +1,33 @@
+"""Every error is `{detail, code}`, with `reason` for a broken rule and `errors` for bad fields."""
+
+from typing import Any
+
+from rest_framework import exceptions, views
+from rest_framework.response import Response
+
+from reservo_site.bookings.refusals import Refusal, RoomTaken
+from reservo_site.chat.intake import NotAccepted, TooManyMessages
+from reservo_site.concierge.facts import stay_fields
+
+
+def refusal_response(refusal: Refusal, *, status: int) -> Response:
+    body = {"detail": refusal.message, "code": refusal.reason, "reason": refusal.reason}
+    return Response({**body, "alternatives": [stay_fields(stay) for stay in refusal.alternatives]}, status)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refusal):
+        return refusal_response(error, status=409 if isinstance(error, RoomTaken) else 400)
+    if isinstance(error, NotAccepted):
+        headers = {"Retry-After": "60"} if isinstance(error, TooManyMessages) else {}
+        return Response({"detail": str(error), "code": error.code}, error.status, headers=headers)
+    response = views.exception_handler(error, context)
+    if response is None:
+        return None
+    if isinstance(error, exceptions.ValidationError) and isinstance(response.data, dict):
+        errors = {name: [str(problem) for problem in problems] for name, problems in response.data.items()}
+        detail = " ".join(f"{name}: {' '.join(problems)}" for name, problems in errors.items())
+        response.data = {"detail": detail, "code": "invalid", "errors": errors}
+    else:
+        response.data = {"detail": response.data["detail"], "code": response.data["detail"].code}
+    return response

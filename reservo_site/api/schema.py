@@ -1,0 +1,21 @@
+from typing import Any
+
+from drf_spectacular.authentication import TokenScheme
+from drf_spectacular.openapi import AutoSchema
+
+from reservo_site.api.serializers import ErrorSerializer
+
+ERRORS = {"GET": (400, 401, 404, 503), "POST": (400, 401, 403, 404, 409, 413, 415, 429, 503)}
+
+
+class TokenAuthenticationScheme(TokenScheme):  # type: ignore[no-untyped-call]
+    target_class = "reservo_site.api.authentication.TokenAuthentication"
+    priority = 0
+
+
+class Schema(AutoSchema):
+    """Adds the error body, which every route shares."""
+
+    def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
+        errors = {str(code): self._get_response_for_code(ErrorSerializer, str(code)) for code in ERRORS[self.method]}
+        return {**errors, **super()._get_response_bodies(direction)}

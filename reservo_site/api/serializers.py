@@ -1,0 +1,188 @@
+"""The shapes of the API's requests and answers."""
+
+from datetime import datetime
+from typing import Any
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
+from rest_framework import serializers
+
+from agents.redaction import member_runs
+from reservo_site.bookings.models import Booking, Policy, Proposal, Room
+from reservo_site.bookings.policies import policy_text
+from reservo_site.chat.intake import LONGEST_MESSAGE
+from reservo_site.chat.models import Conversation, StaffReply, Turn
+from reservo_site.common.text import one_line
+
+Plain = serializers.Serializer[Any]
+
+
+class Instant(serializers.DateTimeField):
+    def to_internal_value(self, value: Any) -> datetime:
+        moment = super().to_internal_value(value)
+        if not 1970 < moment.year < 3000:
+            raise serializers.ValidationError(_("That year is out of range."))
+        return moment
+
+
+class StaySerializer(Plain):
+    room = serializers.CharField(max_length=100, help_text="The room's name.")
+    start = Instant()
+    end = Instant()
+
+
+class NewBookingSerializer(StaySerializer):
+    title = serializers.CharField(max_length=200, required=False, allow_blank=True)
+
+    def validate_title(self, value: str) -> str:
+        return one_line(value)
+
+
+class ErrorSerializer(Plain):
+    detail = serializers.CharField()
+    code = serializers.CharField()
+    reason = serializers.CharField(required=False, help_text="Which rule of booking was broken.")
+    alternatives = StaySerializer(many=True, required=False)
+
+
+class RoomSerializer(serializers.ModelSerializer[Room]):
+    equipment = serializers.ListField(source="equipment.all", child=serializers.CharField())
+
+    class Meta:
+        model = Room
+        fields = ["id", "name", "seats", "equipment", "rate_cents"]
+
+
+class PolicySerializer(serializers.ModelSerializer[Policy]):
+    title = serializers.CharField(source="__str__")
+    text = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Policy
+        fields = ["slug", "title", "text"]
+
+    def get_text(self, policy: Policy) -> str:
+        return policy_text(policy)
+
+
+class AvailabilityQuerySerializer(Plain):
+    date = serializers.DateField()
+    room = serializers.CharField(max_length=100, required=False)
+
+
+class AvailabilitySerializer(Plain):
+    room = serializers.CharField()
+    date = serializers.DateField()
+    free = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
+
+
+class QuoteQuerySerializer(Plain):
+    room = serializers.CharField(max_length=100, required=False)
+    tier = serializers.CharField(max_length=100, required=False)
+    minutes = serializers.IntegerField(min_value=1, default=60)
+
+
+class QuoteSerializer(Plain):
+    room = serializers.CharField()
+    tier = serializers.CharField(source="plan")
+    minutes = serializers.IntegerField()
+    price_cents = serializers.IntegerField()
+
+
+class BookingSerializer(serializers.ModelSerializer[Booking]):
+    room = serializers.CharField()
+    start = serializers.DateTimeField(source="starts_at")
+    end = serializers.DateTimeField(source="ends_at")
+    free_until = serializers.DateTimeField()
+
+    class Meta:
+        model = Booking
+        fields = ["id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "free_until"]
+
+
+class ProposalSerializer(serializers.ModelSerializer[Proposal]):
+    status = serializers.ChoiceField(Proposal.Status.choices, source="current_status")
+    room = serializers.CharField()
+    start = serializers.DateTimeField(source="starts_at")
+    end = serializers.DateTimeField(source="ends_at")
+    count = serializers.IntegerField()
+    free_until = serializers.DateTimeField()
+
+    class Meta:
+        model = Proposal
+        fields = [
+            *("id", "status", "action", "room", "start", "end", "count", "price_cents", "fee_cents"),
+            *("booking", "free_until", "expires_at"),
+        ]
+
+
+class ConversationSerializer(serializers.ModelSerializer[Conversation]):
+    class Meta:
+        model = Conversation
+        fields = read_only_fields = ["id", "title", "created_at", "updated_at"]
+
+
+class HandoffSerializer(Plain):
+    sender = serializers.CharField()
+    receiver = serializers.CharField()
+    reason = serializers.CharField()
+    task = serializers.CharField()
+
+    def get_fields(self) -> dict[str, Any]:
+        return {**super().get_fields(), "context": serializers.DictField()}  # `context` is taken on the class.
+
+
+class RunSerializer(Plain):
+    agent = serializers.CharField()
+    task = serializers.CharField()
+    history = serializers.ListField(child=serializers.DictField())
+    handoff = HandoffSerializer(allow_null=True)
+    duration_ms = serializers.FloatField()
+    failed = serializers.BooleanField()
+
+
+@extend_schema_serializer(many=False)
+class TraceSerializer(Plain):
+    """Of a turn. One that code settled, such as a plain yes, has no runs and cost no model call."""
+
+    pattern = serializers.CharField(source="trace.pattern", default="direct")
+    model_calls = serializers.IntegerField(source="trace.model_calls", default=0)
+    handoff_bytes = serializers.IntegerField(source="trace.handoff_bytes", default=0)
+    model = serializers.CharField(source="trace.model", default="")
+    fallback = serializers.CharField(source="trace.fallback", default="", help_text="Why the built-in engine stood in.")
+    runs = serializers.SerializerMethodField()
+
+    @extend_schema_field(RunSerializer(many=True))
+    def get_runs(self, turn: Turn) -> list[dict[str, Any]]:
+        return member_runs(turn.trace)
+
+
+class StaffReplySerializer(serializers.ModelSerializer[StaffReply]):
+    class Meta:
+        model = StaffReply
+        fields = ["text", "created_at"]
+
+
+class TurnSerializer(serializers.ModelSerializer[Turn]):
+    url = serializers.HyperlinkedIdentityField("api:turn-detail")
+    facts = serializers.ListField(child=serializers.DictField())
+    progress = serializers.ListField(child=serializers.DictField())
+    proposals = ProposalSerializer(many=True)
+    trace = TraceSerializer(source="*")
+    staff_replies = StaffReplySerializer(source="replies", many=True)
+
+    class Meta:
+        model = Turn
+        fields = [
+            *("id", "status", "text", "language", "answer", "facts", "proposals", "trace"),
+            *("url", "conversation", "progress", "staff_replies", "created_at"),
+        ]
+
+
+class MessageSerializer(Plain):
+    text = serializers.CharField(max_length=LONGEST_MESSAGE)
+
+
+class RatingSerializer(Plain):
+    feedback = serializers.ChoiceField(Turn.Feedback.choices)
+    comment = serializers.CharField(max_length=1000, required=False, allow_blank=True)

@@ -1,0 +1,1 @@
+"""Conversations and turns, and the chat page."""

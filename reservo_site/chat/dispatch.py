@@ -1,0 +1,68 @@
+"""Where a turn runs (in the request, on a thread or on a worker), and what happens if it dies there."""
+
+import logging
+import time
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.conf import settings
+from django.utils import timezone
+
+from reservo_site.chat.models import Conversation, Turn
+from reservo_site.chat.running import give_up, run_turn
+from reservo_site.common.threads import Threads, release_connection
+from reservo_site.concierge.providers import BUILTIN
+
+logger = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 3
+LONGEST_WAIT = timedelta(minutes=5)
+
+turn_threads = Threads(name="turn", size=settings.RESERVO_TURNS_AT_ONCE)
+
+
+def start_in_background(turn_id: int) -> None:
+    if settings.RESERVO_WORKERS:
+        from reservo_site.chat.tasks import answer_turn
+
+        answer_turn.defer(turn_id=turn_id)
+    else:
+        turn_threads.submit(partial(run_and_log, turn_id))
+
+
+def run_and_log(turn_id: int) -> None:
+    try:
+        run_turn(turn_id)
+    except Exception:
+        logger.exception("Turn %s was interrupted, and will run again when its lease ends", turn_id)
+
+
+def start(turn: Turn) -> None:
+    """The built-in engine answers sooner than a first poll would ask, so it runs in the request."""
+    if settings.RESERVO_MODEL == BUILTIN and not settings.RESERVO_WORKERS:
+        run_turn(turn.pk)
+    else:
+        start_in_background(turn.pk)
+
+
+def run_to_the_end(turn: Turn, *, is_new: bool) -> None:
+    if is_new:
+        (start_in_background if settings.RESERVO_WORKERS else run_turn)(turn.pk)
+    unfinished = Turn.objects.filter(pk=turn.pk, lease_until__isnull=False)
+    deadline = time.monotonic() + settings.RESERVO_TURN_SECONDS + settings.RESERVO_LEASE_SECONDS
+    pause = 0.02
+    while unfinished.exists() and time.monotonic() < deadline:
+        release_connection()
+        time.sleep(pause := min(pause * 1.5, 0.5))
+
+
+def recover_turns(*, now: datetime, conversation: Conversation | None = None) -> None:
+    """Run again the turns whose process died, and give up on those that keep dying or that nothing picks up."""
+    overdue = Turn.objects.filter(lease_until__lt=now)
+    for turn in overdue.filter(conversation=conversation) if conversation else overdue:
+        row = overdue.filter(pk=turn.pk)
+        lease_until = timezone.now() + timedelta(seconds=settings.RESERVO_LEASE_SECONDS)
+        if turn.attempts >= MOST_ATTEMPTS or now - turn.created_at > LONGEST_WAIT:
+            give_up(turn, row)
+        elif row.update(status=Turn.Status.QUEUED, progress=[], lease_until=lease_until):
+            start_in_background(turn.pk)

@@ -1,0 +1,128 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from agents.models import Trace
+from reservo_site.bookings.models import Proposal
+
+UNFINISHED = ("queued", "running")
+
+
+class Conversation(models.Model):
+    member = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, verbose_name=_("member"), related_name="conversations"
+    )
+    title = models.CharField(_("title"), max_length=80, blank=True)
+    # Sent with a first message, so that sending it twice opens one conversation.
+    opening_key = models.CharField(max_length=255, blank=True)
+    created_at = models.DateTimeField(_("started"), default=timezone.now)
+    updated_at = models.DateTimeField(_("last message"), default=timezone.now, db_index=True)
+
+    class Meta:
+        verbose_name = _("conversation")
+        verbose_name_plural = _("conversations")
+        indexes = [models.Index(fields=["member", "updated_at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["member", "opening_key"], condition=~Q(opening_key=""), name="conversation_opens_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title or f"#{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("chat:conversation", args=[self.pk])
+
+
+class Turn(models.Model):
+    """A member's message and its answer. This row, not any queue, is the truth about whether it has run."""
+
+    class Status(models.TextChoices):
+        QUEUED = "queued", _("Waiting")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+        STOPPED = "stopped", _("Stopped")
+
+    class Outcome(models.TextChoices):
+        ANSWERED = "answered", _("Answered")
+        ASKED = "asked", _("Asked for details")
+        REFUSED = "refused", _("Could not be done")
+        UNANSWERED = "unanswered", _("Unanswered")
+        FAILED = "failed", _("Failed")
+        STOPPED = "stopped", _("Stopped")
+
+    class Feedback(models.TextChoices):
+        UP = "up", _("Thumbs up")
+        DOWN = "down", _("Thumbs down")
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, verbose_name=_("conversation"), related_name="turns")
+    member = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, verbose_name=_("member"), related_name="+")
+    text = models.TextField(_("message"))
+    language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES)
+    by_button = models.BooleanField(default=False)
+    idempotency_key = models.CharField(max_length=255, blank=True)
+    created_at = models.DateTimeField(_("date"), default=timezone.now, db_index=True)
+
+    status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.QUEUED)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease_until = models.DateTimeField(null=True, db_index=True)  # Set exactly while it is unfinished.
+    progress = models.JSONField(default=list)
+
+    answer = models.TextField(_("answer"), blank=True)
+    facts = models.JSONField(default=list)
+    proposals = models.ManyToManyField(Proposal, related_name="turns")
+    trace = models.OneToOneField(Trace, models.SET_NULL, null=True, related_name="turn")
+
+    outcome = models.CharField(_("outcome"), max_length=10, choices=Outcome, blank=True)
+    guard_fired = models.BooleanField(_("guard fired"), default=False)
+    feedback = models.CharField(_("feedback"), max_length=4, choices=Feedback, blank=True)
+    comment = models.TextField(_("member's comment"), blank=True)
+    wants_person = models.BooleanField(_("asked for a person"), default=False)
+    needs_review = models.BooleanField(_("waiting for review"), default=False)
+
+    class Meta:
+        verbose_name = _("turn")
+        verbose_name_plural = _("turns")
+        permissions = [("read_traces", _("Can read conversations and traces"))]
+        indexes = [
+            models.Index(fields=["conversation", "id"]),
+            models.Index(fields=["member", "created_at"]),
+            models.Index(fields=["outcome", "id"]),
+            models.Index(fields=["feedback", "id"]),
+            models.Index(fields=["id"], condition=Q(needs_review=True), name="turns_to_review"),
+            models.Index(fields=["id"], condition=Q(guard_fired=True), name="turns_with_guard"),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["conversation"], condition=Q(lease_until__isnull=False), name="one_turn_at_a_time"
+            ),
+            models.UniqueConstraint(
+                fields=["conversation", "idempotency_key"], condition=~Q(idempotency_key=""), name="turn_runs_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return Truncator(self.text).chars(60)
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status not in UNFINISHED
+
+
+class StaffReply(models.Model):
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="replies")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    text = models.TextField(_("reply"), max_length=4000)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return Truncator(self.text).chars(60)

@@ -1,0 +1,184 @@
+"""Runs a stored turn: claims it, gets its answer, and stores the answer with its trace."""
+
+import logging
+import time
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F, QuerySet
+from django.dispatch import Signal
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from agents.messages import Json
+from agents.records import Branch
+from agents.store import storable, store_report
+from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.proposals import close_proposals
+from reservo_site.chat.models import Turn
+from reservo_site.common.logs import logging_turn
+from reservo_site.common.threads import release_connection
+from reservo_site.concierge import settling
+from reservo_site.concierge.builtin.assent import Assent
+from reservo_site.concierge.builtin.reader import Reader
+from reservo_site.concierge.compose import Answer
+from reservo_site.concierge.desk import answer_message
+from reservo_site.concierge.providers import note_spending
+from reservo_site.concierge.situation import REMEMBERED_TURNS, Exchange, Situation
+
+logger = logging.getLogger(__name__)
+
+turn_finished = Signal()  # Sent with `turn`, in the transaction that stores its answer.
+
+
+class ClaimLost(Exception):
+    """The member stopped the turn, or its lease ran out and another process took it."""
+
+
+def situation_before(turn: Turn, *, now: datetime) -> Situation:
+    earlier = Turn.objects.filter(conversation_id=turn.conversation_id)
+    earlier = earlier.filter(pk__lt=turn.pk) if turn.pk else earlier
+    rows = list(earlier.order_by("-id").values_list("id", "text", "answer", "facts")[:REMEMBERED_TURNS])
+    links = Turn.proposals.through.objects.filter(turn_id__in=[row[0] for row in rows]).order_by("id")
+    shown = list(links.select_related("proposal__room"))
+    recent = [
+        Exchange(text, answer, facts, [link.proposal for link in shown if link.turn_id == pk])
+        for pk, text, answer, facts in reversed(rows)
+    ]
+    return Situation(turn.member, now, recent)
+
+
+def run_turn(turn_id: int) -> None:
+    """Harmless to call twice: only the call that claims the turn does anything."""
+    waiting = Turn.objects.filter(pk=turn_id, status=Turn.Status.QUEUED)
+    if not waiting.update(status=Turn.Status.RUNNING, attempts=F("attempts") + 1, lease_until=_new_lease()):
+        return
+    turn = Turn.objects.select_related("member").get(pk=turn_id)
+    with logging_turn(turn_id), translation.override(turn.language):
+        try:
+            _answer(turn)
+        except ClaimLost:
+            logger.info("The turn was stopped or taken over")
+        except (OperationalError, InterfaceError):
+            raise  # The lease will run out, and the turn will run again.
+        except Exception:
+            logger.exception("The turn failed")
+            give_up(turn, _claimed(turn))
+        logger.info("The turn has ended")
+
+
+def _answer(turn: Turn) -> None:
+    situation = situation_before(turn, now=timezone.now())
+    proposed = situation.just_proposed
+    asked_about = proposed or situation.open_proposals[-1:]
+    assent = Reader(turn.text, situation).assent_to(asked_about) if asked_about else Assent.NEITHER
+    if proposed and assent in (Assent.YES, Assent.NO):
+        # One transaction, so that no crash can leave a booking made and its member not told.
+        with transaction.atomic():
+            _lock_claim(turn)
+            settle = settling.confirm if assent is Assent.YES else settling.decline
+            store_answer(turn, settle(proposed, situation))
+        return
+    if assent is Assent.YES and not any(fact["kind"] == "question" for fact in situation.recent[-1].facts):
+        answer = settling.remind(asked_about)
+    else:
+        show_again = assent is Assent.YES_AND
+        answer = answer_message(
+            turn.text, situation, model_name=settings.RESERVO_MODEL, watch=_Watcher(turn), show_again=show_again
+        )
+    with transaction.atomic():
+        _store_trace(turn, answer)
+        if _claimed(turn).select_for_update().exists():
+            store_answer(turn, answer)
+        elif turn.trace:
+            Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace)
+
+
+def _claimed(turn: Turn) -> QuerySet[Turn]:
+    return Turn.objects.filter(pk=turn.pk, status=Turn.Status.RUNNING, attempts=turn.attempts)
+
+
+def _lock_claim(turn: Turn) -> None:
+    if not _claimed(turn).select_for_update().exists():
+        raise ClaimLost
+
+
+def _new_lease() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.RESERVO_LEASE_SECONDS)
+
+
+def _store_trace(turn: Turn, answer: Answer) -> None:
+    if answer.report:
+        turn.trace = store_report(answer.report, model=answer.model, fallback=answer.fallback)
+        turn.guard_fired = any(run.stops for run in answer.report.all_runs)
+        note_spending(turn.trace.cost_micros, now=timezone.now())
+
+
+def store_answer(turn: Turn, answer: Answer) -> None:
+    close_proposals(answer.replaced, status=Proposal.Status.REPLACED)
+    for proposal in answer.proposals:
+        if proposal.pk is None:
+            proposal.save()
+    turn.status, turn.lease_until, turn.progress = Turn.Status.DONE, None, []
+    turn.answer, turn.facts, turn.outcome = storable(answer.text), storable(answer.facts), _outcome(answer)
+    turn.wants_person = any(fact["kind"] == "person" for fact in answer.facts)
+    model_failed = bool(answer.report and answer.report.abandoned)
+    unanswered = turn.outcome in (Turn.Outcome.UNANSWERED, Turn.Outcome.FAILED)
+    turn.needs_review = unanswered or model_failed or turn.guard_fired or turn.wants_person
+    turn.save()
+    Turn.proposals.through.objects.bulk_create(
+        Turn.proposals.through(turn_id=turn.pk, proposal_id=proposal.pk) for proposal in answer.proposals
+    )
+    turn_finished.send(Turn, turn=turn)
+
+
+def _outcome(answer: Answer) -> Turn.Outcome:
+    kinds = {fact["kind"] for fact in answer.facts}
+    if any(fact.get("cause") == "failed" for fact in answer.facts):
+        return Turn.Outcome.FAILED
+    if "unanswered" in kinds:
+        return Turn.Outcome.UNANSWERED
+    if "question" in kinds:
+        return Turn.Outcome.ASKED
+    return Turn.Outcome.REFUSED if "refusal" in kinds and not answer.proposals else Turn.Outcome.ANSWERED
+
+
+def give_up(turn: Turn, row: QuerySet[Turn]) -> None:
+    """`row` is the turn in the state that the caller saw, so that one which has moved on is left alone."""
+    with translation.override(turn.language):
+        answer = _("Something went wrong and I could not answer. Nothing has changed; please ask me again.")
+    _end(turn, row, status=Turn.Status.FAILED, outcome=Turn.Outcome.FAILED, answer=answer, needs_review=True)
+
+
+def stop_turn(turn: Turn) -> None:
+    with translation.override(turn.language):
+        answer = _("Stopped. Nothing has changed.")
+    unfinished = Turn.objects.filter(pk=turn.pk, lease_until__isnull=False)
+    _end(turn, unfinished, status=Turn.Status.STOPPED, outcome=Turn.Outcome.STOPPED, answer=answer)
+
+
+@transaction.atomic
+def _end(turn: Turn, row: QuerySet[Turn], **ending: object) -> None:
+    ended = row.update(lease_until=None, progress=[], **ending)
+    turn.refresh_from_db()
+    if ended:
+        turn_finished.send(Turn, turn=turn)
+
+
+class _Watcher:
+    """Stores the specialists' progress and renews the lease. A lost claim is how a stop is noticed."""
+
+    def __init__(self, turn: Turn) -> None:
+        self._turn, self._shown, self._renewed = turn, list[Json](), time.monotonic()
+
+    def __call__(self, branches: Sequence[Branch]) -> bool:
+        progress = [{"agent": r.agent, "done": r.end_ms is not None} for branch in branches for r in [*branch.runs]]
+        is_due = time.monotonic() - self._renewed >= min(2, settings.RESERVO_LEASE_SECONDS / 3)
+        still_ours = True
+        if progress != self._shown or is_due:
+            self._shown, self._renewed = progress, time.monotonic()
+            still_ours = bool(_claimed(self._turn).update(progress=progress, lease_until=_new_lease()))
+        release_connection()
+        return still_ours

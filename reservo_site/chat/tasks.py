@@ -1,0 +1,14 @@
+"""Procrastinate's task for a turn. Loaded only when RESERVO_WORKERS is set."""
+
+import asyncio
+from functools import partial
+
+from procrastinate.contrib.django import app
+
+from reservo_site.chat.dispatch import run_and_log, turn_threads
+
+
+@app.task(name="answer_turn")
+async def answer_turn(turn_id: int) -> None:
+    # A plain synchronous task would share asyncio's default pool, which on two cores has six threads.
+    await asyncio.wrap_future(turn_threads.submit(partial(run_and_log, turn_id)))

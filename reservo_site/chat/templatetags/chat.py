@@ -1,0 +1,37 @@
+import hashlib
+import secrets
+
+from django import template
+from django.db.models import QuerySet
+
+from agents.redaction import member_runs
+from reservo_site.accounts.models import User
+from reservo_site.chat import cards, story
+from reservo_site.chat.models import Conversation, Turn
+from reservo_site.common import formats
+
+LISTED_CONVERSATIONS = 30
+
+register = template.Library()
+register.filter("blocks", cards.lay_out)
+register.filter("member_runs", member_runs)
+register.filter("agent_label", story.agent_label)
+register.filter("entries", story.entries_of)
+register.filter("labelled", story.labelled)
+register.filter("elapsed", formats.elapsed)
+
+
+@register.simple_tag
+def fresh_key() -> str:
+    return secrets.token_urlsafe(12)
+
+
+@register.filter
+def latest_conversations(member: User) -> QuerySet[Conversation]:
+    return member.conversations.exclude(title="").order_by("-updated_at", "-id")[:LISTED_CONVERSATIONS]
+
+
+@register.filter
+def version(turn: Turn) -> str:
+    """Changes whenever a poll would have something new to show."""
+    return hashlib.sha256(f"{turn.is_finished}{turn.progress}".encode()).hexdigest()[:12]

@@ -1,0 +1,19 @@
+from django.urls import path
+
+from reservo_site.chat import views
+
+app_name = "chat"
+urlpatterns = [
+    path("", views.chat, name="home"),
+    path("chat/", views.conversations, name="conversations"),
+    path("chat/send/", views.send, name="send"),
+    path("chat/<int:conversation_id>/", views.chat, name="conversation"),
+    path("chat/turns/<int:turn_id>/", views.poll, name="poll"),
+    path("chat/turns/<int:turn_id>/stop/", views.stop, name="stop"),
+    path("chat/turns/<int:turn_id>/confirm/<int:proposal_id>/", views.settle, {"agree": True}, name="confirm"),
+    path("chat/turns/<int:turn_id>/decline/<int:proposal_id>/", views.settle, {"agree": False}, name="decline"),
+    path("chat/turns/<int:turn_id>/pick/<int:number>/", views.pick, name="pick"),
+    path("chat/turns/<int:turn_id>/person/", views.ask_for_person, name="person"),
+    path("chat/turns/<int:turn_id>/feedback/", views.feedback, name="feedback"),
+    path("chat/turns/<int:turn_id>/replies/", views.replies, name="replies"),
+]

@@ -1,0 +1,161 @@
+"""The chat page. Every form works as a plain post; with htmx the same partials are swapped in."""
+
+import hashlib
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import push_url
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.bookings.models import Proposal
+from reservo_site.chat import buttons, dispatch
+from reservo_site.chat.intake import LONGEST_MESSAGE, NotAccepted, accept_message
+from reservo_site.chat.models import Conversation, Turn
+from reservo_site.chat.running import stop_turn
+from reservo_site.chat.suggestions import example_requests
+from reservo_site.chat.templatetags.chat import version
+from reservo_site.common.errors import error_response
+
+TURNS_A_PAGE = 100
+CONVERSATIONS_A_PAGE = 50
+
+
+def _is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
+def _own_turn(request: HttpRequest, turn_id: int) -> Turn:
+    return get_object_or_404(Turn, pk=turn_id, member=signed_in(request))
+
+
+def _with_everything(turns: QuerySet[Turn]) -> QuerySet[Turn]:
+    related = ("trace__runs__handoff", "proposals__room", "proposals__booking__room", "replies__author")
+    return turns.select_related("trace").prefetch_related(*related)
+
+
+def _page(request: HttpRequest, conversation: Conversation | None, *, status: int = 200, **more: str) -> HttpResponse:
+    context: dict[str, object] = {"conversation": conversation, "longest": LONGEST_MESSAGE, **more}
+    if conversation:
+        pages = Paginator(_with_everything(conversation.turns.order_by("-id")), TURNS_A_PAGE)
+        page = pages.get_page(request.GET.get("page"))
+        context |= {"page": page, "turns": list(page)[::-1], "is_busy": any(not turn.is_finished for turn in page)}
+    else:
+        context["examples"] = example_requests()
+    return render(request, "chat/page.html", context, status=status)
+
+
+def _show(request: HttpRequest, turn: Turn) -> HttpResponse:
+    """The turn, and the state of the proposals that it may have settled, wherever they are on the page."""
+    if not _is_htmx(request):
+        return redirect(f"{turn.conversation.get_absolute_url()}#turn-{turn.pk}")
+    turn = _with_everything(Turn.objects.select_related("conversation")).get(pk=turn.pk)
+    settled = Proposal.objects.filter(turns__conversation=turn.conversation).exclude(status=Proposal.Status.PENDING)
+    context = {"turn": turn, "conversation": turn.conversation, "settled": settled.order_by("-id")[:12]}
+    return render(request, "chat/update.html", context)
+
+
+@login_required
+@require_GET
+@never_cache
+def chat(request: HttpRequest, conversation_id: int | None = None) -> HttpResponse:
+    if conversation_id is None:
+        return _page(request, None)
+    conversation = get_object_or_404(signed_in(request).conversations, pk=conversation_id)
+    dispatch.recover_turns(now=timezone.now(), conversation=conversation)
+    return _page(request, conversation)
+
+
+@login_required
+@require_GET
+def conversations(request: HttpRequest) -> HttpResponse:
+    rows = signed_in(request).conversations.exclude(title="").order_by("-updated_at", "-id")
+    page = Paginator(rows, CONVERSATIONS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "chat/conversations.html", {"page": page})
+
+
+@login_required
+@require_POST
+def send(request: HttpRequest) -> HttpResponse:
+    member, text, given = signed_in(request), request.POST.get("text", ""), request.POST.get("conversation", "")
+    if given and not (given.isdecimal() and len(given) < 19):
+        raise Http404
+    conversation = get_object_or_404(member.conversations, pk=given) if given else None
+    # The text is part of the key, so that an edited message is never taken for a repeat.
+    key = request.POST.get("key", "") and hashlib.sha256(f"{request.POST['key']}{text}".encode()).hexdigest()
+    try:
+        turn, is_new = accept_message(member=member, conversation=conversation, text=text, key=key, now=timezone.now())
+    except NotAccepted as error:
+        if _is_htmx(request):
+            return error_response(request, str(error), status=error.status)
+        return _page(request, conversation, status=error.status, error=str(error), draft=text)
+    if is_new:
+        dispatch.start(turn)
+    response = _show(request, turn)
+    return response if conversation else push_url(response, turn.conversation.get_absolute_url())
+
+
+@login_required
+@require_GET
+@never_cache
+def poll(request: HttpRequest, turn_id: int) -> HttpResponse:
+    turn, now = _own_turn(request, turn_id), timezone.now()
+    if turn.lease_until and turn.lease_until < now:
+        dispatch.recover_turns(now=now, conversation=turn.conversation)
+    return HttpResponse(status=204) if request.GET.get("seen") == version(turn) else _show(request, turn)
+
+
+@login_required
+@require_POST
+def stop(request: HttpRequest, turn_id: int) -> HttpResponse:
+    turn = _own_turn(request, turn_id)
+    stop_turn(turn)
+    return _show(request, turn)
+
+
+@login_required
+@require_POST
+def settle(request: HttpRequest, turn_id: int, proposal_id: int, *, agree: bool) -> HttpResponse:
+    turn = _own_turn(request, turn_id)
+    press = buttons.press_confirm if agree else buttons.press_decline
+    return _show(request, press(turn, get_object_or_404(turn.proposals, pk=proposal_id), now=timezone.now()))
+
+
+@login_required
+@require_POST
+def pick(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
+    turn = _own_turn(request, turn_id)
+    if number >= len(buttons.alternatives_in(turn)):
+        raise Http404
+    key = hashlib.sha256(f"{turn.pk}{request.POST.get('key')}".encode()).hexdigest()
+    return _show(request, buttons.press_alternative(turn, number, key=key, now=timezone.now()))
+
+
+@login_required
+@require_POST
+def ask_for_person(request: HttpRequest, turn_id: int) -> HttpResponse:
+    return _show(request, buttons.press_ask_for_person(_own_turn(request, turn_id), now=timezone.now()))
+
+
+@login_required
+@require_POST
+def feedback(request: HttpRequest, turn_id: int) -> HttpResponse:
+    turn, given = _own_turn(request, turn_id), request.POST.get("feedback", "")
+    if given in Turn.Feedback.values and turn.is_finished:
+        buttons.give_feedback(turn, feedback=given, comment=request.POST.get("comment"))
+    return render(request, "chat/feedback.html", {"turn": turn}) if _is_htmx(request) else _show(request, turn)
+
+
+@login_required
+@require_GET
+@never_cache
+def replies(request: HttpRequest, turn_id: int) -> HttpResponse:
+    turn = _own_turn(request, turn_id)
+    if turn.needs_review and not turn.replies.exists():
+        return HttpResponse(status=204)
+    return render(request, "chat/replies.html", {"turn": turn})

@@ -1,0 +1,316 @@
+"""Days, stretches of days, and counts of weeks."""
+
+from calendar import monthrange
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from reservo_site.bookings.ledger import next_month
+from reservo_site.bookings.stays import DAY
+from reservo_site.concierge.builtin.grammar.amounts import CLOCK_WORDS
+from reservo_site.concierge.builtin.grammar.patterns import Calendar, Layer, Match
+from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.vocabulary import Tags
+
+DAYS, COMPOUND_DAYS = Layer(), Layer()
+
+WEEK = timedelta(weeks=1)
+RECENT = timedelta(days=150)  # A date this little past is past; an older one means next year's.
+UNREAD: Tags = {"unread_day": True}
+DATE_NUMBER = "d:number|ordinal"
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    rival: date | None = None  # Another reading that is as likely, so the member must be asked.
+    by_weekday: bool = False  # Said as a weekday alone.
+    or_today: bool = False  # Today's own weekday: today if the time is still ahead, and `date` otherwise.
+
+
+def _day(value: date | None, **more: object) -> Tags:
+    return {"day": Day(value), **more} if value else UNREAD
+
+
+def _period(first: date, last: date) -> Tags:
+    return {"period": (first, last)}
+
+
+def _number(token: Token) -> int:
+    return int(token.tags.get("number") or token.tags.get("ordinal") or 0)
+
+
+def _on(year: int, month: int, day: int) -> date | None:
+    with suppress(ValueError, OverflowError):
+        return date(year, month, day) if 1970 < year < 2900 else None
+    return None
+
+
+def _in_year(month: int, day: int, today: date, year: int | None = None) -> date | None:
+    if year is not None:
+        return _on(year + 2000 if year < 100 else year, month, day)
+    options = (_on(today.year + offset, month, day) for offset in (0, 1))
+    return next((option for option in options if option and option >= today - RECENT), None)
+
+
+def _next_with_number(day: int, today: date) -> date | None:
+    months = (today, next_month(today), next_month(next_month(today)))
+    return next((option for m in months if (option := _on(m.year, m.month, day)) and option >= today), None)
+
+
+def _monday(day: date) -> date:
+    return day - day.weekday() * DAY
+
+
+def _month_end(day: date) -> date:
+    return next_month(day) - DAY
+
+
+def _later(start: date, count: int, unit: int) -> date | None:
+    if count > 1000:
+        return None
+    if unit != 30:
+        return start + count * unit * DAY
+    year, month = divmod(start.year * 12 + start.month - 1 + count, 12)
+    return _on(year, month + 1, min(start.day, monthrange(year, month + 1)[1]))
+
+
+def _month_start(match: Match) -> date:
+    """The first of the month that the match names, by name or as this or next month."""
+    today = match.calendar.today
+    if "month" in match:
+        month = match.value("month")
+        return date(today.year + (month < today.month), month, 1)
+    return next_month(today) if "next" in match else today.replace(day=1)
+
+
+def _starts_a_time(match: Match) -> bool:
+    """Whether the number that the match ends with is the start of a time: "Monday 11-4", "Friday 2 pm"."""
+    after, second = match.after(), match.after(2)
+    ranges = after.any("dash", "to", "until") and second.any("number", "hm", "noon", "clock_hour")
+    minutes = "and" in after and second.any("half", "quarter")
+    return ranges or minutes or after.any("am", "pm", "oclock", "minus")
+
+
+@DAYS.rule("the? relative_day")
+def relative(match: Match) -> Tags:
+    return _day(match.calendar.today + match.value("relative_day") * DAY)
+
+
+@DAYS.rule("tonight", "this part:morning|afternoon|evening")
+def part_of_today(match: Match) -> Tags:
+    part = match["part"] if "part" in match else match["tonight"]
+    return _day(match.calendar.today, **{name: True for name in ("morning", "afternoon", "evening") if name in part})
+
+
+@DAYS.rule("the? day_word? this|next? weekday", "the? weekday next", "the? this next weekday", "every weekday")
+def weekday(match: Match) -> Tags | None:
+    if "next" in match and "day_unit" in match.after():
+        return None
+    today = match.calendar.today
+    ahead = (match.value("weekday") - today.weekday()) % 7
+    said_next = "next" in match or "next" in match["this"]
+    is_today = ahead == 0 and "this" in match and not said_next
+    day = Day(today + (ahead or (0 if is_today else 7)) * DAY, None, True, not (ahead or said_next or is_today))
+    repeats = "every" in match or "weekly_weekday" in match["weekday"]
+    return {"day": day} | ({"repeats": True} if repeats else {})
+
+
+@DAYS.rule(
+    "the? weekday pause? of? the|the_hour? which:this|next day_unit",
+    "the? weekday pause? of? the|the_hour? day_unit which:next",
+    "the|the_hour? which:this|next day_unit pause? on? the? weekday",
+    "the|the_hour? day_unit which:next pause? the? weekday",
+)
+def weekday_of_a_week(match: Match) -> Tags | None:
+    if match.value("day_unit") != 7:
+        return None
+    return _day(_monday(match.calendar.today) + ("next" in match["which"]) * WEEK + match.value("weekday") * DAY)
+
+
+@DAYS.rule(
+    f"the? day_word? {DATE_NUMBER} day_word? of|dash|slash? month",
+    f"the? day_word? {DATE_NUMBER} of|dash|slash? month of|dash|slash|pause? year:number",
+    f"month dash|slash? the? {DATE_NUMBER}",
+    f"month the? {DATE_NUMBER} pause|of? year:number",
+)
+def month_and_day(match: Match) -> Tags | None:
+    year = match["year"].tags.get("number")
+    month_first = match["month"].start < match["d"].start
+    if year is not None and not 1990 <= year <= 2100:
+        return None
+    if "weekday" in match["month"] and "of" not in match and (month_first or match.after().any("at", "from")):
+        return None  # "mar 9" is Tuesday the ninth.
+    if "weak_number" in match["d"] and "the" not in match and "of" not in match:
+        return None
+    return _day(_in_year(match.value("month"), _number(match["d"]), match.calendar.today, year), dated=True)
+
+
+@DAYS.rule(
+    f"the? day_word? {DATE_NUMBER} of the? this day_unit",
+    f"the? day_word? {DATE_NUMBER} of the? next day_unit",
+    f"the? day_word? {DATE_NUMBER} of the? day_unit next",
+)
+def day_of_a_month(match: Match) -> Tags | None:
+    month = _month_start(match)
+    return _day(_on(month.year, month.month, _number(match["d"])), dated=True) if match.value("day_unit") == 30 else None
+
+
+@DAYS.rule("the? which:ordinal|last weekday of|in month", "the? which:ordinal|last weekday of|in next|this day_unit")
+def nth_weekday(match: Match) -> Tags:
+    first = next_month(match.calendar.today) if "next" in match["next"] else _month_start(match)
+    if "this" in match["next"]:
+        first = match.calendar.today.replace(day=1)
+    days = [day for n in range(_month_end(first).day) if (day := first + n * DAY).weekday() == match.value("weekday")]
+    position = match["which"].tags.get("ordinal", len(days))
+    return _day(days[position - 1] if 0 < position <= len(days) else None)
+
+
+@DAYS.rule(f"the day_word? {DATE_NUMBER}", f"day_word {DATE_NUMBER}", "d:ordinal")
+def day_number(match: Match) -> Tags | None:
+    token = match["d"]
+    if not 0 < _number(token) <= 31 or "weak_number" in token or match.after().any(*CLOCK_WORDS[:3], "people"):
+        return None
+    if "ordinal" in token and "digits" not in token and not ("the" in match or "day" in match.before()):
+        return None
+    english_article = match["the"].text == "the"
+    if english_article and "number" in token and (_starts_a_time(match) or "on" not in match.before()):
+        return None  # "the 3 rooms", "the 10-12 slot"
+    if "ordinal" in token and ("weak_number" in match.after() or match.after().text in ("option", "opcion")):
+        return None
+    choice = {"ordinal": token["ordinal"]} if "ordinal" in token else {}
+    return _day(_next_with_number(_number(token), match.calendar.today), day_number=_number(token), **choice)
+
+
+@DAYS.rule("iso")
+def iso(match: Match) -> Tags:
+    return _day(_on(*match["iso"]["iso"]), dated=True)
+
+
+@DAYS.rule("the? slashed")
+def numeric(match: Match) -> Tags:
+    first, second, *year = match["slashed"]["slashed"]
+    calendar = match.calendar
+    orders = [(second, first)] if calendar.day_first else [(first, second), (second, first)]
+    readings = [day for month, n in orders if (day := _in_year(month, n, calendar.today, *year))]
+    likely = list(dict.fromkeys([day for day in readings if _is_bookable(day, calendar)] or readings[:1]))
+    return {"day": Day(likely[0], rival=likely[1] if likely[1:] else None), "dated": True} if likely else UNREAD
+
+
+def _is_bookable(day: date, calendar: Calendar) -> bool:
+    return 0 <= (day - calendar.today).days <= calendar.days_ahead
+
+
+@DAYS.rule("in n:number|article day_unit hence?", "n:number|article day_unit hence")
+def some_time_from_now(match: Match) -> Tags | None:
+    if "in" not in match and match["hence"].text == "later":
+        return None
+    later = _later(match.calendar.today, match["n"].tags.get("number", 1), match.value("day_unit"))
+    return _day(later, weeks_on=match.value("day_unit") in (7, 14))
+
+
+@DAYS.rule("the|the_hour? which:this|next day_unit", "the|the_hour? day_unit which:next")
+def week_or_month(match: Match) -> Tags | None:
+    today, is_next = match.calendar.today, "next" in match["which"]
+    if match.value("day_unit") == 7:
+        monday = _monday(today) + is_next * WEEK
+        return _period(monday, monday + 6 * DAY)
+    if match.value("day_unit") == 30:
+        first = next_month(today) if is_next else today.replace(day=1)
+        return _period(first, _month_end(first))
+    return None
+
+
+@DAYS.rule("month", "the? end_of the? month", "the? end_of the|this? day_unit")
+def whole_month(match: Match) -> Tags | None:
+    if "weak_date" in match["month"] and not match.before().any("in", "of", "until", "for") and "end_of" not in match:
+        return None
+    if "day_unit" in match and match.value("day_unit") != 30:
+        return UNREAD
+    first = _month_start(match)
+    return _period(first, _month_end(first)) | {"whole_month": match["month"].tags.get("month", first.month)}
+
+
+@DAYS.rule(
+    f"from|between the? first:number|ordinal to|until|and|dash the? {DATE_NUMBER} of? month",
+    f"from|between? month first:number|ordinal to|until|dash the? {DATE_NUMBER}",
+)
+def days_of_a_month(match: Match) -> Tags | None:
+    if match.after().any(*CLOCK_WORDS) or "weekday" in match["month"]:
+        return None
+    first, last = (_in_year(match.value("month"), _number(match[n]), match.calendar.today) for n in ("first", "d"))
+    return _period(first, last) if first and last and first < last else None
+
+
+@DAYS.rule("next? n:number next? unit:day_unit|times", "next? n:number next? weekday", "for n:article unit:day_unit")
+def count_of_weeks(match: Match) -> Tags | None:
+    count, today = match["n"].tags.get("number", 1), match.calendar.today
+    if not 0 < count < 1000:
+        return None
+    if "weekday" in match:
+        counts = "next" in match or "weekly_weekday" in match["weekday"] or match.before().any("for", "every")
+        if not (counts or match.after().text in ("seguidos", "consecutivos")):
+            return None
+        ahead = (match.value("weekday") - today.weekday()) % 7
+        return {"weeks": count, "repeats": True, "day": Day(today + (ahead or 7) * DAY, None, True, ahead == 0)}
+    unit = match["unit"].tags.get("day_unit", 7)
+    return {"days_count": count, "unit_days": unit} | ({"weeks": count} if unit == 7 else {})
+
+
+@COMPOUND_DAYS.rule("days_count from|past? day", "article day_unit from|past? day")
+def some_time_from_a_day(match: Match) -> Tags | None:
+    day = match["day"]["day"]
+    if match["from"].text.startswith(("start", "begin", "empez", "comenz", "desde", "arranc", "partiendo")):
+        return None
+    if match.before().any("for", "pause", "next") and "weeks" in match["days_count"] and match["from"].text != "after":
+        is_a_count = "for" in match.before() or any("repeats" in token for token in match.tokens)
+        if is_a_count and any("repeats" in token or "week" in token.text for token in match.earlier):
+            return None
+    if any("repeats" in token for token in match.tokens):
+        return None
+    count = match["days_count"].tags.get("days_count", 1)
+    unit = match["days_count"].tags.get("unit_days") or match.value("day_unit")
+    return _day(_later(day.date, count, unit))
+
+
+@COMPOUND_DAYS.rule("first:day pause? second:day")
+def one_day_said_twice(match: Match) -> Tags | None:
+    """"Friday the 26th", "mañana miércoles", "Tuesday in two weeks". If the two disagree, the member is asked."""
+    first, second = match["first"], match["second"]
+    if first["day"].by_weekday == second["day"].by_weekday or "repeats" in first or "repeats" in second:
+        return None
+    named, other = (first, second) if first["day"].by_weekday else (second, first)
+    weekday, day = named["day"].date.weekday(), other["day"]
+    if other.tags.get("weeks_on"):
+        return _day(_monday(day.date) + weekday * DAY)
+    options = [day.date, day.rival]
+    if "day_number" in other:
+        options.append(_next_with_number(other["day_number"], day.date + DAY))
+    if agreeing := [option for option in options if option and option.weekday() == weekday]:
+        return _day(agreeing[0], dated=True)
+    return None if "pause" in match else {"day": Day(day.date, rival=named["day"].date)}
+
+
+@COMPOUND_DAYS.rule("day d:number")
+def weekday_and_number(match: Match) -> Tags | None:
+    day, number = match["day"]["day"], _number(match["d"])
+    if not day.by_weekday or "repeats" in match["day"] or _starts_a_time(match) or "weak_number" in match["d"]:
+        return None
+    first = _next_with_number(number, match.calendar.today)
+    time_follows = match.after().any("at", "from") or match.after(2).any("at", "from", "the_hour")
+    options = [first, first and _next_with_number(number, first + DAY)]
+    agreeing = [option for option in options if option and option.weekday() == day.date.weekday()]
+    if agreeing and (time_follows or match.calendar.day_first or number > 12):
+        return _day(agreeing[0], dated=True)
+    if first and (number > 23 or (time_follows and match.calendar.day_first)):
+        return {"day": Day(first, rival=day.date)}
+    return None
+
+
+@COMPOUND_DAYS.rule("from|between? first:day to|until|dash|and? last:day")
+def from_one_day_to_another(match: Match) -> Tags | None:
+    first, last = match["first"], match["last"]
+    joined = match["to"].any("to", "until", "dash") or "between" in match["from"] or last.text.startswith("al ")
+    if not joined or not (first.any("dated", "day_number") and last.any("dated", "day_number")):
+        return None
+    return _period(first["day"].date, last["day"].date) if first["day"].date < last["day"].date else None

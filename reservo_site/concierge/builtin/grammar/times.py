@@ -1,0 +1,172 @@
+"""Times of day and ranges. Whether a bare hour is morning or afternoon is left to `requests.when`."""
+
+from dataclasses import dataclass, replace
+from datetime import time
+
+from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
+from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.vocabulary import Tags
+
+CLOCKS, HALVES, TIMES = Layer(), Layer(), Layer()
+
+PARTS = "morning|afternoon|evening"
+UNREAD: Tags = {"unread_time": True}
+
+
+@dataclass(frozen=True)
+class Clock:
+    hour: int
+    minute: int = 0
+    half: str = ""  # "am", "pm", or "" when the member did not say.
+    early_by: int = 0  # The 15 of "a quarter to one", taken off once the hour is settled.
+
+    @property
+    def readings(self) -> list[time]:
+        if self.hour > 12 or self.hour == 0:
+            hours = [self.hour]
+        else:
+            hours = [self.hour % 12 + 12 * (half == "pm") for half in ("am", "pm") if self.half in ("", half)]
+        return [time(*divmod((hour * 60 + self.minute - self.early_by) % 1440, 60)) for hour in hours]
+
+    def in_part(self, part: Token) -> "Clock":
+        if self.half or not part.any("am", "pm", "morning", "afternoon", "evening"):
+            return self
+        if self.hour == 12 and part.any("morning", "evening"):
+            return replace(self, half="pm" if "morning" in part else "am")
+        return replace(self, half="am" if part.any("am", "morning") else "pm")
+
+
+def _hour(token: Token) -> int:
+    return 12 if "noon" in token else int(token.tags.get("number", token.tags.get("clock_hour", 99)))
+
+
+def _clock(token: Token, minute: int = 0, *, early_by: int = 0, sure: bool = True) -> Tags | None:
+    hour = token["hm"][0] if "hm" in token else _hour(token)
+    if hour > 24 or minute > 59:
+        return UNREAD if "hm" in token else None
+    half = "pm" if "noon" in token else "am" if token.text.startswith("0") else ""
+    tags: Tags = {"clock": Clock(hour % 24, minute, half, early_by)}
+    return {**tags, "sure": True} if sure else {**token.tags, **tags}
+
+
+def _minutes(token: Token) -> int:
+    return 30 if "half" in token else 15 if "quarter" in token else int(token.tags.get("number") or token["length"])
+
+
+@CLOCKS.rule("h:number|clock_hour|noon oclock?", "h:hm oclock|hour?")
+def hour(match: Match) -> Tags | None:
+    token = match["h"]
+    number = token.tags.get("number", 0)
+    is_military = len(token.text) in (3, 4) and "digits" in token and number % 100 % 5 == 0 and number % 100 < 60
+    beside = match.before().any("at", "the_hour", "from", "to", "until", "dash", "day")
+    if is_military and (beside or match.after().any("am", "pm", "dash", "to", "hour")) and 700 <= number < 2400:
+        return {"clock": Clock(number // 100, number % 100, "am" if token.text[0] == "0" else ""), "sure": True}
+    if is_military and match.after().any("am", "pm"):
+        return {"clock": Clock(number // 100 % 24, number % 100), "sure": True}
+    return _clock(token, token["hm"][1] if "hm" in token else 0, sure="number" not in token or "oclock" in match)
+
+
+@CLOCKS.rule("midnight")
+def midnight(match: Match) -> Tags:
+    return {"clock": Clock(0), "sure": True}
+
+
+@CLOCKS.rule("h:number noon")
+def twelve_noon(match: Match) -> Tags | None:
+    return _clock(match["noon"]) if match.value("h", "number") == 12 else None
+
+
+@CLOCKS.rule("h:number|clock_hour and m:half|quarter|number", "h:number dash? m:number")
+def hour_then_minutes(match: Match) -> Tags | None:
+    minutes, token = _minutes(match["m"]), match["m"]
+    if "number" in token:
+        in_words = "digits" not in token and "digits" not in match["h"]
+        opens_a_range = "between" in match.before() or "between" in match.before(2)
+        if "and" in match and (opens_a_range or "the_hour" not in match.before() or minutes % 5):
+            return None
+        if "and" not in match and (minutes % 5 or len(token.text) < 2 or ("dash" in match and not in_words)):
+            return None
+        if "and" not in match and minutes in (5, 10, 20) and match.after().any("dash", "to", "am", "pm", "until"):
+            return None
+    return _clock(match["h"], minutes)
+
+
+@CLOCKS.rule("h:number minus article? m:quarter|number|length")
+def hour_less_minutes(match: Match) -> Tags | None:
+    return _clock(match["h"], early_by=_minutes(match["m"])) if _minutes(match["m"]) < 60 else None
+
+
+@CLOCKS.rule(
+    "article? m:half|quarter|number|length past the_hour? h:number|noon|clock_hour",
+    "m:half h:number",
+    "m:length from h:number",
+)
+def minutes_past(match: Match) -> Tags | None:
+    if "from" in match and (match["m"]["length"] not in (15, 45) or "for" in match.before()):
+        return None  # "for 30 minutes from 9" is a length and a start.
+    return _clock(match["h"], _minutes(match["m"]))
+
+
+@CLOCKS.rule("article? m:quarter|number|length before the_hour? h:number|noon")
+def minutes_to(match: Match) -> Tags | None:
+    token, minutes = match["m"], _minutes(match["m"])
+    if "number" in token and (minutes != 15 or _hour(match["h"]) > 12 or match.before().any("from", "day")):
+        return None  # "10 to 11" is a range.
+    if "length" in token and (minutes != 15 or match["before"].text not in ("to", "before")):
+        return None
+    return _clock(match["h"], early_by=minutes)
+
+
+@HALVES.rule(f"clock part:am|pm oclock|{PARTS}?", f"clock oclock? part:{PARTS}")
+def with_half(match: Match) -> Tags | None:
+    if "weak_number" in match["clock"] and not match["part"].any("am", "pm") and not _follows_a_preposition(match):
+        return None
+    return {"clock": match["clock"]["clock"].in_part(match["part"]), "sure": True}
+
+
+def _follows_a_preposition(match: Match) -> bool:
+    return match.before().any("at", "the_hour", "from", "to", "until", "for", "on")
+
+
+@TIMES.rule(
+    "from|at? the_hour? first:clock hour? kept:day? to|until|dash second:the_hour? last:clock hour?",
+    "between the_hour? first:clock kept:day? to:and|to|dash second:the_hour? last:clock hour?",
+    "from|at? the_hour? first:clock to:at last:clock",
+)
+def time_range(match: Match) -> Tags | None:
+    first, last = match["first"], match["last"]
+    opened = "from" in match or "between" in match or "the_hour" in match or "sure" in first
+    if not opened and ("second" in match or "kept" in match or "weak_number" in first):
+        return None  # "para 3 a las 4" is a head count and a time.
+    if "sure" not in last and match.after().any("day_unit", "people", "times"):
+        return None
+    if "at" in match["to"] and "to" not in match["to"]:
+        return None
+    if "kept" in match and "second" in match and "at" not in match["from"] and "until" not in match["to"]:
+        return None  # "la de las 10 de mañana a las 4" moves a booking.
+    return {"range": (first["clock"], last["clock"])}
+
+
+@TIMES.rule("lead:at|from|until|to|on|for|past? the_hour? clock hour?", "lead:to|at|for the clock")
+def single_time(match: Match) -> Tags | None:
+    token, lead = match["clock"], match["lead"]
+    if "sure" not in token:
+        beside_a_day = match.before().any("day", "morning", "afternoon", "evening") or "day" in match.after()
+        introduced = "the_hour" in match or lead.any("at", "until", "to") or lead.text in ("from", "desde", "starting")
+        if lead.any("from") and lead.text not in ("de", "del"):
+            introduced = True
+        if lead.any("for") and "the_hour" not in match:
+            return {"for_number": token["number"]} if "weak_number" not in token else None
+        if not introduced and ("lead" in match or "weak_number" in token or not beside_a_day):
+            return None
+        if "the_hour" in match and "lead" not in match and "word" in match.after() and len(match.after().tags) == 1:
+            return None  # "las tres salas"
+        if lead.text == "a" and "the_hour" not in match and "weak_number" in token:
+            return None
+    role = "end" if "until" in lead else "start"
+    return {role: token["clock"], "lead": lead.text}
+
+
+@TIMES.rule("for number")
+def for_a_number(match: Match) -> Tags | None:
+    return {"for_number": match.value("number")} if 24 < match.value("number") < 1000 else None

@@ -1,0 +1,108 @@
+"""paraphrase-multilingual-MiniLM-L12-v2, run in NumPy from its own files."""
+
+import json
+import logging
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+from scipy.special import erf, softmax
+
+from reservo_site.concierge.builtin.learning.features import Vectors
+
+logger = logging.getLogger(__name__)
+
+REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
+LONGEST_PIECES = 48
+BATCH = 64
+START, END, UNKNOWN = 0, 2, 3
+
+
+def download_folder() -> Path:
+    return Path(settings.RESERVO_CACHE_DIR) / "encoder"
+
+
+def encoder_folder() -> Path | None:
+    """Where the files are, or None if they are missing or the encoder is off. Never downloads."""
+    if settings.RESERVO_ENCODER == "off":
+        return None
+    folder = download_folder() if settings.RESERVO_ENCODER == "auto" else Path(settings.RESERVO_ENCODER).expanduser()
+    return folder if all((folder / name).is_file() for name in FILES) else None
+
+
+def download_encoder() -> None:
+    from huggingface_hub import hf_hub_download
+
+    for name in FILES:
+        hf_hub_download(REPOSITORY, name, local_dir=download_folder())
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        from safetensors import safe_open
+        from sentencepiece import SentencePieceProcessor
+
+        config = json.loads((folder / "config.json").read_text())
+        self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
+        self._pieces = SentencePieceProcessor(model_file=str(folder / "sentencepiece.bpe.model"))
+        weights, words = folder / "model.safetensors", "embeddings.word_embeddings.weight"
+        with safe_open(weights, framework="np") as file:
+            self._weights = {name: file.get_tensor(name) for name in file.keys() if name != words}  # noqa: SIM118
+        # Four fifths of the file is this table. It stays on disk, and only the rows in use are read.
+        self._file = safe_open(weights, framework="np")
+        self._words = self._file.get_slice(words)
+        self.encode_one = lru_cache(maxsize=2048)(lambda sentence: self.encode([sentence])[0])
+
+    def encode(self, sentences: Sequence[str]) -> Vectors:
+        """One vector of unit length a sentence."""
+        # The model numbers its pieces one higher than SentencePiece does.
+        rows = [
+            [START, *(piece + 1 if piece else UNKNOWN for piece in pieces[:LONGEST_PIECES]), END]
+            for pieces in (self._pieces.encode(sentence) for sentence in sentences)
+        ]
+        vectors = np.empty((len(rows), self._weights["embeddings.LayerNorm.bias"].size), np.float32)
+        for size in set(map(len, rows)):  # Sentences of one size need no padding and no mask.
+            indexes = [index for index, row in enumerate(rows) if len(row) == size]
+            for batch in (indexes[start : start + BATCH] for start in range(0, len(indexes), BATCH)):
+                vectors[batch] = self._forward([rows[index] for index in batch])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def _forward(self, rows: list[list[int]]) -> Vectors:
+        count, size = len(rows), len(rows[0])
+        state = np.array([[self._words[piece : piece + 1][0] for piece in row] for row in rows])
+        state += self._weights["embeddings.position_embeddings.weight"][:size]
+        state += self._weights["embeddings.token_type_embeddings.weight"][0]
+        state = self._normalise(state.reshape(count * size, -1), "embeddings")
+        for layer in (f"encoder.layer.{number}" for number in range(self._layers)):
+            query, key, value = (
+                self._linear(state, f"{layer}.attention.self.{name}").reshape(count, size, self._heads, -1).swapaxes(1, 2)
+                for name in ("query", "key", "value")
+            )
+            attention = softmax(query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5, axis=-1)
+            attended = (attention @ value).swapaxes(1, 2).reshape(count * size, -1)
+            state = state + self._linear(attended, f"{layer}.attention.output.dense")
+            state = self._normalise(state, f"{layer}.attention.output")
+            hidden = self._linear(state, f"{layer}.intermediate.dense")
+            hidden = 0.5 * hidden * (1 + erf(hidden / 2**0.5))
+            state = self._normalise(state + self._linear(hidden, f"{layer}.output.dense"), f"{layer}.output")
+        return np.asarray(state.reshape(count, size, -1).mean(axis=1))
+
+    def _linear(self, state: Vectors, name: str) -> Vectors:
+        return np.asarray(state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"])
+
+    def _normalise(self, state: Vectors, name: str) -> Vectors:
+        centred = state - state.mean(axis=1, keepdims=True)
+        scaled = centred / np.sqrt((centred**2).mean(axis=1, keepdims=True) + 1e-12)
+        return np.asarray(scaled * self._weights[f"{name}.LayerNorm.weight"] + self._weights[f"{name}.LayerNorm.bias"])
+
+
+@cache
+def load_encoder(folder: Path) -> Encoder | None:
+    try:
+        return Encoder(folder)
+    except Exception as error:  # Each of the three libraries has its own errors for a damaged file.
+        logger.warning("The sentence encoder in %s cannot be read, so it is not used: %s", folder, error)
+        return None

@@ -1,0 +1,84 @@
+"""A run of tokens, and the questions that the later stages ask of one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from reservo_site.concierge.builtin.entities import entity_kind
+from reservo_site.concierge.builtin.tokens import Token, text_of
+from reservo_site.concierge.builtin.vocabulary import vocabulary
+
+PART_TAGS = ("morning", "afternoon", "evening")
+
+
+@dataclass(frozen=True)
+class Phrase:
+    tokens: tuple[Token, ...]
+    language: str
+    message: str  # The whole message as typed, which the tokens point into.
+
+    def __iter__(self) -> Iterator[Token]:
+        return iter(self.tokens)
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __add__(self, other: "Phrase") -> "Phrase":
+        return Phrase(self.tokens + other.tokens, self.language, self.message)
+
+    def __getitem__(self, part: slice) -> "Phrase":
+        return Phrase(self.tokens[part], self.language, self.message)
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.tokens)
+
+    @cached_property
+    def outline(self) -> str:
+        """The text with each entity replaced by its kind, which is what the classifier reads."""
+        return " ".join(f"<{kind}>" if (kind := entity_kind(token)) else token.text for token in self.tokens)
+
+    @property
+    def typed(self) -> str:
+        """As the member wrote it."""
+        if not self.tokens:
+            return ""
+        start, end = min(token.start for token in self.tokens), max(token.end for token in self.tokens)
+        return self.message[start:end].strip(" \n,;:+").lstrip(".?!) ").rstrip("¿¡ ")
+
+    @property
+    def typed_without_names(self) -> str:
+        """With a plain word for each room's name, which would mean something else to the sentence encoder."""
+        room_word = next(word for word, tags in vocabulary(self.language).phrases.items() if "room_word" in tags)
+        text = self.typed
+        for token in self.tagged("room"):
+            text = text.replace(self.message[token.start : token.end], room_word)
+        return text
+
+    @property
+    def entities(self) -> list[Token]:
+        return [token for token in self.tokens if entity_kind(token)]
+
+    def tagged(self, *tags: str) -> list[Token]:
+        return [token for token in self.tokens if token.any(*tags)]
+
+    def says(self, *cues: str) -> bool:
+        return any(vocabulary(self.language).cues[cue].search(self.text) for cue in cues)
+
+    def opens_with(self, cue: str) -> bool:
+        return bool(vocabulary(self.language).cues[cue].match(self.text.lstrip(".?, ")))
+
+    def closes_with(self, cue: str) -> bool:
+        return any(found.end() == len(self.text) for found in vocabulary(self.language).cues[cue].finditer(self.text))
+
+    def words_beyond(self, *cues: str) -> list[str]:
+        """The words that are neither entities nor among these cues."""
+        plain = (t.text if "word" in t and not entity_kind(t) and not t.any("number", "ordinal", *PART_TAGS) else "" for t in self)
+        text = " ".join(word or "|" for word in plain)
+        for cue in cues:
+            text = vocabulary(self.language).cues[cue].sub("|", text)
+        return text.replace("|", " ").split()
+
+    @property
+    def is_asked(self) -> bool:
+        return any(token.text == "?" for token in self.tokens) or self.says("question")

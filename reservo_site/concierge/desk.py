@@ -1,0 +1,69 @@
+"""Answers one message: chooses the model, runs the agents and composes the result. It stores no part of it."""
+
+from collections.abc import Callable, Sequence
+
+from django.conf import settings
+from django.utils import timezone
+
+from agents.guards import Evidence, check_prose
+from agents.interface import Model
+from agents.records import Branch, Run
+from agents.session import Limits, Session
+from agents.supervisor import supervise
+from reservo_site.common.threads import Threads, release_connection
+from reservo_site.concierge import providers
+from reservo_site.concierge.builtin.model import BuiltinModel
+from reservo_site.concierge.compose import Answer, compose
+from reservo_site.concierge.situation import Situation
+from reservo_site.concierge.team import TEAM, briefing, conversation_so_far
+
+Watch = Callable[[Sequence[Branch]], bool]
+
+_threads = Threads(name="agent", size=settings.RESERVO_TURNS_AT_ONCE * 4)
+
+
+def answer_message(
+    text: str, situation: Situation, *, model_name: str, watch: Watch = lambda branches: True, show_again: bool = False
+) -> Answer:
+    builtin = BuiltinModel(situation)
+    skipped = "" if model_name == builtin.name else providers.reason_to_skip(model_name, now=situation.now)
+    model = builtin if model_name == builtin.name or skipped else providers.remote_model(model_name)
+    answer = consult(model, text, situation, builtin=builtin, watch=watch, show_again=show_again)
+    answer.model, answer.fallback = model_name, skipped
+    if model is not builtin and answer.report:
+        providers.note_health(model_name, answer.report, now=max(situation.now, timezone.now()))
+    return answer
+
+
+def consult(
+    model: Model,
+    text: str,
+    situation: Situation,
+    *,
+    builtin: BuiltinModel | None = None,
+    watch: Watch = lambda branches: True,
+    show_again: bool = False,
+) -> Answer:
+    """Run the team on `model`. With `builtin`, that engine does again whatever the model fails at."""
+    fallback = None if model is builtin else builtin
+    session = Session(
+        team=TEAM,
+        model=model,
+        caller=situation,
+        submit=_threads.submit,
+        briefing=briefing(situation) if model.is_remote else "",
+        limits=Limits(seconds=settings.RESERVO_TURN_SECONDS),
+        watch=watch,
+        before_waiting=release_connection,
+    )
+
+    def is_sound(run: Run) -> bool:
+        """Words with no tool result behind them will do only as the supervisor's small talk."""
+        if run.results or fallback is None:
+            return True
+        small_talk = run.agent == TEAM.supervisor.name and not fallback.sees_a_request_in(text)
+        return small_talk and not check_prose(run.text, Evidence())
+
+    conversation = conversation_so_far(situation) if model.is_remote else ""
+    report = supervise(text, session, conversation=conversation, fallback=fallback, is_sound=is_sound)
+    return compose(report, situation, show_again=show_again)

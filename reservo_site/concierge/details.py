@@ -1,0 +1,88 @@
+"""The typed details of a request: tools' arguments, and the context that travels between agents."""
+
+import datetime as dt
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+
+from agents.messages import Json
+from agents.tools import Arguments
+
+
+def _pad_clock(value: object) -> object:
+    if not isinstance(value, str | dt.time):
+        raise ValueError("Write the time as HH:MM.")
+    return value.zfill(5).replace("24:00", "00:00") if isinstance(value, str) else value
+
+
+def _wall_clock(value: dt.time) -> dt.time:
+    if value.tzinfo:
+        raise ValueError("Write the local time, with no zone.")
+    return value
+
+
+Clock = Annotated[
+    dt.time,
+    BeforeValidator(_pad_clock),
+    AfterValidator(_wall_clock),
+    PlainSerializer(lambda value: f"{value:%H:%M}", when_used="json"),
+    WithJsonSchema({"type": "string", "description": "Local 24-hour time, HH:MM."}),
+]
+Day = Annotated[
+    dt.date,
+    Field(ge=dt.date(1970, 1, 1), le=dt.date(2999, 1, 1)),
+    WithJsonSchema({"type": "string", "description": "YYYY-MM-DD."}),
+]
+Count = Annotated[int, Field(ge=1, le=1_000_000), WithJsonSchema({"type": "integer"})]
+Number = Annotated[int, Field(ge=0, le=10**15), WithJsonSchema({"type": "integer"})]
+Name = Annotated[str, Field(max_length=100)]
+Action = Literal["quote", "rooms", "availability", "book", "move", "cancel", "bookings", "policy", "fee", "statement"]
+Missing = Literal["room", "date", "start", "duration", "booking"]
+
+
+class When(Arguments):
+    room: Name | None = None
+    date: Day | None = None
+    start: Clock | None = None
+    end: Clock | None = None
+    minutes: Count | None = Field(None, description="The length, if no end is given.")
+
+    @property
+    def length_minutes(self) -> int | None:
+        if self.start is None or self.end is None:
+            return self.minutes
+        return (self.end.hour * 60 + self.end.minute - self.start.hour * 60 - self.start.minute) % (24 * 60)
+
+    def as_json(self, *names: str) -> Json:
+        """What is set, among `names` if any are given."""
+        return self.model_dump(mode="json", exclude_defaults=True, include=set(names) or None)
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+class Option(When):
+    tier: Name | None = Field(None, description="A plan's name. Leave it out for the member's own.")
+
+
+class Needs(When):
+    people: Count | None = None
+    equipment: list[Name] = []
+
+
+class Details(Option, Needs):
+    action: Action | None = None
+    options: list[Option] = Field([], description="Variants to compare, or to try in order.")
+    weeks: Count | None = Field(None, description="How many weekly occurrences.")
+    until: Day | None = None
+    weekly: bool = False
+    booking_ids: list[Number] = []
+    price_cents: Number | None = Field(None, description="Only a price that a tool returned.")
+    amount_cents: Number | None = Field(None, description="A charge that the member asks about.")
+    replaces: Number | None = Field(None, description="The id of the pending proposal that this changes.")
+    cheapest: bool = Field(False, description="Take the cheapest of the rooms that the step before priced.")
+    day_unclear: bool = Field(False, description="The member named a day that could not be read.")
+    then_ask: str | None = Field(None, description="A question about missing or cancelling it, to hand off.")
+    # A relative change to a booking that is not yet known, as in "an hour later" or "half an hour more".
+    shift_minutes: int | None = Field(None, ge=-1_000_000, le=1_000_000)
+    extra_minutes: int | None = Field(None, ge=-1_000_000, le=1_000_000)

@@ -1,0 +1,60 @@
+"""Which model serves a turn: the configured one, unless it keeps failing or the day's money is spent."""
+
+from datetime import datetime, timedelta
+from functools import cache
+
+from django.conf import settings
+from django.db.models import F
+
+from agents.interface import Fault, Model
+from agents.providers import connect
+from agents.records import Report
+from reservo_site.common import formats
+from reservo_site.concierge.models import AssistantSettings, DailySpending, Outage
+
+BUILTIN = "builtin"
+OVER_CAP, OUTAGE = "over_cap", "outage"
+PROVIDER_FAULTS = {Fault.TIMEOUT, Fault.RATE_LIMITED, Fault.UNAVAILABLE, Fault.BAD_KEY}
+FAILURES_BEFORE_PAUSE = 2
+PAUSE = timedelta(seconds=30)
+
+_connect = cache(connect)
+
+
+def remote_model(name: str) -> Model:
+    """The URL and key in the settings are the configured provider's, and are never sent to another."""
+    if name.partition(":")[0] != settings.RESERVO_MODEL.partition(":")[0] and settings.RESERVO_MODEL != BUILTIN:
+        return _connect(name)
+    return _connect(name, url=settings.RESERVO_MODEL_URL, key=settings.RESERVO_MODEL_KEY)
+
+
+def reason_to_skip(name: str, *, now: datetime) -> str:
+    cap = AssistantSettings.load().daily_cap
+    if cap is not None and spent_today_micros(now) >= cap * 1_000_000:
+        return OVER_CAP
+    outage = Outage.objects.filter(model=name, failures__gte=FAILURES_BEFORE_PAUSE)
+    if not outage.exists():
+        return ""
+    # After the pause one turn tries the provider, and the others go on without it until that turn knows.
+    trial_ends = now + timedelta(seconds=settings.RESERVO_TURN_SECONDS)
+    return "" if outage.filter(retry_at__lte=now).update(retry_at=trial_ends) else OUTAGE
+
+
+def note_health(name: str, report: Report, *, now: datetime) -> None:
+    faults = {run.fault for run in report.all_runs if run.model == name}
+    if faults & PROVIDER_FAULTS:
+        Outage.objects.get_or_create(model=name, defaults={"retry_at": now})
+        Outage.objects.filter(model=name).update(failures=F("failures") + 1, retry_at=now + PAUSE)
+    elif None in faults and Outage.objects.filter(model=name).exists():
+        Outage.objects.filter(model=name).delete()
+
+
+def spent_today_micros(now: datetime) -> int:
+    today = DailySpending.objects.filter(day=formats.local(now).date()).first()
+    return today.cost_micros if today else 0
+
+
+def note_spending(cost_micros: int, *, now: datetime) -> None:
+    if cost_micros:
+        today, _ = DailySpending.objects.get_or_create(day=formats.local(now).date())
+        DailySpending.objects.filter(pk=today.pk).update(cost_micros=F("cost_micros") + cost_micros)

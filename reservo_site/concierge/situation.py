@@ -1,0 +1,45 @@
+"""Who is asking, when, and what has been said so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from agents.messages import Json
+from reservo_site.accounts.models import User
+from reservo_site.bookings.models import Plan, Proposal
+from reservo_site.bookings.pricing import plan_of
+
+REMEMBERED_TURNS = 6
+
+
+@dataclass(frozen=True)
+class Exchange:
+    text: str
+    answer: str
+    facts: list[Json] = field(default_factory=list)
+    proposals: list[Proposal] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Situation:
+    member: User
+    now: datetime
+    recent: Sequence[Exchange] = ()  # The last few, oldest first.
+
+    @cached_property
+    def plan(self) -> Plan:
+        return plan_of(self.member)
+
+    def still_open(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        return [proposal for proposal in proposals if proposal.status_at(self.now) == Proposal.Status.PENDING]
+
+    @property
+    def just_proposed(self) -> list[Proposal]:
+        """What a plain yes or no would settle: the last answer's unsettled proposals, even expired ones."""
+        shown = self.recent[-1].proposals if self.recent else []
+        return [proposal for proposal in shown if proposal.status == Proposal.Status.PENDING]
+
+    @property
+    def open_proposals(self) -> list[Proposal]:
+        return self.still_open(list(dict.fromkeys(p for exchange in self.recent for p in exchange.proposals)))

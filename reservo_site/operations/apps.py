@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+from django.core import checks
+
+
+class OperationsConfig(AppConfig):
+    name = "reservo_site.operations"
+
+    def ready(self) -> None:
+        from reservo_site.operations.checks import check_settings
+
+        checks.register(check_settings)

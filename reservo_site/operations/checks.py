@@ -1,0 +1,27 @@
+"""System checks for settings and installs that would otherwise fail later and less clearly."""
+
+from importlib import metadata
+from typing import Any
+
+from django.conf import settings
+from django.core.checks import CheckMessage, Error
+
+from agents.providers import UnknownProvider, split_name
+from reservo_site.concierge.providers import BUILTIN
+
+
+def check_settings(**kwargs: Any) -> list[CheckMessage]:
+    problems: list[CheckMessage] = []
+    for name in {settings.RESERVO_MODEL, *settings.RESERVO_REPLAY_MODELS} - {BUILTIN}:
+        try:
+            split_name(name)
+        except UnknownProvider as error:
+            problems.append(Error(str(error), hint="See RESERVO_MODEL and RESERVO_REPLAY_MODELS.", id="reservo.E001"))
+    if settings.RESERVO_WORKERS and "postgresql" not in settings.DATABASES["default"]["ENGINE"]:
+        problems.append(Error("RESERVO_WORKERS needs PostgreSQL.", hint="Set DATABASE_URL.", id="reservo.E002"))
+    if any(metadata.distributions(name="openai-agents")):
+        message = "openai-agents is installed here, and its `agents` package overwrites Reservo's."
+        problems.append(Error(message, hint="Install Reservo in an environment of its own.", id="reservo.E003"))
+    if settings.LANGUAGE_CODE not in dict(settings.LANGUAGES):
+        problems.append(Error(f"RESERVO_LANGUAGE must be one of {[*dict(settings.LANGUAGES)]}.", id="reservo.E004"))
+    return problems

@@ -1,0 +1,70 @@
+"""Migrating safely, and copying a SQLite space out and back."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+MIGRATION_LOCK = 7_365_737_276
+
+
+def pending_migrations() -> int:
+    executor = MigrationExecutor(connection)
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def migrate() -> None:
+    if connection.vendor != "postgresql":
+        if pending_migrations():
+            call_command("migrate", verbosity=0)
+        return
+    # Web processes that start together take turns.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            if pending_migrations():
+                call_command("migrate", verbosity=0)
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    connection.close()
+
+
+def live_file() -> Path:
+    if connection.vendor != "sqlite":
+        raise CommandError("This space is on PostgreSQL. Use pg_dump and pg_restore.")
+    return Path(connection.settings_dict["NAME"])
+
+
+def check_is_a_space(path: Path) -> None:
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            (verdict,) = database.execute("PRAGMA integrity_check").fetchone()
+            applied = set(database.execute("SELECT app, name FROM django_migrations"))
+            database.execute("SELECT 1 FROM bookings_booking LIMIT 1")
+    except sqlite3.Error as error:
+        raise CommandError(f"{path} is not a Reservo database: {error}.") from None
+    if verdict != "ok":
+        raise CommandError(f"{path} is damaged: {verdict}.")
+    if applied - set(MigrationExecutor(connection).loader.disk_migrations):
+        raise CommandError(f"{path} was made by a newer Reservo. Upgrade first.")
+
+
+def copy_database(source: Path, target: Path) -> None:
+    """Through SQLite's backup interface, which gives one consistent moment while others keep writing."""
+    with closing(sqlite3.connect(source, timeout=30)) as old, closing(sqlite3.connect(target, timeout=30)) as new:
+        old.backup(new)
+
+
+def back_up(target: Path) -> None:
+    source = live_file()
+    try:
+        os.close(os.open(target, os.O_CREAT | os.O_EXCL, 0o600))
+    except OSError as error:
+        raise CommandError(f"Cannot create {target}: {error.strerror}.") from None
+    copy_database(source, target)
+    with closing(sqlite3.connect(target)) as copy:
+        copy.execute("PRAGMA journal_mode=DELETE")  # One file, with no log beside it.

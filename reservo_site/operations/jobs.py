@@ -1,0 +1,40 @@
+"""The work that nobody's request starts. Every job is harmless to run twice, or in two processes at once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from reservo_site.bookings.notices import queue_reminders
+from reservo_site.chat.dispatch import recover_turns
+from reservo_site.mail.outbox import deliver_mail
+from reservo_site.operations.models import JobRun
+from reservo_site.review.retention import prune
+
+STALE_AFTER = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    work: Callable[..., object]
+    every_seconds: int
+    is_watched: bool = False  # The admin warns when this one stops.
+
+    def run(self) -> None:
+        self.work(now=timezone.now())
+        if self.is_watched:
+            JobRun.objects.update_or_create(name=self.name, defaults={"finished_at": timezone.now()})
+
+
+JOBS = [
+    Job("turns", recover_turns, every_seconds=2),
+    Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
+    Job("mail", deliver_mail, every_seconds=2),
+    Job("retention", prune, every_seconds=3600),
+]
+
+
+def jobs_have_stopped(*, now: datetime) -> bool:
+    return not JobRun.objects.filter(name="reminders", finished_at__gte=now - STALE_AFTER).exists()
