@@ -50,6 +50,8 @@ def group_clauses(clauses: list[Clause], *, is_covered: Callable[[Phrase, float]
                 last.phrase += clause.phrase
             else:
                 waiting.append(clause.phrase)
+        elif clause.label == "policy" and reading.asks and reading.asks[-1].topic == clause.topic:
+            reading.asks[-1].phrase += clause.phrase
         elif last and last is reading.asks[-1] and _continues(last, clause):
             last.label, last.phrase = _joint_label(last.label, clause.label), last.phrase + clause.phrase
         else:
@@ -68,6 +70,8 @@ def _checked(clause: Clause, clauses: list[Clause], is_covered: Callable[[Phrase
     others = [other for other in clauses if other is not clause and other.label in (*REQUESTS, "details")]
     beside_a_request = any(other.confidence > 0.5 for other in others)
     is_put_to_us = phrase.is_asked or phrase.says("order")
+    if not phrase.words_beyond("filler", "glue"):
+        return clause
 
     if label in ("book", "move", "cancel") and _is_negated(phrase, label):
         label = "keep"

@@ -3,16 +3,21 @@
 A yes writes, so it is never left to a classifier: every word of it must be one that is known to add nothing.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
+from functools import cache
 
+from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.entities import entity_kind
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.tokens import Token, respell, split_words
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 from reservo_site.concierge.details import Details
 
-ACTIONS = ("book", "move", "cancel")
+ACTIONS = {"book", "move", "cancel"}
+LONGEST_PHRASE = 6
+BREAK, QUESTION, DETAIL, UNKNOWN = ",", "?", "#", "unknown"
 
 
 class Assent(Enum):
@@ -22,88 +27,85 @@ class Assent(Enum):
     NEITHER = auto()
 
 
-def _without(text: str, *names: str, leaving: str = " ") -> str:
-    """Members say yes in either language, whatever the rest is in."""
-    for name in names:
-        for language in LANGUAGES:
-            text = vocabulary(language).assent[name].sub(leaving, text)
-    return text
+def read_assent(message: Phrase, proposed: Sequence[Details]) -> Assent:
+    actions = {details.action or "book" for details in proposed}
+    senses = _senses(_words(message, proposed), actions, message.language)
+    telling = [sense for sense in senses if sense != "harmless"]
+    found = set(telling)
+    if "unsure" in found:
+        return Assent.NEITHER
+    # "Yes, cancel it" is no plain yes to a cancellation and a booking together.
+    names_only_some = bool(found & actions) and not actions <= found
+    agreeing = {"yes", *actions}
+    if (found and found <= agreeing | {"plea"} and not names_only_some) and (found & agreeing or senses == ["plea"]):
+        return Assent.YES
+    # "Cancel it" turns a booking down, and "keep it" a move or a cancellation.
+    turns_down = "no" in found or ("keep" in found and "book" not in actions)
+    turns_down |= "cancel" in found - actions and not message.says("mine")
+    opens_with_yes = bool(telling) and telling[0] in agreeing
+    if turns_down and not found & {DETAIL, QUESTION} and not (opens_with_yes and found >= {"condition", UNKNOWN}):
+        return Assent.NO
+    return Assent.YES_AND if opens_with_yes else Assent.NEITHER
 
 
-def _has(text: str, *names: str) -> bool:
-    return _without(text, *names) != text
+@cache
+def _phrases(language: str) -> dict[str, set[str]]:
+    """Members say yes in either language, whatever the rest is in. Their own wins where the two differ."""
+    phrases: dict[str, set[str]] = {}
+    for code in sorted(LANGUAGES, key=lambda code: code == language):
+        own = defaultdict(set)
+        for sense, entries in vocabulary(code).data["assent"].items():
+            for phrase in listed(entries):
+                own[phrase].add(sense)
+        phrases |= own
+    return phrases
 
 
-def _repeats(token: Token, proposed: Sequence[Details]) -> bool:
-    """Whether the entity only names what is already proposed, as in "yes, Focus at ten"."""
-    start = token.tags.get("start") or token.tags.get("range", [None])[0]
-    return len(proposed) == 1 and (
-        token.tags.get("room", "") == proposed[0].room
-        or ("day" in token and token["day"].date == proposed[0].date and token.tags.keys() <= {"day", "dated"})
-        or ("start" in token and proposed[0].start in start.readings)
-    )
+def _senses(words: list[str], actions: set[str], language: str) -> list[str]:
+    """The sense of each longest known phrase, so that "no problem" is a yes and "I'm good" a no."""
+    phrases, senses, index = _phrases(language), [], 0
+    while index < len(words):
+        sizes = range(min(LONGEST_PHRASE, len(words) - index), 0, -1)
+        size = next((size for size in sizes if " ".join(words[index : index + size]) in phrases), 1)
+        options = phrases.get(" ".join(words[index : index + size]))
+        if options:
+            order = (*actions, "unsure", "condition", "no", "yes", "keep", *ACTIONS, "plea", "harmless")
+            senses.append(next(sense for sense in order if sense in options))
+        elif words[index] != BREAK:
+            senses.append(words[index] if words[index] in (QUESTION, DETAIL) else UNKNOWN)
+        index += size
+    return senses
 
 
-def _plain_words(message: Phrase, proposed: Sequence[Details]) -> str:
+def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
     words = []
     for token in message:
-        if token.text == "?":
-            words.append("?")
-        elif entity_kind(token):
-            words.append("" if _repeats(token, proposed) else "#" if token.text not in ("las dos", "the two") else token.text)
-        elif "word" in token or not token.any("stop", "pause", "dash"):
-            # As typed, less abbreviations: a respelled word is a guess, and a yes must not rest on one.
-            typed = [piece.text for piece in split_words(message.message[token.start : token.end])]
-            words += [_expanded(word, message.language) for word in typed]
-    return " ".join(filter(None, words))
+        if token.any("stop", "pause", "dash"):
+            words.append(QUESTION if token.text == "?" or "opens_question" in token else BREAK)
+        elif not entity_kind(token) or token.text in _phrases(message.language):
+            words += [_as_meant(word.text, message.language) for word in split_words(message.typed_for(token))]
+        elif not _repeats(token, proposed):
+            words.append(DETAIL)
+    return words
 
 
-def _expanded(word: str, language: str) -> str:
+def _as_meant(word: str, language: str) -> str:
+    """Abbreviations and "siii" are read, but a guess at a short word is not: no yes may rest on one."""
     for code in (language, *LANGUAGES):
         mended = respell(word, code)
-        is_stretched = set(mended) == set(word)  # "siii", "yesss", "ye s" swapped
-        if mended != word and (word in vocabulary(code).spellings or is_stretched or len(word) > 6):
+        if mended != word and (word in vocabulary(code).spellings or set(mended) == set(word) or len(word) > 6):
             return mended
         if word in vocabulary(code).own_words:
             break
     return word
 
 
-def read_assent(message: Phrase, proposed: Sequence[Details]) -> Assent:
-    text = _plain_words(message, proposed)
-    actions = {details.action or "book" for details in proposed} or {"book"}
-    if _has(text, "unsure"):
-        return Assent.NEITHER
-    named = {action for action in ACTIONS if _has(text, action)}
-    keeps_it = "book" not in actions and _has(text, "keep")
-    # "Cancel it" agrees to cancelling, and turns down a booking.
-    turns_down = keeps_it or ("cancel" in named and "cancel" not in actions and not message.says("mine"))
-    marked = _without(text, *actions, "yes", leaving=" + ")
-    says_no = _has(marked, "no") or _has(_without(text, *actions), "no") and not _has(text, "yes")
-    says_no = says_no or any(_has(phrase, "no") and " " in phrase for phrase in _no_phrases(text, actions))
-
-    if not (says_no or turns_down):
-        rest = _without(marked, "harmless").replace("+", "").split()
-        covers_all = not named & actions or actions <= named
-        if not rest and ("+" in marked or text in _pleas()) and covers_all and not _is_conditional(text):
-            return Assent.YES
-    opens_with_yes = _without(marked, "harmless").lstrip().startswith("+")
-    if (says_no or turns_down) and "#" not in text and "?" not in text:
-        return Assent.YES_AND if opens_with_yes and message.says("but") and not turns_down else Assent.NO
-    return Assent.YES_AND if opens_with_yes or ("+" in marked and not says_no and len(text.split()) <= 6) else Assent.NEITHER
-
-
-def _no_phrases(text: str, actions: set[str]) -> list[str]:
-    """Ways of saying no that hold a word for yes, such as "I'm good"."""
-    text = _without(text, *actions)
-    return [found[0] for language in LANGUAGES for found in vocabulary(language).assent["no"].finditer(text)]
-
-
-def _is_conditional(text: str) -> bool:
-    """Without its accent, the Spanish "yes" is also "if": "vale, si queda bien"."""
-    words = text.split()
-    return any(word == "si" and 0 < index < len(words) - 2 and words[index - 1] != "que" and words[index + 1] in ("es", "esta", "queda", "te", "le", "lo") for index, word in enumerate(words))
-
-
-def _pleas() -> set[str]:
-    return {"please", "por favor", "porfavor"}
+def _repeats(token: Token, proposed: Sequence[Details]) -> bool:
+    """Whether the entity only names what is already proposed, as in "yes, Focus at ten"."""
+    if len(proposed) != 1:
+        return False
+    if "day" in token:
+        return token["day"].date == proposed[0].date and "repeats" not in token and not token["day"].rival
+    if "start" in token:
+        return proposed[0].start in token["start"].readings
+    return bool(token.tags.get("room", "") == proposed[0].room)

@@ -90,9 +90,8 @@ def _cut(phrase: Phrase, places: list[int]) -> list[Phrase]:
 def _sentences(message: Phrase) -> list[Phrase]:
     places = []
     for index, token in enumerate(message):
-        since = message[places[-1] if places else 0 : index]
-        if "opens_question" in token and token.text != "?" and since.opens_with("if") and len(since) > 3:
-            continue  # "Si no llego, ¿qué pasa?" is one question.
+        if "opens_question" in token and token.text != "?" and index and "pause" in message.tokens[index - 1]:
+            continue  # "Si no llego, ¿qué pasa?" may be one question; the comma decides.
         if "stop" in token or ("symbol" in token and not token.text.isascii()):
             places.append(index + 1)
     return _cut(message, places)
@@ -111,9 +110,8 @@ def _at_pauses(sentence: Phrase) -> list[Phrase]:
             continue
         if "dash" in token and sentence.tokens[index - 1].end == token.start:
             continue
-        if _is_in_a_list(sentence, index) or (not rest.opens_with("otherwise") and _is_in_a_condition(since, rest, is_pause)):
-            continue
-        places.append(index)
+        if not _is_in_a_list(sentence, index) and not _is_in_a_condition(since, rest, is_pause):
+            places.append(index)
     return _cut(sentence, places)
 
 
@@ -124,10 +122,10 @@ def _is_in_a_list(sentence: Phrase, index: int) -> bool:
 
 
 def _is_in_a_condition(since: Phrase, rest: Phrase, is_pause: bool) -> bool:
-    if not since.says("if") or len(since) < 3:
+    if not since.says("if") or len(since) < 3 or rest.opens_with("otherwise"):
         return False
     if not is_pause:  # "if I book and then forget" goes on; "if I don't show and is there wifi" does not.
-        return not rest.opens_with("opener") and not rest.opens_with("if") and not rest.opens_with("connector")
+        return not rest.opens_with("opener") and not rest.opens_with("if")
     first = next(index for index in range(len(since)) if since[index:].opens_with("if"))
     leads = not since[:first].words_beyond("filler", "connector", "glue") and not since.tagged("pause")[1:]
     return leads and not since[first:].says("price") and not rest.opens_with("connector")
@@ -144,7 +142,7 @@ def _at_openers(phrase: Phrase, label: Labeller, cuts_left: list[int]) -> list[P
 
 
 def _stand_apart(left: Clause, right: Clause) -> bool:
-    if left.phrase.says("if") or _dangles(left.phrase.tokens[-1]):
+    if left.phrase.says("if") or _dangles(left.phrase.tokens[-1]) or left.phrase.closes_with("determiner"):
         return False
     if left.label == "chatter":
         return left.confidence > 0.7 and len(left.phrase) > 3 and right.label in REQUESTS and right.confidence > 0.7
@@ -174,11 +172,9 @@ def _join_dependants(clauses: list[Clause], label: Labeller) -> list[Clause]:
             joined[-1] = replace(previous, phrase=previous.phrase + clause.phrase)
         elif previous.label in ("chatter", "policy", "details", "tag") or previous.confidence < 0.5:
             both = label(previous.phrase + clause.phrase)
-            keeps_its_sense = previous.label != "policy" or both.topic == previous.topic != clause.topic or (
-                both.topic == previous.topic and both.label == "policy"
-            )
-            better = both.label in REQUESTS and keeps_its_sense and (both.confidence > clause.confidence or clause.label == "tag")
-            joined[-1:] = [both] if better else [previous, clause]
+            keeps_its_sense = previous.label != "policy" or (both.label, both.topic) == ("policy", previous.topic)
+            is_clearer = both.confidence > clause.confidence or clause.label == "tag"
+            joined[-1:] = [both] if both.label in REQUESTS and keeps_its_sense and is_clearer else [previous, clause]
         else:
             joined.append(clause)
     return joined

@@ -11,6 +11,10 @@ from reservo_site.concierge.builtin.vocabulary import vocabulary
 PART_TAGS = ("morning", "afternoon", "evening")
 
 
+def _is_plain_word(token: Token) -> bool:
+    return "word" in token and not entity_kind(token) and not token.any("number", "ordinal", *PART_TAGS)
+
+
 @dataclass(frozen=True)
 class Phrase:
     tokens: tuple[Token, ...]
@@ -46,13 +50,16 @@ class Phrase:
         start, end = min(token.start for token in self.tokens), max(token.end for token in self.tokens)
         return self.message[start:end].strip(" \n,;:+").lstrip(".?!) ").rstrip("¿¡ ")
 
+    def typed_for(self, token: Token) -> str:
+        return self.message[token.start : token.end]
+
     @property
     def typed_without_names(self) -> str:
         """With a plain word for each room's name, which would mean something else to the sentence encoder."""
         room_word = next(word for word, tags in vocabulary(self.language).phrases.items() if "room_word" in tags)
         text = self.typed
         for token in self.tagged("room"):
-            text = text.replace(self.message[token.start : token.end], room_word)
+            text = text.replace(self.typed_for(token), room_word)
         return text
 
     @property
@@ -66,15 +73,14 @@ class Phrase:
         return any(vocabulary(self.language).cues[cue].search(self.text) for cue in cues)
 
     def opens_with(self, cue: str) -> bool:
-        return bool(vocabulary(self.language).cues[cue].match(self.text.lstrip(".?, ")))
+        return bool(vocabulary(self.language).cues[cue].match(self.text.lstrip(".?,:(- ")))
 
     def closes_with(self, cue: str) -> bool:
         return any(found.end() == len(self.text) for found in vocabulary(self.language).cues[cue].finditer(self.text))
 
     def words_beyond(self, *cues: str) -> list[str]:
         """The words that are neither entities nor among these cues."""
-        plain = (t.text if "word" in t and not entity_kind(t) and not t.any("number", "ordinal", *PART_TAGS) else "" for t in self)
-        text = " ".join(word or "|" for word in plain)
+        text = " ".join(token.text if _is_plain_word(token) else "|" for token in self)
         for cue in cues:
             text = vocabulary(self.language).cues[cue].sub("|", text)
         return text.replace("|", " ").split()

@@ -21,7 +21,8 @@ from reservo_site.concierge.builtin.state import details_of, state_after
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.situation import Situation
 
-MOST_POLICY_CHECKS = 3
+MOST_POLICY_CHECKS = 4
+QUESTIONS = set(REQUESTS) - {"book", "move", "cancel"}
 
 
 class Reader:
@@ -58,15 +59,16 @@ class Reader:
 
     def assent_to(self, proposals: Sequence[Proposal]) -> Assent:
         assent = read_assent(self.message, [details_of(proposal) for proposal in proposals])
-        asks = (ask for ask in self.reading.asks if ask.label not in ("cancel", "move", "book")) if assent is Assent.NO else ()
-        return Assent.NEITHER if any(ask.label in REQUESTS and ask.phrase.is_asked for ask in asks) else assent
+        if assent is Assent.NO and any(ask.label in QUESTIONS and ask.phrase.is_asked for ask in self.reading.asks):
+            return Assent.NEITHER
+        return assent
 
     def _past_the_yes(self) -> Phrase:
         """In "sí, pero a las once" the request starts after the yes."""
         message = self.message
         if not self._situation.recent:
             return message
-        agreeing = vocabulary(message.language).assent["yes"]
+        agreeing = vocabulary(message.language).yes
         for size in range(min(4, len(message) - 1), 0, -1):
             opening, rest = message[:size], message[size:]
             is_set_off = rest.tokens[0].any("pause", "stop") or rest.opens_with("connector")

@@ -63,8 +63,8 @@ class Vocabulary:
         return {name: _any_of(listed(entries)) for name, entries in self.data["cues"].items()}
 
     @cached_property
-    def assent(self) -> dict[str, re.Pattern[str]]:
-        return {name: _any_of(listed(entries)) for name, entries in self.data["assent"].items()}
+    def yes(self) -> re.Pattern[str]:
+        return _any_of(listed(self.data["assent"]["yes"]))
 
     @cached_property
     def own_words(self) -> set[str]:

@@ -66,9 +66,9 @@ def hours(match: Match) -> Tags | None:
     return _length((_count(match) if "n" in match else 1) * 60 + minutes)
 
 
-@LENGTHS.rule("hour and article half", "for hour:bare_hour")
-def bare_hour(match: Match) -> Tags | None:
-    return _length(90 if "half" in match else 60)
+@LENGTHS.rule("hour and article half")
+def hour_and_a_half(match: Match) -> Tags | None:
+    return _length(90)
 
 
 @LENGTHS.rule("n:hm hour|minute?")

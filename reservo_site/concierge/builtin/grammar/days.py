@@ -148,7 +148,7 @@ def month_and_day(match: Match) -> Tags | None:
 
 @DAYS.rule(
     f"the? day_word? {DATE_NUMBER} of the? this day_unit",
-    f"the? day_word? {DATE_NUMBER} of the? next day_unit",
+    f"the? day_word? {DATE_NUMBER} day_word? of the? next day_unit",
     f"the? day_word? {DATE_NUMBER} of the? day_unit next",
 )
 def day_of_a_month(match: Match) -> Tags | None:
@@ -248,7 +248,9 @@ def count_of_weeks(match: Match) -> Tags | None:
     if not 0 < count < 1000:
         return None
     if "weekday" in match:
-        counts = "next" in match or "weekly_weekday" in match["weekday"] or match.before().any("for", "every")
+        if match.before().any("dash", "to", "until", "at", "the_hour") and "weekly_weekday" not in match["weekday"]:
+            return None  # "6-8 next Monday"
+        counts = ("next" in match and match["next"].start < match["n"].start) or "weekly_weekday" in match["weekday"] or match.before().any("for", "every")
         if not (counts or match.after().text in ("seguidos", "consecutivos")):
             return None
         ahead = (match.value("weekday") - today.weekday()) % 7
@@ -260,14 +262,8 @@ def count_of_weeks(match: Match) -> Tags | None:
 @COMPOUND_DAYS.rule("days_count from|past? day", "article day_unit from|past? day")
 def some_time_from_a_day(match: Match) -> Tags | None:
     day = match["day"]["day"]
-    if match["from"].text.startswith(("start", "begin", "empez", "comenz", "desde", "arranc", "partiendo")):
-        return None
-    if match.before().any("for", "pause", "next") and "weeks" in match["days_count"] and match["from"].text != "after":
-        is_a_count = "for" in match.before() or any("repeats" in token for token in match.tokens)
-        if is_a_count and any("repeats" in token or "week" in token.text for token in match.earlier):
-            return None
-    if any("repeats" in token for token in match.tokens):
-        return None
+    if "starting" in match["from"] or any(token.any("repeats", "weekly") for token in match.tokens):
+        return None  # "Six weeks starting tomorrow" counts a series.
     count = match["days_count"].tags.get("days_count", 1)
     unit = match["days_count"].tags.get("unit_days") or match.value("day_unit")
     return _day(_later(day.date, count, unit))

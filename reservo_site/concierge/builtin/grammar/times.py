@@ -82,7 +82,7 @@ def hour_then_minutes(match: Match) -> Tags | None:
     if "number" in token:
         in_words = "digits" not in token and "digits" not in match["h"]
         opens_a_range = "between" in match.before() or "between" in match.before(2)
-        if "and" in match and (opens_a_range or "the_hour" not in match.before() or minutes % 5):
+        if "and" in match and (opens_a_range or not (in_words or "the_hour" in match.before()) or minutes % 5):
             return None
         if "and" not in match and (minutes % 5 or len(token.text) < 2 or ("dash" in match and not in_words)):
             return None
@@ -124,6 +124,11 @@ def with_half(match: Match) -> Tags | None:
     return {"clock": match["clock"]["clock"].in_part(match["part"]), "sure": True}
 
 
+def _is_a_noun(token: Token) -> bool:
+    """As near as can be told: a word that the grammar has no use for."""
+    return "word" in token and token.tags.keys() <= {"word", "capital", "room_word"}
+
+
 def _follows_a_preposition(match: Match) -> bool:
     return match.before().any("at", "the_hour", "from", "to", "until", "for", "on")
 
@@ -152,17 +157,15 @@ def single_time(match: Match) -> Tags | None:
     token, lead = match["clock"], match["lead"]
     if "sure" not in token:
         beside_a_day = match.before().any("day", "morning", "afternoon", "evening") or "day" in match.after()
-        introduced = "the_hour" in match or lead.any("at", "until", "to") or lead.text in ("from", "desde", "starting")
-        if lead.any("from") and lead.text not in ("de", "del"):
-            introduced = True
+        introduced = "the_hour" in match or lead.any("at", "until", "to") or ("from" in lead and "of" not in lead)
         if lead.any("for") and "the_hour" not in match:
             return {"for_number": token["number"]} if "weak_number" not in token else None
         if not introduced and ("lead" in match or "weak_number" in token or not beside_a_day):
             return None
-        if "the_hour" in match and "lead" not in match and "word" in match.after() and len(match.after().tags) == 1:
+        if "the_hour" in match and "lead" not in match and _is_a_noun(match.after()):
             return None  # "las tres salas"
-        if lead.text == "a" and "the_hour" not in match and "weak_number" in token:
-            return None
+        if "the_hour" not in match and "weak_number" in token and lead.any("to") and _is_a_noun(match.after()):
+            return None  # "a una sala", "to one person"
     role = "end" if "until" in lead else "start"
     return {role: token["clock"], "lead": lead.text}
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from reservo_site.concierge.builtin.learning.features import Vectors
 
 # Chosen on a held-out sixth of the shipped examples.
-STEPS = 120
-STEP_SCALE = 50
+STEPS = 150
+STEP_SCALE = 40
 PENALTY = 0.015
 
 
@@ -41,15 +41,24 @@ def fit(ngrams: sparse.csr_array, embeddings: Vectors | None, labels: list[int],
     def scores(mix: Vectors) -> Vectors:
         return np.asarray(ngrams @ (transposed @ mix) + dense @ (dense.T @ mix))
 
-    # The step is set by the largest curvature, which a few rounds of power iteration find.
+    # The first step is set by the largest curvature, which a few rounds of power iteration find.
     direction = np.ones((len(labels), 1), np.float32)
     for _ in range(8):
         direction = weights[:, None] * scores(direction / np.linalg.norm(direction))
     step = np.float32(STEP_SCALE / np.linalg.norm(direction))
 
-    mix = previous = np.zeros_like(targets)
-    for number in range(STEPS):
-        ahead = mix + np.float32(number / (number + 3)) * (mix - previous)
-        errors = weights[:, None] * (softmax(scores(ahead), axis=1) - targets)
-        previous, mix = mix, ahead - step * (errors + np.float32(PENALTY) * ahead)
-    return Regression(np.asarray(transposed @ mix), dense.T @ mix)
+    best = mix = previous = np.zeros_like(targets)
+    lowest, run = np.inf, 0
+    for _ in range(STEPS):
+        ahead = mix + np.float32(run / (run + 3)) * (mix - previous)
+        found = scores(ahead)
+        logs = log_softmax(found, axis=1)
+        loss = PENALTY / 2 * np.sum(ahead * found) - np.sum(weights[:, None] * targets * logs)
+        if loss > 1.02 * lowest:  # It overshot, so go back and take shorter steps.
+            mix, previous, step, run = best, best, step / 2, 0
+            continue
+        if loss < lowest:
+            best, lowest = ahead, loss
+        errors = weights[:, None] * (np.exp(logs) - targets)
+        previous, mix, run = mix, ahead - step * (errors + np.float32(PENALTY) * ahead), run + 1
+    return Regression(np.asarray(transposed @ best), dense.T @ best)

@@ -51,7 +51,8 @@ def read_cancellation(phrase: Phrase, context: Context, *, carries_on: bool) -> 
     for group in groups:
         group = [booking for booking in group if booking not in spared] or (group if len(group) == 1 and phrase.entities else [])
         whole_series = state.stage == "done" and not phrase.entities
-        if not (phrase.says("several") or phrase.tagged("repeats") or whole_series) or phrase.tagged("ordinal"):
+        means_all = phrase.says("several") or phrase.tagged("repeats") or whole_series
+        if not means_all or phrase.says("one_of") or phrase.tagged("ordinal"):
             group = chosen(group, phrase)
             if len(group) > 1:
                 return [_which(details, group)]
@@ -74,7 +75,7 @@ def read_move(phrase: Phrase, context: Context, *, carries_on: bool) -> list[Dra
     else:
         among = context.bookings_in_focus() if "booking" in state.missing else context.bookings
         move = part_move(among, phrase)
-        if "booking" in state.missing and not move.source and len(move.target) == 1 and not base.as_json(*NEW_VALUES) == {} :
+        if "booking" in state.missing and not move.source and len(move.target) == 1 and base.as_json(*NEW_VALUES):
             picks = [booking for booking in among if fits(booking, move.target[0].token)]
             move = Move(picks, [move.target[0].token]) if picks else move
         move.candidates = _narrowed_further(move, phrase, context)

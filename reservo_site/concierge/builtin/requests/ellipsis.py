@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reservo_site.concierge.builtin.entities import entity_kind
 from reservo_site.concierge.builtin.grammar.times import Clock
-from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
 from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import Tags
@@ -43,7 +43,7 @@ def _meaning(number: float, index: int, phrase: Phrase, action: str, state: Stat
     before = phrase.tokens[index - 1] if index else NOTHING
     after = phrase.tokens[index + 1] if index + 1 < len(phrase) else NOTHING
     stands_alone = not ("word" in after and len(after.tags) == 1 and phrase[index + 1 : index + 2].words_beyond("glue", "filler"))
-    is_pronoun = "weak_number" in token and bool(phrase.words_beyond("filler"))
+    is_pronoun = "weak_number" in token and len(phrase.words_beyond("filler") + phrase.tagged(*PART_TAGS)) > 0
     if is_pronoun or phrase[:index].closes_with("instead_of"):
         return {}
     known = state.focus[-1] if state.focus else None
@@ -84,7 +84,7 @@ def choice_in(phrase: Phrase, count: int) -> int | None:
     for index, token in enumerate(phrase):
         number = token.tags.get("ordinal")
         is_a_date = "day" in token and token.text[-1].isalpha() and any(c.isdigit() for c in token.text) and phrase[:index].tagged("on")
-        bare = token.tags.get("number") if "weak_number" not in token or not phrase.words_beyond("filler") else None
+        bare = token.tags.get("number") if "weak_number" not in token or len(phrase) == 1 else None
         if number is None and bare and not phrase[index + 1 :].words_beyond("glue", "filler"):
             number = bare
         if number and number <= count and not is_a_date:

@@ -114,7 +114,7 @@ def _picks_the_booking(mention: Mention, later: list[Mention], move: Move, phras
         return fitting and bool(later) and not past_the_target and (said_again or (len(move.candidates) == 1 or lead[-3:].says("booking_word")) and not lead.closes_with("move") and lead[-1:].text != "to")
     if mention.slot == "start":
         if "range" in token or is_at or not marked_source:
-            return fitting and other_change and (said_again or not past_the_target)
+            return fitting and other_change and (said_again or not past_the_target) and not lead.says("move")
         return other_change or fitting
     if fitting:
         return marked_source or said_again or (not past_the_target and (other_change or not lead.says("correction")))

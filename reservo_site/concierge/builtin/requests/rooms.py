@@ -141,7 +141,8 @@ def _unknown_room(phrase: Phrase) -> str:
 
 def _add_from_chatter(variant: Variant, base: Details, action: Action, context: Context) -> None:
     """"I have an interview tomorrow. Book Focus at ten" has its day in the chatter."""
-    said = [mention for phrase in context.reading.chatter for mention in mentions_in(phrase)]
+    remarks = [with_numbers_read(phrase, action="chatter", state=State()) for phrase in context.reading.chatter]
+    said = [mention for phrase in remarks for mention in mentions_in(phrase)]
     wanted = {
         "head_count": not (base.room or "room" in variant.slots) and action != "quote",
         "room": not base.room and action != "rooms" and not variant.equipment and "head_count" not in variant.slots,

@@ -62,7 +62,7 @@ class Timekeeper:
             return [min(readings, key=lambda reading: minutes_between(reading, end.readings[0]) or DAY_MINUTES)]
         within = [reading for reading in readings if self.is_open_at(reading, day)]
         hinted = start.in_part(part).readings
-        if len(hinted) == 1:
+        if len(hinted) == 1 and (hinted[0].hour >= 6 or not within):  # "Morning! Focus at 3, please."
             return hinted
         return within or [min(readings, key=lambda reading: abs(reading.hour - 13))]
 
@@ -94,7 +94,8 @@ class Timekeeper:
         elif "unread_time" in token:
             draft.ask_for("start")
         elif start:
-            readings = self.starts(start, end, next(iter(phrase.tagged(*PART_TAGS)), NOTHING), day)
+            parts = sorted(phrase.tagged(*PART_TAGS), key=lambda part: abs(part.start - token.start))
+            readings = self.starts(start, end, parts[0] if parts else NOTHING, day)
             draft.details = draft.details.but(start=readings[0])
             if len(readings) > 1:
                 span = end and min(minutes_between(readings[0], reading) or DAY_MINUTES for reading in end.readings)
