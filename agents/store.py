@@ -40,6 +40,12 @@ def store_report(report: Report, *, model: str, fallback: str = "") -> Trace:
     return trace
 
 
+def cost_micros(report: Report) -> int:
+    """For a report that is not stored."""
+    prices = {price.model: price for price in ModelPrice.objects.all()}
+    return sum(_row(run, prices.get(run.model), report).cost_micros for run in report.all_runs)
+
+
 def storable(value: Any, depth: int = 0) -> Any:
     """A model may write what a database refuses: NUL, half a surrogate pair, NaN, endless nesting."""
     if isinstance(value, str):

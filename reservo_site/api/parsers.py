@@ -16,7 +16,9 @@ STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 class ShallowJSONParser(JSONParser):
     """Refuses deep nesting before parsing, where Python's parser would run out of stack."""
 
-    def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None) -> Any:
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
         body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
         brackets = re.findall(rb"[\[\]{}]", STRING.sub(b"", body))
         if any(depth > DEEPEST for depth in accumulate(1 if mark in b"[{" else -1 for mark in brackets)):

@@ -18,5 +18,7 @@ urlpatterns = [
     path("availability/", bookings.availability, name="availability"),
     path("quotes/", bookings.quotes, name="quotes"),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html"), name="docs"),
+    path(
+        "docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema", template_name="api/docs.html"), name="docs"
+    ),
 ]

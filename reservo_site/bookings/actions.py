@@ -31,9 +31,9 @@ def lock_booking(booking: Booking) -> Booking:
 
 @transaction.atomic
 def book_stays(
-    *, member: User, stays: Sequence[Stay], by: User | None, now: datetime, title: str = "", notify: bool = True
+    *, member: User, stays: Sequence[Stay], by: User | None, now: datetime, title: str = "", imported: bool = False
 ) -> list[Booking]:
-    """Book all of these stays in one room, or none."""
+    """Book all of these stays in one room, or none. The member is told, unless they were `imported`."""
     room, space, plan = lock_room(stays[0].room), Space.load(), plan_of(member)
     bookings = []
     for stay in (Stay(room, stay.starts_at, stay.ends_at) for stay in stays):
@@ -50,17 +50,25 @@ def book_stays(
             fee_percent=space.fee_percent,
         )
         post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
-        _record(booking, BookingEvent.Kind.BOOKED, by=by, now=now)
+        _record(booking, BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED, by=by, now=now)
         bookings.append(booking)
-    if notify:
+    if not imported:
         notices.tell_booked(bookings, now=now)
     return bookings
 
 
-def book_room(
-    *, member: User, stay: Stay, by: User | None, now: datetime, title: str = "", notify: bool = True
-) -> Booking:
-    return book_stays(member=member, stays=[stay], by=by, now=now, title=title, notify=notify)[0]
+def book_room(*, member: User, stay: Stay, by: User | None, now: datetime, title: str = "") -> Booking:
+    return book_stays(member=member, stays=[stay], by=by, now=now, title=title)[0]
+
+
+@transaction.atomic
+def retitle_booking(*, booking: Booking, title: str, by: User, now: datetime) -> Booking:
+    booking = lock_booking(booking)
+    if title != booking.title:
+        booking.title = title
+        booking.save()
+        _record(booking, BookingEvent.Kind.RETITLED, by=by, now=now, note=title)
+    return booking
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 """Bookings as iCalendar, for attachments and the private feed."""
 
 from collections.abc import Iterable
-from datetime import datetime, UTC
+from datetime import UTC, datetime
 
 from icalendar import Calendar, Event
 

@@ -40,7 +40,9 @@ def press_alternative(turn: Turn, number: int, *, key: str, now: datetime) -> Tu
     alternative, known = alternatives_in(turn)[number]
     with translation.override(turn.language):
         text = stay_text(alternative)
-        return _press(turn, text, f"pick:{number}:{key}", lambda s: settling.pick_alternative(alternative, known, s), now)
+        return _press(
+            turn, text, f"pick:{number}:{key}", lambda s: settling.pick_alternative(alternative, known, s), now
+        )
 
 
 def press_ask_for_person(turn: Turn, *, now: datetime) -> Turn:

@@ -30,6 +30,7 @@ class Card:
 class Block:
     text: str = ""
     cards: list[Card] = field(default_factory=list)
+    pieces: list[tuple[str, str]] = field(default_factory=list)  # For staff: the text again, with its links.
 
 
 def lay_out(turn: Turn) -> list[Block]:

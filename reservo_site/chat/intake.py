@@ -69,12 +69,18 @@ def accept_message(
             conversation=conversation,
             member=member,
             text=text,
-            language=language or turns.values_list("language", flat=True).first() or member.language or formats.language(),
+            language=language
+            or turns.values_list("language", flat=True).first()
+            or member.language
+            or formats.language(),
             idempotency_key=key,
             created_at=now,
             lease_until=now + timedelta(seconds=settings.RESERVO_LEASE_SECONDS),
         )
-        conversation.title, conversation.updated_at = conversation.title or Truncator(one_line(text)).chars(60)[:80], now
+        conversation.title, conversation.updated_at = (
+            conversation.title or Truncator(one_line(text)).chars(60)[:80],
+            now,
+        )
         conversation.save(update_fields=["title", "updated_at"])
     return turn, True
 

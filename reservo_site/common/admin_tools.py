@@ -1,15 +1,22 @@
 """Building blocks for the admin."""
 
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.db.models import DateTimeField, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django_stubs_ext import StrOrPromise
 
 
 class BoundedPaginator(Paginator[Any]):
@@ -23,10 +30,22 @@ class BoundedPaginator(Paginator[Any]):
         return self.object_list.order_by().values("pk")[: self.MOST_ROWS].count()
 
 
-class ReadOnly:
+class BoundedList:
+    """For a table that grows without end."""
+
+    paginator: type = BoundedPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+    change_list_template: Any = "admin/bounded_list.html"
+
+
+class ReadOnlyAdmin(BoundedList, admin.ModelAdmin[Any]):
     """For records of what happened, which nobody may rewrite."""
 
-    def has_add_permission(self, request: HttpRequest, obj: object = None) -> bool:
+    ordering = ["-id"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
@@ -34,14 +53,6 @@ class ReadOnly:
 
     def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
-
-
-class ReadOnlyAdmin(ReadOnly, admin.ModelAdmin[Any]):
-    paginator = BoundedPaginator
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
-    list_per_page = 50
-    ordering = ["-id"]
 
 
 class SingletonAdmin(admin.ModelAdmin[Any]):
@@ -62,7 +73,47 @@ class SingletonAdmin(admin.ModelAdmin[Any]):
         self.ensure_row()
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", 1)
 
+    def response_post_save_change(self, request: HttpRequest, obj: Any) -> Any:
+        return redirect("admin:index")
 
-def admin_page(request: HttpRequest, template: str, *, title: str, **context: object) -> TemplateResponse:
+
+class DateRangeFilter(admin.FieldListFilter):
+    """A first and a last day. Unlike `date_hierarchy`, it needs no pass over the table to be drawn."""
+
+    template = "admin/date_range_filter.html"
+
+    def expected_parameters(self) -> list[str | None]:
+        return ["first_day", "last_day"]
+
+    def _day(self, name: str) -> date | None:
+        with suppress(KeyError, ValueError):
+            given: Any = self.used_parameters[name]
+            return min(max(date.fromisoformat(given[-1]), date(1971, 1, 1)), date(2999, 1, 1))
+        return None
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        first, last = self._day("first_day"), self._day("last_day")
+        for lookup, day in (("gte", first), ("lt", last and last + timedelta(days=1))):
+            if day:
+                start = datetime.combine(day, time.min, timezone.get_default_timezone())
+                bound = start if isinstance(self.field, DateTimeField) else day
+                queryset = queryset.filter(**{f"{self.field_path}__{lookup}": bound})
+        return queryset
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        others = {name: value for name, value in changelist.params.items() if name not in self.expected_parameters()}
+        yield {"first": self._day("first_day"), "last": self._day("last_day"), "others": others}
+
+
+def extra_page(
+    owner: admin.ModelAdmin[Any], route: str, name: str, view: Callable[..., HttpResponseBase], *permissions: str
+) -> URLPattern:
+    guarded: Any = permission_required(permissions, raise_exception=True)(view)
+    return path(
+        route, owner.admin_site.admin_view(guarded), name=f"{owner.opts.app_label}_{owner.opts.model_name}_{name}"
+    )
+
+
+def admin_page(request: HttpRequest, template: str, *, title: StrOrPromise, **context: object) -> TemplateResponse:
     """A page of our own, inside the admin's frame."""
     return TemplateResponse(request, template, {**admin.site.each_context(request), "title": title, **context})

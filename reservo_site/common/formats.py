@@ -8,10 +8,10 @@ from functools import cache
 from babel import Locale, UnknownLocaleError
 from babel.dates import format_date
 from babel.lists import format_list
-from babel.numbers import format_currency, format_decimal
+from babel.numbers import format_currency, format_decimal, get_decimal_symbol
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import get_supported_language_variant, get_language, ngettext, pgettext
+from django.utils.translation import get_language, get_supported_language_variant, ngettext, pgettext
 from django.utils.translation import gettext as _
 
 
@@ -79,6 +79,10 @@ def length(minutes: int) -> str:
     if rest or not hours:
         parts.append(ngettext("%(count)d minute", "%(count)d minutes", rest) % {"count": rest})
     return all_of(parts)
+
+
+def decimal_mark() -> str:
+    return get_decimal_symbol(locale())
 
 
 def elapsed(milliseconds: float) -> str:

@@ -10,8 +10,8 @@ from functools import cache, partial
 from django.conf import settings
 from django.db import Error, connection
 
-from reservo_site.concierge.providers import BUILTIN, remote_model
 from reservo_site.concierge.builtin.warmup import engine_status, warm_up
+from reservo_site.concierge.providers import BUILTIN, remote_model
 from reservo_site.operations.jobs import JOBS, Job
 
 logger = logging.getLogger(__name__)

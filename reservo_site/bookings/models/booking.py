@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models, transaction
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models.room import Room
@@ -42,7 +43,7 @@ class Booking(models.Model):
     class Meta:
         verbose_name = _("booking")
         verbose_name_plural = _("bookings")
-        permissions = [("waive_fee", _("Can waive a fee"))]
+        permissions = [("waive_fee", _("Can waive a fee")), ("import_bookings", _("Can import bookings"))]
         indexes = [models.Index(fields=["member", "ends_at"])]
         constraints = [
             models.CheckConstraint(
@@ -70,6 +71,10 @@ class Booking(models.Model):
         return Stay(self.room, self.starts_at, self.ends_at)
 
     @property
+    def has_started(self) -> bool:
+        return self.starts_at <= timezone.now()
+
+    @property
     def free_until(self) -> datetime:
         """The last moment at which cancelling is free."""
         return self.stay.starts_at - timedelta(minutes=self.free_cancellation_minutes)
@@ -94,6 +99,8 @@ class BookingEvent(models.Model):
 
     class Kind(models.TextChoices):
         BOOKED = "booked", _("Booked")
+        IMPORTED = "imported", _("Imported")
+        RETITLED = "retitled", _("Title changed")
         MOVED = "moved", _("Moved")
         CANCELLED = "cancelled", _("Cancelled")
         NO_SHOW = "no_show", _("Marked as a no-show")
@@ -101,9 +108,7 @@ class BookingEvent(models.Model):
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="events")
     kind = models.CharField(_("what"), max_length=10, choices=Kind)
-    by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("who"), null=True, related_name="+"
-    )
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("who"), null=True, related_name="+")
     at = models.DateTimeField(_("when"))
     room = models.ForeignKey(Room, models.PROTECT, related_name="+")
     starts_at = models.DateTimeField()

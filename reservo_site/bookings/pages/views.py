@@ -43,7 +43,9 @@ def my_bookings(request: HttpRequest) -> HttpResponse:
 @require_GET
 def rooms(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
-    return render(request, "bookings/rooms.html", {"grid": day_grid(day_from(request.GET.get("date"), now=now), now=now)})
+    return render(
+        request, "bookings/rooms.html", {"grid": day_grid(day_from(request.GET.get("date"), now=now), now=now)}
+    )
 
 
 @login_required
@@ -69,7 +71,9 @@ def move(request: HttpRequest, booking_id: int) -> HttpResponse:
     return _ask_for_times(request, form, propose, heading=_("Change a booking"), booking=booking)
 
 
-def _ask_for_times(request: HttpRequest, form: StayForm, propose: Callable[[], Proposal], **more: object) -> HttpResponse:
+def _ask_for_times(
+    request: HttpRequest, form: StayForm, propose: Callable[[], Proposal], **more: object
+) -> HttpResponse:
     context = {"form": form, "form_address": request.path, **more}
     if form.is_valid():
         try:
@@ -116,7 +120,9 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
                 with suppress(Refusal):
                     return _show(proposals.propose_again(shown, now=now))
             shown.refresh_from_db()
-            address = reverse("bookings:move", args=[shown.booking_id]) if shown.booking_id else reverse("bookings:book")
+            address = (
+                reverse("bookings:move", args=[shown.booking_id]) if shown.booking_id else reverse("bookings:book")
+            )
             context |= {"form_address": address, **_alternatives(refusal, shown.title)}
         else:
             done = {"book": _("Booked: %(stay)s"), "move": _("Moved: %(stay)s"), "cancel": _("Cancelled: %(stay)s")}
@@ -131,7 +137,9 @@ def statement(request: HttpRequest) -> HttpResponse:
     month = day_from(request.GET.get("month"), now=timezone.now())
     context = {"previous": previous_month(month), "next": next_month(month)}
     return render(
-        request, "bookings/statement.html", {"statement": statement_for(member=signed_in(request), month=month), **context}
+        request,
+        "bookings/statement.html",
+        {"statement": statement_for(member=signed_in(request), month=month), **context},
     )
 
 

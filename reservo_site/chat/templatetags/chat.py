@@ -21,6 +21,12 @@ register.filter("labelled", story.labelled)
 register.filter("elapsed", formats.elapsed)
 
 
+@register.filter
+def source_of(sources: dict[int, str] | str, cents: int) -> str:
+    """On staff's pages, where an amount came from. Members' pages have no sources."""
+    return sources.get(cents, "") if isinstance(sources, dict) else ""
+
+
 @register.simple_tag
 def fresh_key() -> str:
     return secrets.token_urlsafe(12)

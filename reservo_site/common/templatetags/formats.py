@@ -9,6 +9,7 @@ from reservo_site.common import formats
 register = template.Library()
 register.filter("money", formats.money)
 register.filter("duration", formats.length)
+register.filter("cost", formats.cost)
 register.filter("month", formats.month)
 
 

@@ -102,7 +102,7 @@ def _is_specific(clause: Clause) -> bool:
 
 
 def _is_negated(phrase: Phrase, verb: str) -> bool:
-    """"No la canceles", but not "no puedo ir, cancela" or "I don't need it"."""
+    """ "No la canceles", but not "no puedo ir, cancela" or "I don't need it"."""
     for index in range(1, len(phrase)):
         before = phrase[max(0, index - 3) : index]
         if phrase[index : index + 1].says(verb) and before.says("negation") and not before.tagged("pause"):
@@ -112,7 +112,7 @@ def _is_negated(phrase: Phrase, verb: str) -> bool:
 
 
 def _with_fallback_joined(clauses: list[Clause]) -> list[Clause]:
-    """"If Studio is free book it, otherwise the Boardroom" is one request with two options."""
+    """ "If Studio is free book it, otherwise the Boardroom" is one request with two options."""
     if not any(clause.label == "book" or clause.phrase.says("book") for clause in clauses):
         return clauses
     turn = next(index for index, clause in enumerate(clauses) if clause.phrase.says("otherwise"))
@@ -123,7 +123,9 @@ def _with_fallback_joined(clauses: list[Clause]) -> list[Clause]:
     parts = [
         index
         for index, clause in enumerate(clauses)
-        if index == turn or clause.label in ("book", "availability", "details") or (index == turn + 1 and clause.phrase.entities and clause.label != "quote")
+        if index == turn
+        or clause.label in ("book", "availability", "details")
+        or (index == turn + 1 and clause.phrase.entities and clause.label != "quote")
     ]
     whole = sum((clauses[index].phrase for index in parts[1:]), clauses[parts[0]].phrase)
     rest = [Clause(whole, "book", 1) if index == parts[0] else clause for index, clause in enumerate(clauses)]
@@ -136,7 +138,12 @@ def _continues(ask: Ask, clause: Clause) -> bool:
     if labels == {"move"}:
         return not (ask.phrase.entities and phrase.says("move") and phrase.says("mine") and phrase.opens_with("also"))
     if labels == {"book"}:
-        return not (phrase.says("book") and phrase.tagged("room") and ask.phrase.tagged("room") and not phrase.says("correction"))
+        return not (
+            phrase.says("book")
+            and phrase.tagged("room")
+            and ask.phrase.tagged("room")
+            and not phrase.says("correction")
+        )
     if len(labels) == 1:
         return ask.label != "quote" or not (ask.phrase.tagged("room") and phrase.tagged("room"))
     if labels == {"book", "move"}:
@@ -147,8 +154,11 @@ def _continues(ask: Ask, clause: Clause) -> bool:
         needs = ask.phrase if ask.label == "rooms" else phrase
         return not needs.is_asked and bool(needs.tagged("head_count", "equipment", "for_number"))
     # "I need a room for Friday, how much is Studio?" asks one thing.
-    return ask.label == "book" and clause.label in ("quote", "availability") and not ask.phrase.says("book") and not (
-        ask.phrase.tagged("room") and ask.phrase.tagged("range", "start") and phrase.opens_with("also")
+    return (
+        ask.label == "book"
+        and clause.label in ("quote", "availability")
+        and not ask.phrase.says("book")
+        and not (ask.phrase.tagged("room") and ask.phrase.tagged("range", "start") and phrase.opens_with("also"))
     )
 
 

@@ -116,7 +116,9 @@ def _at_pauses(sentence: Phrase) -> list[Phrase]:
 
 
 def _is_in_a_list(sentence: Phrase, index: int) -> bool:
-    following = (token for token in sentence.tokens[index + 1 : index + 4] if not token.any("the", "the_hour", "article"))
+    following = (
+        token for token in sentence.tokens[index + 1 : index + 4] if not token.any("the", "the_hour", "article")
+    )
     before, after = sentence.tokens[index - 1], next(following, NOTHING)
     return entity_kind(before) in ("room", "plan", "equipment") and entity_kind(before) == entity_kind(after)
 
@@ -153,11 +155,15 @@ def _stand_apart(left: Clause, right: Clause) -> bool:
         return left.label == "rooms" and len(left.phrase) > 2 and right.confidence > 0.8 and right.label != "rooms"
     if left.label == right.label == "policy":
         return left.topic != right.topic and {left.topic, right.topic}.isdisjoint({"cancellation", "no_show"})
-    return left.label != right.label and (left.label != "policy" or bool(right.phrase.entities) or right.confidence > 0.85)
+    return left.label != right.label and (
+        left.label != "policy" or bool(right.phrase.entities) or right.confidence > 0.85
+    )
 
 
 def _dangles(token: Token) -> bool:
-    return token.any("the", "the_hour", "article", "of", "to", "for", "in", "on", "until", "or") and not entity_kind(token)
+    return token.any("the", "the_hour", "article", "of", "to", "for", "in", "on", "until", "or") and not entity_kind(
+        token
+    )
 
 
 def _join_dependants(clauses: list[Clause], label: Labeller) -> list[Clause]:

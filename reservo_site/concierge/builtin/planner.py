@@ -48,8 +48,15 @@ def plan_message(message: Phrase, context: Context) -> Plan:
     asks = list(reading.asks)
     if context.state.is_open and not any(ask.label in (*ROOM_REQUESTS, "details") for ask in asks):
         # While a request is open, a remark that holds a detail is about that request.
-        remarks = [*reading.chatter, *(ask.phrase for ask in asks if ask.label == "offtopic" and not ask.phrase.is_asked)]
-        if telling := [phrase for phrase in remarks if phrase.tagged("room", "day", "start", "end", "range", "length", "head_count")]:
+        remarks = [
+            *reading.chatter,
+            *(ask.phrase for ask in asks if ask.label == "offtopic" and not ask.phrase.is_asked),
+        ]
+        if telling := [
+            phrase
+            for phrase in remarks
+            if phrase.tagged("room", "day", "start", "end", "range", "length", "head_count")
+        ]:
             asks = [Ask("details", sum(telling[1:], telling[0])), *(ask for ask in asks if ask.phrase not in telling)]
 
     for ask in sorted(asks, key=lambda ask: ask.topic in FEE_TOPICS):  # A fee needs its quote planned first.
@@ -65,7 +72,12 @@ def plan_message(message: Phrase, context: Context) -> Plan:
             plan.wants_a_person = True
         else:
             plan.outside.append(ask.phrase.typed)
-    if plan.is_empty and (not plan.small_talk or any(len(said.words_beyond("filler", "glue")) > 2 for said in reading.chatter) and plan.small_talk == "greeting" and message.is_asked):
+    if plan.is_empty and (
+        not plan.small_talk
+        or (any(len(said.words_beyond("filler", "glue")) > 2 for said in reading.chatter)
+        and plan.small_talk == "greeting"
+        and message.is_asked)
+    ):
         plan.outside.append(message.typed)
     return plan
 
@@ -91,7 +103,12 @@ def _plan_room_request(ask: Ask, plan: Plan, context: Context) -> None:
     else:
         drafts = read_room_request(action, phrase, context, carries_on=carries_on)
 
-    if ask.rival and not carries_on and ask.label == action and not phrase.says("book", "cancel", "move", "price", "free"):
+    if (
+        ask.rival
+        and not carries_on
+        and ask.label == action
+        and not phrase.says("book", "cancel", "move", "price", "free")
+    ):
         known = drafts[0].details.as_json()
         plan.questions.append({"known": known, "readings": [{"action": action}, {"action": ask.rival}]})
         return
@@ -145,7 +162,14 @@ def _plan_booking(phrase: Phrase, drafts: list[Draft], plan: Plan, context: Cont
         plan.chains.append(before)
         drafts = [Draft(drafts[0].details.but(room=None))]
     first = drafts[0].details
-    if before and before[-1].agent == "pricing_agent" and len(drafts) == 1 and phrase.says("cheapest") and len(rooms) != 1 + (first.room is None) * 9 or (before and before[-1].agent == "pricing_agent" and phrase.says("cheapest") and not first.room):
+    if (
+        (before
+        and before[-1].agent == "pricing_agent"
+        and len(drafts) == 1
+        and phrase.says("cheapest")
+        and len(rooms) != 1 + (first.room is None) * 9)
+        or (before and before[-1].agent == "pricing_agent" and phrase.says("cheapest") and not first.room)
+    ):
         compared = before[-1].details
         minutes = compared.minutes or first.minutes
         options = [option.but(minutes=option.minutes or minutes) for option in compared.options]
@@ -197,7 +221,11 @@ def _fee_subject(phrase: Phrase, context: Context) -> Details | None:
         return Details.model_validate({**focus.as_json("room", "tier", "date", "start", "minutes"), "action": "quote"})
     if names_one or in_focus or about.says("mine") or phrase.says("price"):
         bookings = selected(context.bookings if names_one else in_focus or context.bookings, about)[0]
-        bookings = chosen(bookings, phrase) if phrase.tagged("ordinal", "next") else bookings or (selected(context.bookings, about[: len(phrase)])[0] if not phrase.tagged("room") else [])
+        bookings = (
+            chosen(bookings, phrase)
+            if phrase.tagged("ordinal", "next")
+            else bookings or (selected(context.bookings, about[: len(phrase)])[0] if not phrase.tagged("room") else [])
+        )
         if len(bookings) == 1:
             return Details(action="fee", booking_ids=[bookings[0].pk])
     if phrase.tagged("room") and phrase.tagged("length", "range"):
@@ -216,6 +244,10 @@ def _statement(phrase: Phrase, context: Context) -> Details:
     amounts = [token["money"] for token in phrase.tagged("money")]
     numbers = [t.tags.get("decimal") or t.tags.get("number") for t in phrase if "weak_number" not in t]
     numbers += [t["for_number"] for t in phrase.tagged("for_number")]
-    numbers += [float(t.text.split()[-1]) for t in phrase.tagged("start", "unread_time") if t.text.split()[-1].replace(".", "", 1).isdecimal() and not t.tags.get("lead")]
+    numbers += [
+        float(t.text.split()[-1])
+        for t in phrase.tagged("start", "unread_time")
+        if t.text.split()[-1].replace(".", "", 1).isdecimal() and not t.tags.get("lead")
+    ]
     amounts += [round(number * 100) for number in numbers if number]
     return Details(action="statement", date=month, amount_cents=amounts[0] if amounts else None)

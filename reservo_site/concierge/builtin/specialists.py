@@ -42,7 +42,11 @@ def next_calls(details: Details, facts: list[Json], *, replies: int) -> list[Cal
     if not details.then_ask:
         return []
     priced = of_kind(facts, "proposal", "quote", "booking")
-    context = {key: priced[0][key] for key in ("room", "tier", "minutes", "price_cents") if key in priced[0]} if len(priced) == 1 else {}
+    context = (
+        {key: priced[0][key] for key in ("room", "tier", "minutes", "price_cents") if key in priced[0]}
+        if len(priced) == 1
+        else {}
+    )
     package = {"receiver": "policy_agent", "reason": _("This is a question of policy."), "task": details.then_ask}
     return [("handoff_to_specialist", {**package, "context": context})]
 
@@ -50,5 +54,7 @@ def next_calls(details: Details, facts: list[Json], *, replies: int) -> list[Cal
 def _calls(details: Details) -> list[Call]:
     name, fields = TOOLS[details.action or "rooms"]
     variants = [details.but(**dict(option)) for option in details.options] or [details]
-    one_booking = {"booking_id": details.booking_ids[0]} if details.booking_ids and details.action in ("move", "fee") else {}
+    one_booking = (
+        {"booking_id": details.booking_ids[0]} if details.booking_ids and details.action in ("move", "fee") else {}
+    )
     return [(name, variant.as_json(*fields) | one_booking) for variant in variants]

@@ -69,7 +69,13 @@ def get_quote(situation: Situation, given: QuoteRequest) -> Outcome:
     quotes = [quote_room(room=room, plan=plan, minutes=minutes or 60) for room in rooms]
     return found(
         *(
-            {"kind": "quote", "room": q.room.name, "tier": plan.name, "minutes": q.minutes, "price_cents": q.price_cents}
+            {
+                "kind": "quote",
+                "room": q.room.name,
+                "tier": plan.name,
+                "minutes": q.minutes,
+                "price_cents": q.price_cents,
+            }
             | shared
             for q in quotes
         )

@@ -56,9 +56,13 @@ def _book_a_fortnight(now: datetime) -> None:
         for hour in chance.sample([8, 13, 15, 17], k=2 if rooms else 0):
             member, fate = chance.choice(members), chance.random()
             with suppress(Refusal):
-                stay = stay_at(room=chance.choice(rooms), day=day, start=time(hour), minutes=chance.choice([60, 90, 120]))
+                stay = stay_at(
+                    room=chance.choice(rooms), day=day, start=time(hour), minutes=chance.choice([60, 90, 120])
+                )
                 booked_at = min(now, stay.starts_at - 3 * DAY)
-                booking = actions.book_room(member=member, stay=stay, by=member, now=booked_at, title=chance.choice(TITLES))
+                booking = actions.book_room(
+                    member=member, stay=stay, by=member, now=booked_at, title=chance.choice(TITLES)
+                )
                 if stay.ends_at < now and fate < 0.12:
                     actions.mark_no_show(booking=booking, by=staff, now=stay.starts_at + timedelta(minutes=20))
                 elif stay.ends_at < now and fate < 0.25:

@@ -27,13 +27,12 @@ def _count(match: Match) -> float:
 
 
 def _is_a_time(match: Match) -> bool:
-    """"A las 16 horas", "de 9 a 11 hs" and "15h" are times, though they name hours."""
+    """ "A las 16 horas", "de 9 a 11 hs" and "15h" are times, though they name hours."""
     before, n, unit = match.before(), match["n"], match["hour"]
     if "digits" not in n and "hm" not in n and "the_hour" not in before:
         return False
     ends_a_range = before.any("to", "dash", "until", "and") and (
-        match.before(2).any("hm", "am", "pm", "clock_hour")
-        or ("number" in match.before(2) and "and" not in before)
+        match.before(2).any("hm", "am", "pm", "clock_hour") or ("number" in match.before(2) and "and" not in before)
     )
     terse = unit.text in ("h", "hs")
     opens_a_range = terse and match.after().any("to", "dash", "until") and match.after(2).any("number", "hm")
@@ -73,7 +72,7 @@ def hour_and_a_half(match: Match) -> Tags | None:
 
 @LENGTHS.rule("n:hm hour|minute?")
 def hours_and_minutes(match: Match) -> Tags | None:
-    """"1h30" and "por 2:30 horas" are lengths; "15h30" and "a las 2:30 horas" are not."""
+    """ "1h30" and "por 2:30 horas" are lengths; "15h30" and "a las 2:30 horas" are not."""
     hour, minute = match["n"]["hm"]
     before = match.before()
     if "h" not in match["n"].text and "hour" not in match:

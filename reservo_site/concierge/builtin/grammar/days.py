@@ -153,7 +153,9 @@ def month_and_day(match: Match) -> Tags | None:
 )
 def day_of_a_month(match: Match) -> Tags | None:
     month = _month_start(match)
-    return _day(_on(month.year, month.month, _number(match["d"])), dated=True) if match.value("day_unit") == 30 else None
+    return (
+        _day(_on(month.year, month.month, _number(match["d"])), dated=True) if match.value("day_unit") == 30 else None
+    )
 
 
 @DAYS.rule("the? which:ordinal|last weekday of|in month", "the? which:ordinal|last weekday of|in next|this day_unit")
@@ -250,7 +252,11 @@ def count_of_weeks(match: Match) -> Tags | None:
     if "weekday" in match:
         if match.before().any("dash", "to", "until", "at", "the_hour") and "weekly_weekday" not in match["weekday"]:
             return None  # "6-8 next Monday"
-        counts = ("next" in match and match["next"].start < match["n"].start) or "weekly_weekday" in match["weekday"] or match.before().any("for", "every")
+        counts = (
+            ("next" in match and match["next"].start < match["n"].start)
+            or "weekly_weekday" in match["weekday"]
+            or match.before().any("for", "every")
+        )
         if not (counts or match.after().text in ("seguidos", "consecutivos")):
             return None
         ahead = (match.value("weekday") - today.weekday()) % 7
@@ -271,7 +277,7 @@ def some_time_from_a_day(match: Match) -> Tags | None:
 
 @COMPOUND_DAYS.rule("first:day pause? second:day")
 def one_day_said_twice(match: Match) -> Tags | None:
-    """"Friday the 26th", "mañana miércoles", "Tuesday in two weeks". If the two disagree, the member is asked."""
+    """ "Friday the 26th", "mañana miércoles", "Tuesday in two weeks". If the two disagree, the member is asked."""
     first, second = match["first"], match["second"]
     if first["day"].by_weekday == second["day"].by_weekday or "repeats" in first or "repeats" in second:
         return None

@@ -78,7 +78,9 @@ class Encoder:
         state = self._normalise(state.reshape(count * size, -1), "embeddings")
         for layer in (f"encoder.layer.{number}" for number in range(self._layers)):
             query, key, value = (
-                self._linear(state, f"{layer}.attention.self.{name}").reshape(count, size, self._heads, -1).swapaxes(1, 2)
+                self._linear(state, f"{layer}.attention.self.{name}")
+                .reshape(count, size, self._heads, -1)
+                .swapaxes(1, 2)
                 for name in ("query", "key", "value")
             )
             attention = softmax(query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5, axis=-1)

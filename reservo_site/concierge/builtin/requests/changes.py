@@ -29,7 +29,9 @@ def _among(phrase: Phrase, context: Context, carries_on: bool) -> list[Booking]:
     in_focus = context.bookings_in_focus()
     if in_focus and carries_on and context.state.stage == "asked":
         return in_focus
-    return context.bookings if names_one or phrase.says("several") and len(in_focus) < 2 else in_focus or context.bookings
+    return (
+        context.bookings if names_one or (phrase.says("several") and len(in_focus) < 2) else in_focus or context.bookings
+    )
 
 
 def read_cancellation(phrase: Phrase, context: Context, *, carries_on: bool) -> list[Draft]:
@@ -44,12 +46,20 @@ def read_cancellation(phrase: Phrase, context: Context, *, carries_on: bool) -> 
 
     spared = ruled_out(bookings, phrase, context.reading.kept)
     groups = selected(bookings, phrase)
-    if not phrase.tagged("room", "day", "period", "start", "range") and len(groups[0]) > 1 and not phrase.says("several"):
-        hints = [group for said in context.reading.chatter if said.entities for group in selected(bookings, said) if group]
+    if (
+        not phrase.tagged("room", "day", "period", "start", "range")
+        and len(groups[0]) > 1
+        and not phrase.says("several")
+    ):
+        hints = [
+            group for said in context.reading.chatter if said.entities for group in selected(bookings, said) if group
+        ]
         groups = hints[:1] or groups
     ids: list[int] = []
     for group in groups:
-        group = [booking for booking in group if booking not in spared] or (group if len(group) == 1 and phrase.entities else [])
+        group = [booking for booking in group if booking not in spared] or (
+            group if len(group) == 1 and phrase.entities else []
+        )
         whole_series = state.stage == "done" and not phrase.entities
         means_all = phrase.says("several") or phrase.tagged("repeats") or whole_series
         if not means_all or phrase.says("one_of") or phrase.tagged("ordinal"):
@@ -108,7 +118,11 @@ def _narrowed_further(move: Move, phrase: Phrase, context: Context) -> list[Book
         in_focus = context.bookings_in_focus()
         candidates = next(filter(None, hints), None) or in_focus or candidates
     says_which = phrase.tagged("ordinal") or (phrase.tagged("next", "last") and not phrase.says("later", "earlier"))
-    return chosen(candidates, replace(phrase, tokens=tuple(t for t in phrase if not t.any("start", "range", "length")))) if says_which else candidates
+    return (
+        chosen(candidates, replace(phrase, tokens=tuple(t for t in phrase if not t.any("start", "range", "length"))))
+        if says_which
+        else candidates
+    )
 
 
 def _beside(mention: Mention, old: Details) -> Mention:
@@ -125,7 +139,9 @@ def _target(base: Details, mentions: list[Mention], phrase: Phrase, context: Con
     start = variant.slots.get("start")
     if start and "start" in start and start["lead"] in ("to", "a") and "day" not in variant.slots:
         if phrase.says("longer_verb", "shorter_verb", "ending") and not phrase.tagged("length"):  # "Extend it to five."
-            variant.slots["end"] = Token(start.text, start.start, start.end, {"end": variant.slots.pop("start")["start"]})
+            variant.slots["end"] = Token(
+                start.text, start.start, start.end, {"end": variant.slots.pop("start")["start"]}
+            )
     after_source = min((mention.token.start for mention in mentions), default=0)
     words = replace(phrase, tokens=tuple(t for t in phrase if t.start >= after_source and "now" not in t))
     draft = context.timekeeper.apply(variant, base, words)

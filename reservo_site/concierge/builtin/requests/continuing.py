@@ -15,7 +15,9 @@ def meant_action(ask: Ask, context: Context) -> tuple[str, bool]:
         return _on_its_own(ask, context), False
     if state.stage == "asked" and not state.missing and state.choices:  # It was torn between two readings.
         index = choice_in(phrase, len(state.choices))
-        return (state.choices[index].action or "" if index is not None else label if label != "details" else state.action), True
+        return (
+            state.choices[index].action or "" if index is not None else label if label != "details" else state.action
+        ), True
     if state.is_open and state.action in ("book", "move", "cancel") and _adds_to_open_request(ask, context):
         return state.action, True
     if label != "details":
@@ -77,7 +79,13 @@ def _after_an_answer(phrase: Phrase, context: Context) -> tuple[str, bool] | Non
         return ("statement", True) if not phrase.tagged("room") else None
     if state.stage == "done":
         changes_it = context.bookings_in_focus() and phrase.says("correction") and not phrase.says("another")
-        return ("move", False) if changes_it else ("book", True) if phrase.entities and phrase.says("also", "same") else None
+        return (
+            ("move", False)
+            if changes_it
+            else ("book", True)
+            if phrase.entities and phrase.says("also", "same")
+            else None
+        )
     if action == "bookings":
         return None
     if action == "rooms" and not phrase.tagged("head_count", "equipment", "for_number"):

@@ -42,7 +42,9 @@ def _meaning(number: float, index: int, phrase: Phrase, action: str, state: Stat
     token = phrase.tokens[index]
     before = phrase.tokens[index - 1] if index else NOTHING
     after = phrase.tokens[index + 1] if index + 1 < len(phrase) else NOTHING
-    stands_alone = not ("word" in after and len(after.tags) == 1 and phrase[index + 1 : index + 2].words_beyond("glue", "filler"))
+    stands_alone = not (
+        "word" in after and len(after.tags) == 1 and phrase[index + 1 : index + 2].words_beyond("glue", "filler")
+    )
     is_pronoun = "weak_number" in token and len(phrase.words_beyond("filler") + phrase.tagged(*PART_TAGS)) > 0
     if is_pronoun or phrase[:index].closes_with("instead_of"):
         return {}
@@ -58,7 +60,9 @@ def _meaning(number: float, index: int, phrase: Phrase, action: str, state: Stat
         if "start" in state.missing and not phrase.tagged("start", "range") and _as_start(number):
             if "for_number" not in token or "room" not in state.missing:
                 return _as_start(number)
-        elif "duration" in state.missing and not phrase.tagged("length", "range", "end") and "room" not in state.missing:
+        elif (
+            "duration" in state.missing and not phrase.tagged("length", "range", "end") and "room" not in state.missing
+        ):
             return _as_length(number)
         elif "booking" in state.missing:
             return _as_start(number)
@@ -70,7 +74,9 @@ def _meaning(number: float, index: int, phrase: Phrase, action: str, state: Stat
         named = phrase.tagged("room") or action != "book" or (known and known.room)
         return (is_a_time and named and _as_start(number)) or {"head_count": int(number)}
     if action in ("book", "move") and stands_alone and not phrase.tagged("start", "range", "end"):
-        if (known and state.is_open and not phrase.tagged("length") and number <= 24 and before.text != "las") or "length" in after:
+        if (
+            known and state.is_open and not phrase.tagged("length") and number <= 24 and before.text != "las"
+        ) or "length" in after:
             return _as_start(number)
     if action == "rooms" and number > 1 and number % 1 == 0 and stands_alone and not phrase.tagged("head_count"):
         return {"head_count": int(number)} if not before.any("the", "the_hour") else {}
@@ -83,7 +89,12 @@ def choice_in(phrase: Phrase, count: int) -> int | None:
         return None
     for index, token in enumerate(phrase):
         number = token.tags.get("ordinal")
-        is_a_date = "day" in token and token.text[-1].isalpha() and any(c.isdigit() for c in token.text) and phrase[:index].tagged("on")
+        is_a_date = (
+            "day" in token
+            and token.text[-1].isalpha()
+            and any(c.isdigit() for c in token.text)
+            and phrase[:index].tagged("on")
+        )
         bare = token.tags.get("number") if "weak_number" not in token or len(phrase) == 1 else None
         if number is None and bare and not phrase[index + 1 :].words_beyond("glue", "filler"):
             number = bare

@@ -50,7 +50,7 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
 
 
 def _is_ruled_out(mention: Mention, mentions: list[Mention]) -> bool:
-    """"Instead of Monday", "no a las 2 sino a las 3"."""
+    """ "Instead of Monday", "no a las 2 sino a las 3"."""
     lead = mention.bare_lead
     glued = Phrase((*lead.tokens, Token(mention.token.text.split()[0], 0, 0)), lead.language, lead.message)
     if not (lead.closes_with("instead_of") or glued.closes_with("instead_of")) or lead.closes_with("otherwise"):
@@ -59,7 +59,17 @@ def _is_ruled_out(mention: Mention, mentions: list[Mention]) -> bool:
         return True
     others = [other for other in mentions if other.slot == mention.slot and other is not mention]
     comes_first = any(other.token.start > mention.token.start for other in others)
-    return mention.slot == "equipment" or comes_first or (bool(others and lead.tagged("pause")) and len(lead.words_beyond()) < 2 and not lead[-2:].tagged("stop") and lead.language == "es" and len(lead) == 2)
+    return (
+        mention.slot == "equipment"
+        or comes_first
+        or (
+            bool(others and lead.tagged("pause"))
+            and len(lead.words_beyond()) < 2
+            and not lead[-2:].tagged("stop")
+            and lead.language == "es"
+            and len(lead) == 2
+        )
+    )
 
 
 def _joint(leads: list[Phrase]) -> str:

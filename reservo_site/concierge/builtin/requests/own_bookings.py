@@ -43,7 +43,9 @@ def narrowed(bookings: Sequence[Booking], tokens: Sequence[Token], phrase: Phras
 
 def chosen(bookings: Sequence[Booking], phrase: Phrase) -> list[Booking]:
     """Narrowed by "the first", "the last" or "my next one"."""
-    bare = replace(phrase, tokens=tuple(t for t in phrase if not t.any("room", "day", "period", "number") or "ordinal" in t))
+    bare = replace(
+        phrase, tokens=tuple(t for t in phrase if not t.any("room", "day", "period", "number") or "ordinal" in t)
+    )
     index = choice_in(bare, len(bookings)) if len(bookings) > 1 else None
     return list(bookings) if index is None else [bookings[index]]
 
@@ -65,7 +67,7 @@ def selected(bookings: Sequence[Booking], phrase: Phrase) -> list[list[Booking]]
 
 
 def ruled_out(bookings: Sequence[Booking], phrase: Phrase, kept: Sequence[Phrase]) -> list[Booking]:
-    """"All but Friday's", and "leave the Focus one"."""
+    """ "All but Friday's", and "leave the Focus one"."""
     wanted = {mention.token.start for mention in mentions_in(phrase)}
     excepted = [token for token in phrase.tagged("room", "day", "start") if token.start not in wanted]
     spared = [booking for booking in bookings if any(fits(booking, token) for token in excepted)]
@@ -99,9 +101,11 @@ def part_move(bookings: Sequence[Booking], phrase: Phrase) -> Move:
 def _picks_the_booking(mention: Mention, later: list[Mention], move: Move, phrase: Phrase) -> bool:
     token, lead = mention.token, mention.bare_lead
     first_word = Phrase((Token(token.text.split()[0], 0, 0),), phrase.language, phrase.message)
-    is_at = mention.slot == "start" and token.tags.get("lead") in ("a", "at") or "range" in token
+    is_at = (mention.slot == "start" and token.tags.get("lead") in ("a", "at")) or "range" in token
     marked_target = (lead.closes_with("target") or first_word.says("target")) and not is_at
-    marked_source = (lead.closes_with("source") or lead[-3:].says("mine") or first_word.says("source")) and not marked_target
+    marked_source = (
+        lead.closes_with("source") or lead[-3:].says("mine") or first_word.says("source")
+    ) and not marked_target
     said_again = any(other.slot == mention.slot for other in later)
     fitting = any(fits(booking, token) for booking in move.candidates)
     slot_is_taken = any(mention.slot == _slot(earlier) for earlier in move.source)
@@ -111,14 +115,31 @@ def _picks_the_booking(mention: Mention, later: list[Mention], move: Move, phras
     other_change = bool(later or move.target or phrase.says("longer", "shorter", "later", "earlier"))
     if marked_target:
         # "My booking for tomorrow, to four o'clock."
-        return fitting and bool(later) and not past_the_target and (said_again or (len(move.candidates) == 1 or lead[-3:].says("booking_word")) and not lead.closes_with("move") and lead[-1:].text != "to")
+        return (
+            fitting
+            and bool(later)
+            and not past_the_target
+            and (
+                said_again
+                or ((len(move.candidates) == 1 or lead[-3:].says("booking_word"))
+                and not lead.closes_with("move")
+                and lead[-1:].text != "to")
+            )
+        )
     if mention.slot == "start":
         if "range" in token or is_at or not marked_source:
             return fitting and other_change and (said_again or not past_the_target) and not lead.says("move")
         return other_change or fitting
     if fitting:
         return marked_source or said_again or (not past_the_target and (other_change or not lead.says("correction")))
-    return marked_source or said_again or (not past_the_target and any(other.lead.says("target") or other.token.tags.get("lead") == "to" for other in later))
+    return (
+        marked_source
+        or said_again
+        or (
+            not past_the_target
+            and any(other.lead.says("target") or other.token.tags.get("lead") == "to" for other in later)
+        )
+    )
 
 
 def _slot(token: Token) -> str:
@@ -136,9 +157,17 @@ def _with_spans_opened(mentions: list[Mention], bookings: Sequence[Booking], phr
         if "period" in token and is_only and any(character.isdigit() for character in token.text):
             ends = [{"day": Day(day)} for day in token["period"]]
         elif "range" in token and is_only and not phrase.says("longer_verb", "shorter_verb", "total"):
-            after_target = any(other.bare_lead.closes_with("target") or other.token.text.startswith("al ") for other in mentions[: index + 1])
+            after_target = any(
+                other.bare_lead.closes_with("target") or other.token.text.startswith("al ")
+                for other in mentions[: index + 1]
+            )
             if not after_target and not any(fits(booking, token) for booking in bookings if len(mentions) > index + 1):
-                ends = [{"start": clock, "lead": lead} for clock, lead in zip(token["range"], ("from", "to"), strict=True)]
-        halves = [replace(mention, token=Token(word, token.start, token.end, tags)) for word, tags in zip("<>", ends, strict=False)]
+                ends = [
+                    {"start": clock, "lead": lead} for clock, lead in zip(token["range"], ("from", "to"), strict=True)
+                ]
+        halves = [
+            replace(mention, token=Token(word, token.start, token.end, tags))
+            for word, tags in zip("<>", ends, strict=False)
+        ]
         opened += halves if halves and any(fits(booking, halves[0].token) for booking in bookings) else [mention]
     return opened

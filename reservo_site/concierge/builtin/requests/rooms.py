@@ -27,7 +27,9 @@ def read_room_request(action: Action, phrase: Phrase, context: Context, *, carri
         phrase = replace(phrase, tokens=tuple(t for t in phrase if not t.any("ordinal", "number")))
     phrase = with_numbers_read(phrase, action=action, state=state)
     mentions = mentions_in(phrase)
-    shift, extra = relative_change(phrase, has_new_start=bool(phrase.tagged("start", "range"))) if carries_on else (0, 0)
+    shift, extra = (
+        relative_change(phrase, has_new_start=bool(phrase.tagged("start", "range"))) if carries_on else (0, 0)
+    )
     if shift or extra:
         mentions = [mention for mention in mentions if mention.slot not in ("length", "weeks")]
     series = _Series(phrase, mentions, bases[0], context.timekeeper.today) if action == "book" else None
@@ -77,18 +79,38 @@ def _bases(action: Action, phrase: Phrase, context: Context, carries_on: bool) -
     if context.state.stage == "done" and not context.earlier and not phrase.says("same"):
         return [Details()]
     if shared.action in ("bookings", "cancel", "move") and not phrase.says("same"):
-        return [_carried(shared, action, ("room",)) if context.earlier and phrase.says("also") and not rooms else Details()]
+        return [
+            _carried(shared, action, ("room",)) if context.earlier and phrase.says("also") and not rooms else Details()
+        ]
     same_room = not rooms or any(details.room in rooms for details in focus)
-    follows_on = phrase.says("same") or (not context.earlier and (phrase.opens_with("also") or phrase.says("correction")))
+    follows_on = phrase.says("same") or (
+        not context.earlier and (phrase.opens_with("also") or phrase.says("correction"))
+    )
     if action == "rooms":
-        return [_carried(shared, action, ("room",)) if not phrase.entities[:1] == phrase.tagged("head_count")[:1] and phrase.says("same") and not phrase.says("all_rooms") else Details()]
+        return [
+            _carried(shared, action, ("room",))
+            if not phrase.entities[:1] == phrase.tagged("head_count")[:1]
+            and phrase.says("same")
+            and not phrase.says("all_rooms")
+            else Details()
+        ]
     if not same_room and not follows_on:
-        keeps_the_day = action != "quote" and shared.action in ("availability", "book", "cancel") and (bool(context.earlier) or shared.action == "availability")
+        keeps_the_day = (
+            action != "quote"
+            and shared.action in ("availability", "book", "cancel")
+            and (bool(context.earlier) or shared.action == "availability")
+        )
         return [_carried(shared, action, ("date",)) if keeps_the_day else Details()]
     if phrase.tagged("head_count", "equipment") and not rooms and shared.action != "rooms" and action != "book":
         return [_carried(shared, action, ("date", "start", "minutes"))]
     if not rooms and phrase.says("all_rooms") and (action != "book" or not phrase.says("cheapest")):
-        return [_carried(shared, action, ("date", "start", "minutes") if action != "book" or shared.action != "book" else ("date",))]
+        return [
+            _carried(
+                shared,
+                action,
+                ("date", "start", "minutes") if action != "book" or shared.action != "book" else ("date",),
+            )
+        ]
     if action == "book" and phrase.says("cheapest") and not rooms and len(focus) > 1:
         order = context.catalog.room_names
         cheapest = min(focus, key=lambda one: order.index(one.room) if one.room in order else len(order))
@@ -110,13 +132,17 @@ def _with_room(details: Details, variant: Variant, phrase: Phrase, context: Cont
     if "room" in slots:
         return details.but(room=slots["room"]["room"])
     seats = dict(zip(catalog.room_names, catalog.seats, strict=False))
-    if details.room in seats and (variant.equipment or ("head_count" in slots and (details.people or 0) > seats[details.room])):
+    if details.room in seats and (
+        variant.equipment or ("head_count" in slots and (details.people or 0) > seats[details.room])
+    ):
         # The room came from earlier talk, and the need that is new here picks one afresh.
         return details.but(room=None, people=details.people or seats[details.room])
     if phrase.says("largest") and seats:
         return details.but(room=max(seats, key=seats.__getitem__))
     if unknown := _unknown_room(phrase):
-        return details if details.people or details.equipment or details.action == "rooms" else details.but(room=unknown)
+        return (
+            details if details.people or details.equipment or details.action == "rooms" else details.but(room=unknown)
+        )
     return details
 
 
@@ -134,13 +160,17 @@ def _unknown_room(phrase: Phrase) -> str:
         lead = phrase[:index]
         booked = lead.closes_with("book") or (before.any("the", "the_hour") and phrase[: index - 1].closes_with("book"))
         in_place = before.any("the", "the_hour") or before.text in ("en", "in") or booked or lead.closes_with("price")
-        if (beside_room and (named or (strange and ("room_word" in after or words.data["day_first"])))) or (named and in_place and strange) or (booked and strange and before.any("the", "the_hour")):
+        if (
+            (beside_room and (named or (strange and ("room_word" in after or words.data["day_first"]))))
+            or (named and in_place and strange)
+            or (booked and strange and before.any("the", "the_hour"))
+        ):
             return phrase.message[token.start : token.end][:60]
     return ""
 
 
 def _add_from_chatter(variant: Variant, base: Details, action: Action, context: Context) -> None:
-    """"I have an interview tomorrow. Book Focus at ten" has its day in the chatter."""
+    """ "I have an interview tomorrow. Book Focus at ten" has its day in the chatter."""
     remarks = [with_numbers_read(phrase, action="chatter", state=State()) for phrase in context.reading.chatter]
     said = [mention for phrase in remarks for mention in mentions_in(phrase)]
     wanted = {
@@ -148,7 +178,10 @@ def _add_from_chatter(variant: Variant, base: Details, action: Action, context: 
         "room": not base.room and action != "rooms" and not variant.equipment and "head_count" not in variant.slots,
         "day": not base.date and action in ("book", "availability"),
         "start": not base.start and action == "book",
-        "length": not base.minutes and action in ("book", "quote") and not ("start" in variant.slots and "range" in variant.slots["start"]) and "end" not in variant.slots,
+        "length": not base.minutes
+        and action in ("book", "quote")
+        and not ("start" in variant.slots and "range" in variant.slots["start"])
+        and "end" not in variant.slots,
     }
     for slot in (slot for slot, lacking in wanted.items() if lacking and slot not in variant.slots):
         found = [mention for mention in said if mention.slot == slot and _is_about_the_meeting(mention, context)]
@@ -166,7 +199,11 @@ def _is_about_the_meeting(mention: Mention, context: Context) -> bool:
 
 
 def _with_defaults(details: Details, phrase: Phrase, context: Context) -> Details:
-    if details.action == "book" and not (details.room or details.people or details.equipment) and phrase.says("any_room"):
+    if (
+        details.action == "book"
+        and not (details.room or details.people or details.equipment)
+        and phrase.says("any_room")
+    ):
         details = details.but(people=1)
     if details.action in ("book", "availability") and not details.weekly:
         details = context.timekeeper.with_default_day(details)
@@ -191,7 +228,9 @@ class _Series:
         weekdays = [m for m in days if "day" in m.token and m.token["day"].by_weekday]
         weekdays += [replace(m, slot="day") for m in mentions if m.slot == "weeks" and "day" in m.token]
         self.mentions = [m for m in mentions if m.slot not in ("day", "weeks")] + weekdays[:1]
-        self.mentions += [m for m in weekdays[1:] if m.token["day"].date.weekday() != weekdays[0].token["day"].date.weekday()]
+        self.mentions += [
+            m for m in weekdays[1:] if m.token["day"].date.weekday() != weekdays[0].token["day"].date.weekday()
+        ]
         for mention in days:
             self._read_bound(mention, is_weekday=mention in weekdays, only_answer=bool(base.date and base.weekly))
 
@@ -199,8 +238,18 @@ class _Series:
         token: Token = mention.token
         is_last = mention.lead[-4:].says("last_date") or token.text.startswith("al ")
         if "period" in token:
-            self.last = token["period"][1] if not mention.bare_lead[-1:].tagged("from") or "whole_month" not in token or mention.lead[-1:].tagged("of") else self.last
-            if mention.bare_lead[-1:].tagged("from") and not mention.lead[-1:].tagged("of") and token["period"][1] - token["period"][0] < WEEK:
+            self.last = (
+                token["period"][1]
+                if not mention.bare_lead[-1:].tagged("from")
+                or "whole_month" not in token
+                or mention.lead[-1:].tagged("of")
+                else self.last
+            )
+            if (
+                mention.bare_lead[-1:].tagged("from")
+                and not mention.lead[-1:].tagged("of")
+                and token["period"][1] - token["period"][0] < WEEK
+            ):
                 self.last = None
             self.first = self.first if is_last else max(token["period"][0], self.today + DAY)
         elif "day" in token and not is_weekday:

@@ -74,7 +74,9 @@ class Timekeeper:
             draft.details = draft.details.but(date=day["day"].date, day_unclear=False)
         self._apply_times(variant, draft, phrase)
         if "day" in day and day["day"].rival:
-            draft.ask_for("date", *({"date": value.isoformat()} for value in sorted([day["day"].date, day["day"].rival])))
+            draft.ask_for(
+                "date", *({"date": value.isoformat()} for value in sorted([day["day"].date, day["day"].rival]))
+            )
         elif "day" in day and day["day"].or_today and self.is_ahead(draft.details.start):
             draft.details = draft.details.but(date=self.today)
         elif "day" not in day and (day is not NOTHING or self._names_an_unread_day(phrase)):
@@ -113,7 +115,12 @@ class Timekeeper:
         if not ends:
             return
         if details.start is None:
-            last = max(ends, key=lambda reading: self.is_open_at(shifted(details.date or self.today, reading, -1).time(), details.date))
+            last = max(
+                ends,
+                key=lambda reading: self.is_open_at(
+                    shifted(details.date or self.today, reading, -1).time(), details.date
+                ),
+            )
             start = shifted(self.today, last, -length).time() if length else None
             draft.details = details.but(start=start, end=None if length else last)
             return

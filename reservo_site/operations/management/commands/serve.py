@@ -33,7 +33,10 @@ class Command(BaseCommand):
             fetch_when_warming_up.set()
         from reservo_site.wsgi import application  # Importing it starts the background jobs, which need the tables.
 
-        proxy = {"trusted_proxy": settings.RESERVO_TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+        proxy = {
+            "trusted_proxy": settings.RESERVO_TRUSTED_PROXY,
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+        }
         try:
             server = waitress.create_server(
                 application,

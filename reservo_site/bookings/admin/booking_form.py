@@ -1,0 +1,69 @@
+"""The form with which staff book and move. It checks by the rules that every other route uses."""
+
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings import actions, rules
+from reservo_site.bookings.forms import clock_field, day_field, entered_stay, form_values
+from reservo_site.bookings.models import Block, Booking, Slot
+from reservo_site.bookings.refusals import Refusal, RoomTaken
+from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
+from reservo_site.common.text import one_line
+
+
+class BookingForm(forms.ModelForm[Booking]):
+    date = day_field(_("Day"))
+    start = clock_field(_("From"))
+    end = clock_field(_("Until"))
+    stay: Stay
+
+    class Meta:
+        model = Booking
+        fields = ["member", "room", "title"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            self.initial |= form_values(self.instance.stay)
+        elif isinstance(member := self.fields["member"], forms.ModelChoiceField):
+            member.queryset = User.objects.filter(is_active=True)
+
+    def clean_title(self) -> str:
+        return one_line(self.cleaned_data["title"])
+
+    def clean(self) -> None:
+        """The admin saves in this same transaction, so with the locks taken here the answer still holds then."""
+        if self.errors:
+            return
+        values, now = self.cleaned_data, timezone.now()
+        values["room"] = actions.lock_room(values["room"])
+        booking = actions.lock_booking(self.instance) if self.instance.pk else None
+        try:
+            self.stay = entered_stay(values, current=booking.stay if booking else None)
+            if booking is None:
+                rules.check_booking(self.stay, now=now)
+            elif self.stay != booking.stay:
+                rules.check_move(booking, self.stay, now=now, by_staff=True)
+        except RoomTaken as taken:
+            raise forms.ValidationError(self._describe_clash(taken)) from None
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.message) from None
+
+    def _describe_clash(self, taken: RoomTaken) -> list[str]:
+        stay = self.stay
+        slots = Slot.objects.filter(room=stay.room, starts_at__gte=stay.starts_at, starts_at__lt=stay.held_until)
+        others = Booking.objects.filter(pk__in=slots.values("booking")).exclude(pk=self.instance.pk)
+        blocks = Block.objects.filter(room=stay.room, starts_at__lt=stay.ends_at, ends_at__gt=stay.starts_at)
+        clashes = [f"{other.member}, {other}" for other in others] + [f"{block} ({block.reason})" for block in blocks]
+        lines = [taken.message, *(_("It clashes with: %(other)s.") % {"other": clash} for clash in clashes)]
+        if stay.room.cleaning_minutes:
+            length = formats.length(stay.room.cleaning_minutes)
+            lines.append(_("This room needs %(length)s for cleaning after each booking.") % {"length": length})
+        if taken.alternatives:
+            lines.append(f"{_('You could have:')} {'; '.join(map(str, taken.alternatives))}.")
+        return lines

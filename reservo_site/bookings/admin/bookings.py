@@ -1,0 +1,162 @@
+"""Bookings, and the front desk."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.bookings import actions
+from reservo_site.bookings.admin.booking_form import BookingForm
+from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.forms import day_from
+from reservo_site.bookings.grid import day_grid
+from reservo_site.bookings.imports.bookings import import_bookings
+from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
+from reservo_site.bookings.models import Booking
+from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents
+from reservo_site.bookings.queries import bookings_during
+from reservo_site.bookings.refusals import Refusal
+from reservo_site.bookings.stays import DAY, instant
+from reservo_site.common import formats
+from reservo_site.common.admin_tools import BoundedList, DateRangeFilter, admin_page, extra_page
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(label=_("Reason"), max_length=200, widget=forms.TextInput({"class": "vTextField"}))
+
+
+class BookingsUploadForm(UploadForm):
+    date_order = forms.ChoiceField(
+        label=_("Dates like 03/04/2027"),
+        required=False,
+        choices=[("", _("Work it out from the file")), (DAY_FIRST, _("Day first")), (MONTH_FIRST, _("Month first"))],
+    )
+
+
+@admin.register(Booking)
+class BookingAdmin(BoundedList, admin.ModelAdmin[Booking]):
+    form = BookingForm
+    list_display = ["when", "room", "member", "title", "status", "price", "fee"]
+    list_filter = ["status", "room", ("starts_at", DateRangeFilter)]
+    list_select_related = ["room", "member"]
+    search_fields = ["member__username", "member__name", "member__email", "title", "room__name"]
+    ordering = ["-starts_at"]
+    change_list_template = "admin/bookings/booking/change_list.html"
+
+    @admin.display(description=_("when"), ordering="starts_at")
+    def when(self, booking: Booking) -> str:
+        return formats.span(booking.starts_at, booking.ends_at)
+
+    @admin.display(description=_("price"), ordering="price_cents")
+    def price(self, booking: Booking) -> str:
+        return formats.money(booking.price_cents)
+
+    @admin.display(description=_("fee"), ordering="fee_cents")
+    def fee(self, booking: Booking) -> str:
+        return formats.money(booking.fee_cents) if booking.fee_cents else ""
+
+    def get_fields(self, request: HttpRequest, obj: Booking | None = None) -> Any:
+        if obj is None:
+            return ["member", "room", "date", "start", "end", "title"]
+        times = ["date", "start", "end"] if self.has_change_permission(request, obj) else ["when"]
+        return ["member", "room", *times, "title", "status", "price", "fee"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Booking | None = None) -> list[str]:
+        return ["member", "when", "status", "price", "fee"] if obj else []
+
+    def has_change_permission(self, request: HttpRequest, obj: Booking | None = None) -> bool:
+        return super().has_change_permission(request) and (obj is None or obj.status == Booking.Status.CONFIRMED)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Booking | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: Booking, form: Any, change: bool) -> None:
+        staff, now = signed_in(request), timezone.now()
+        if not change:
+            obj.pk = actions.book_room(member=obj.member, stay=form.stay, title=obj.title, by=staff, now=now).pk
+        else:
+            stored = actions.retitle_booking(booking=obj, title=obj.title, by=staff, now=now)
+            if form.stay != stored.stay:
+                actions.move_booking(booking=stored, stay=form.stay, by=staff, now=now, by_staff=True)
+        obj.refresh_from_db()
+
+    def response_post_save_add(self, request: HttpRequest, obj: Booking) -> Any:
+        return redirect(f"{reverse('admin:bookings_booking_desk')}?date={obj.stay.day}")
+
+    def response_post_save_change(self, request: HttpRequest, obj: Booking) -> Any:
+        return self.response_post_save_add(request, obj)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            extra_page(self, "desk/", "desk", self.desk, "bookings.view_booking"),
+            extra_page(self, "import/", "import", self.upload, "bookings.import_bookings"),
+            extra_page(self, "<int:pk>/cancel/", "cancel", self.cancel, "bookings.change_booking"),
+            extra_page(self, "<int:pk>/no-show/", "no_show", self.no_show, "bookings.change_booking"),
+            extra_page(self, "<int:pk>/waive/", "waive", self.waive, "bookings.waive_fee"),
+            *super().get_urls(),
+        ]
+
+    def desk(self, request: HttpRequest) -> HttpResponse:
+        now = timezone.now()
+        day = day_from(request.GET.get("date"), now=now)
+        context = {"grid": day_grid(day, now=now), "bookings": bookings_during(instant(day), instant(day + DAY))}
+        return admin_page(request, "admin/bookings/desk.html", title=_("Front desk"), **context)
+
+    def upload(self, request: HttpRequest) -> HttpResponse:
+        importer = partial(import_bookings, by=signed_in(request), now=timezone.now())
+        columns = "member, room, date, start, end, title / miembro, sala, fecha, inicio, fin, título"
+        return import_page(request, BookingsUploadForm, importer, title=_("Import bookings"), columns=columns)
+
+    def cancel(self, request: HttpRequest, pk: int) -> HttpResponse:
+        booking = get_object_or_404(Booking, pk=pk)
+        fee_cents = cancellation_fee_cents(booking=booking, now=timezone.now())
+        cancel = partial(actions.cancel_booking, by_staff=True)
+        return self._confirm(request, booking, cancel, title=_("Cancel booking"), fee_cents=fee_cents)
+
+    def no_show(self, request: HttpRequest, pk: int) -> HttpResponse:
+        booking = get_object_or_404(Booking, pk=pk)
+        fee_cents = late_fee_cents(price_cents=booking.price_cents, fee_percent=booking.fee_percent)
+        return self._confirm(request, booking, actions.mark_no_show, title=_("Mark as a no-show"), fee_cents=fee_cents)
+
+    def waive(self, request: HttpRequest, pk: int) -> HttpResponse:
+        booking = get_object_or_404(Booking, pk=pk)
+        return self._confirm(
+            request, booking, actions.waive_fee, title=_("Waive the fee"), fee_cents=booking.fee_cents, asks=ReasonForm
+        )
+
+    def _confirm(
+        self,
+        request: HttpRequest,
+        booking: Booking,
+        act: Callable[..., Booking],
+        *,
+        title: StrOrPromise,
+        fee_cents: int,
+        asks: type[forms.Form] = forms.Form,
+    ) -> HttpResponse:
+        """Show the fee first, and act only if it is still the one shown."""
+        form = asks(request.POST if request.method == "POST" else None)
+        if form.is_valid() and request.POST.get("fee_cents") != str(fee_cents):
+            messages.error(
+                request, _("The fee is now %(fee)s, so I have done nothing.") % {"fee": formats.money(fee_cents)}
+            )
+        elif form.is_valid():
+            try:
+                act(booking=booking, by=signed_in(request), now=timezone.now(), **form.cleaned_data)
+            except Refusal as refusal:
+                messages.error(request, refusal.message)
+            else:
+                messages.success(request, _("Done. The booking's history is below."))
+            return redirect("admin:bookings_booking_change", booking.pk)
+        return admin_page(
+            request, "admin/bookings/confirm.html", title=title, booking=booking, form=form, fee_cents=fee_cents
+        )

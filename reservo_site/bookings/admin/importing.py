@@ -1,0 +1,51 @@
+"""The import page: upload, preview, store."""
+
+import base64
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.bookings.imports.report import Report
+from reservo_site.bookings.imports.tables import LARGEST_BYTES, MOST_ROWS, UnreadableFile
+from reservo_site.common.admin_tools import admin_page
+
+KEPT = "file_to_import"
+Importer = Callable[..., Report]
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label=_("CSV or XLSX file"), widget=forms.FileInput({"accept": ".csv,.txt,.tsv,.xlsx"}))
+
+
+def import_page(request: HttpRequest, form_class: type[UploadForm], importer: Importer, **page: Any) -> HttpResponse:
+    """The previewed file waits in the session, so that what is stored is exactly what was shown."""
+    form, kept = form_class(), request.session.get(KEPT)
+    page |= {"most_rows": MOST_ROWS, "most_megabytes": LARGEST_BYTES // 2**20}
+    if "store" in request.POST and kept and request.POST["store"] == kept["ticket"]:
+        del request.session[KEPT]
+        page |= {
+            "report": importer(base64.b64decode(kept["content"]), dry_run=False, **kept["options"]),
+            "stored": True,
+        }
+    elif "store" in request.POST:
+        messages.error(request, _("That preview is no longer current. Upload the file again."))
+    elif request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
+        options = dict(form.cleaned_data)
+        content = options.pop("file").read(LARGEST_BYTES + 1)
+        try:
+            page["report"] = importer(content, dry_run=True, **options)
+        except UnreadableFile as error:
+            form.add_error("file", str(error))
+        else:
+            page["ticket"] = ticket = hashlib.sha256(content + f"{request.path}{options}".encode()).hexdigest()
+            request.session[KEPT] = {
+                "content": base64.b64encode(content).decode(),
+                "options": options,
+                "ticket": ticket,
+            }
+    return admin_page(request, "admin/bookings/import.html", form=form, **page)

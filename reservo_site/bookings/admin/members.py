@@ -1,0 +1,84 @@
+"""Members, with their plans. This is in `bookings` because `accounts` knows nothing of plans."""
+
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from reservo_site.accounts.invitations import invite
+from reservo_site.accounts.models import User
+from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.imports.members import import_members
+from reservo_site.bookings.models import Membership
+from reservo_site.common.admin_tools import extra_page
+
+RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
+
+
+class MembershipInline(admin.StackedInline[Membership, User]):
+    model = Membership
+    can_delete = False
+
+
+class NewMemberForm(forms.ModelForm[User]):
+    send_invitation = forms.BooleanField(label=_("Mail a link to set a password"), initial=True, required=False)
+
+    class Meta:
+        model = User
+        fields = ["username", "name", "email", "language"]
+
+    def save(self, commit: bool = True) -> User:
+        self.instance.set_unusable_password()
+        return super().save(commit)
+
+
+class MembersUploadForm(UploadForm):
+    send_invitations = forms.BooleanField(label=_("Invite the new members by mail"), required=False)
+
+
+@admin.register(User)
+class MemberAdmin(UserAdmin[User]):
+    list_display = ["username", "name", "email", "membership__plan", "is_active", "is_staff"]
+    list_filter = ["membership__plan", "is_active", "is_staff", "groups"]
+    list_select_related = ["membership__plan"]
+    search_fields = ["username", "name", "email"]
+    inlines = [MembershipInline]
+    actions = ["send_invitations"]
+    add_form = NewMemberForm  # type: ignore[assignment]
+    add_form_template = "admin/change_form.html"
+    add_fieldsets = [(None, {"fields": ["username", "name", "email", "language", "send_invitation"]})]
+    fieldsets = [
+        (None, {"fields": ["username", "name", "email", "language", "password", "is_active"]}),
+        (_("Staff rights"), {"fields": RIGHTS, "classes": ["collapse"]}),
+    ]
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            extra_page(self, "import/", "import", self.upload, "accounts.add_user", "accounts.change_user"),
+            *super().get_urls(),
+        ]
+
+    def save_model(self, request: HttpRequest, obj: User, form: forms.ModelForm[User], change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if form.cleaned_data.get("send_invitation"):
+            invite(obj)
+
+    @admin.action(description=_("Invite by mail to set a password"), permissions=["change"])
+    def send_invitations(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        reachable = queryset.filter(is_active=True).exclude(email="")
+        for user in reachable:
+            invite(user)
+        text = ngettext(
+            "%(count)d invitation is on its way.", "%(count)d invitations are on their way.", len(reachable)
+        )
+        messages.success(request, text % {"count": len(reachable)})
+        if len(reachable) < queryset.count():
+            messages.warning(request, _("Members who are inactive or have no email address were not invited."))
+
+    def upload(self, request: HttpRequest) -> HttpResponse:
+        columns = "username, email, name, plan, language / usuario, correo, nombre, plan, idioma"
+        return import_page(request, MembersUploadForm, import_members, title=_("Import members"), columns=columns)

@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from reservo_site.bookings.imports.report import Report
+from reservo_site.bookings.imports.tables import LARGEST_BYTES, UnreadableFile
+
+
+class ImportCommand(BaseCommand):
+    """Prints a line for each row. The good rows are stored even when others are not, and then it exits with 1."""
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="CSV or XLSX")
+        parser.add_argument("--dry-run", action="store_true", help="say what would happen, and store nothing")
+
+    def run(self, content: bytes, options: dict[str, Any]) -> Report:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        try:
+            with file.open("rb") as stream:
+                report = self.run(stream.read(LARGEST_BYTES + 1), options)
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+        except UnreadableFile as error:
+            raise CommandError(error) from None
+        for line in report.lines:
+            where = f"Line {line.number}" if line.verdict == "wrong" else line.label
+            self.stdout.write(f"{where}: {line.text}")
+        self.stdout.write(report.summary + (" Nothing was stored, as this is a dry run." if options["dry_run"] else ""))
+        if report.problems:
+            raise CommandError(f"Lines left out: {', '.join(str(line.number) for line in report.problems[:50])}.")

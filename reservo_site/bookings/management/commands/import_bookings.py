@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.utils import timezone
+
+from reservo_site.bookings.imports.bookings import import_bookings
+from reservo_site.bookings.imports.command import ImportCommand
+from reservo_site.bookings.imports.report import Report
+from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
+
+
+class Command(ImportCommand):
+    help = "Import bookings from a file with the columns member, room, date, start, end and title."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "--date-order", choices=[DAY_FIRST, MONTH_FIRST], default="", help="for dates like 03/04/2027"
+        )
+
+    def run(self, content: bytes, options: dict[str, Any]) -> Report:
+        return import_bookings(
+            content, dry_run=options["dry_run"], date_order=options["date_order"], by=None, now=timezone.now()
+        )

@@ -1,0 +1,52 @@
+"""Links each amount in an answer to the tool result that it came from."""
+
+import re
+
+from django.urls import reverse
+from django.utils import translation
+
+from agents.guards import leaves
+from reservo_site.chat.models import Turn
+from reservo_site.common.formats import money
+from reservo_site.review.story import Lane
+
+WRITTEN_AMOUNT = re.compile(r"\d+(?:[.,\u00a0\u202f]\d+)*")
+Piece = tuple[str, str]  # Text, and the address that it links to, if any.
+
+
+def amount_sources(turn: Turn, lanes: list[Lane]) -> dict[int, str]:
+    sources: dict[int, str] = {}
+    for call in (call for lane in lanes if not lane.run.abandoned for call in lane.calls):
+        for key, value in leaves(call.result):
+            if key.endswith("_cents") and isinstance(value, int):
+                sources.setdefault(value, f"#{call.anchor}")
+    for fact in turn.facts:
+        if fact["kind"] == "fee" and fact["price_cents"] in sources:  # Code worked the fee out from this price.
+            sources.setdefault(fact["fee_cents"], sources[fact["price_cents"]])
+    # A yes, or a proposal shown again, repeats amounts from the turn that proposed.
+    proposing = Turn.objects.filter(conversation=turn.conversation_id, pk__lt=turn.pk, proposals__isnull=False)
+    for pk, *amounts in proposing.order_by("-id").values_list("pk", "proposals__price_cents", "proposals__fee_cents")[
+        :10
+    ]:
+        for cents in filter(None, amounts):
+            sources.setdefault(cents, reverse("admin:chat_turn_change", args=[pk]))
+    return sources
+
+
+def with_links(paragraph: str, language: str, sources: dict[int, str]) -> list[Piece]:
+    with translation.override(language):
+        written = {money(cents): address for cents, address in sources.items()}
+    # A model may write the same amount its own way, such as "60 dólares".
+    own_way = r"[$€£] ?\d[\d.,]*(?<![.,])|\d[\d.,]* ?(?:US\$|[$€£]|USD|EUR|d[oó]l+ar\w*|euros?|pesos?)"
+    pieces = re.split(
+        "(" + "|".join([*map(re.escape, sorted(written, key=len, reverse=True)), own_way]) + ")", paragraph
+    )
+    return [
+        (text, written.get(text) or sources.get(_cents(text), "") if index % 2 else "")
+        for index, text in enumerate(pieces)
+    ]
+
+
+def _cents(text: str) -> int:
+    number = WRITTEN_AMOUNT.findall(text)[0]
+    return int(re.sub(r"\D", "", number)[:18]) * (1 if re.search(r"[.,]\d\d$", number) else 100)

@@ -1,0 +1,146 @@
+"""A turn's page and what staff can do from it, and the overview."""
+
+from datetime import timedelta
+from urllib.parse import urlencode
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from agents.models import Trace
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.bookings.forms import day_from
+from reservo_site.bookings.models import Booking, Policy
+from reservo_site.chat.cards import lay_out
+from reservo_site.chat.models import Conversation, Turn
+from reservo_site.common.admin_tools import admin_page
+from reservo_site.review.amounts import amount_sources, with_links
+from reservo_site.review.overview import overview
+from reservo_site.review.replay import configured_models, replay
+from reservo_site.review.story import FALLBACKS, lanes_of
+from reservo_site.review.teaching import add_example, question_in
+
+LONGEST_PERIOD = timedelta(days=365)
+USUAL_PERIOD = timedelta(days=29)
+
+
+class ReplyForm(forms.Form):
+    text = forms.CharField(max_length=4000)
+
+
+class TeachForm(forms.Form):
+    question = forms.CharField(max_length=300)
+    policy = forms.ModelChoiceField(Policy.objects.all(), required=False)
+
+
+def _back_to(turn: Turn) -> HttpResponse:
+    return redirect("admin:chat_turn_change", turn.pk)
+
+
+def _report(request: HttpRequest, form: forms.Form) -> None:
+    messages.error(request, " ".join(str(problem) for problems in form.errors.values() for problem in problems))
+
+
+def turn_page(request: HttpRequest, turn: Turn) -> HttpResponse:
+    lanes = lanes_of(turn.trace) if turn.trace else []
+    sources = amount_sources(turn, lanes)
+    blocks = lay_out(turn)
+    for block in blocks:
+        block.pieces = with_links(block.text, turn.language, sources)
+    made = [pk for fact in turn.facts if fact["kind"] == "outcome" for pk in fact["booking_ids"]]
+    siblings = turn.conversation.turns.order_by("id")
+    return admin_page(
+        request,
+        "admin/review/turn.html",
+        title=_("Turn %(number)d") % {"number": turn.pk},
+        turn=turn,
+        blocks=blocks,
+        sources=sources,
+        lanes=lanes,
+        fallback=FALLBACKS.get(turn.trace.fallback) if turn.trace else None,
+        bookings=(Booking.objects.filter(proposals__turns=turn) | Booking.objects.filter(pk__in=made)).distinct(),
+        previous=siblings.filter(pk__lt=turn.pk).last(),
+        next=siblings.filter(pk__gt=turn.pk).first(),
+        question=question_in(turn),
+        policies=Policy.objects.all(),
+        models=configured_models(),
+    )
+
+
+@require_POST
+def reply(request: HttpRequest, pk: int) -> HttpResponse:
+    turn, form = get_object_or_404(Turn, pk=pk), ReplyForm(request.POST)
+    if form.is_valid():
+        turn.replies.create(author=signed_in(request), text=form.cleaned_data["text"])
+        Turn.objects.filter(pk=pk).update(needs_review=False)
+        Conversation.objects.filter(pk=turn.conversation_id).update(updated_at=timezone.now())
+        messages.success(request, _("Your reply is in the member's conversation."))
+    else:
+        _report(request, form)
+    return _back_to(turn)
+
+
+@require_POST
+def resolve(request: HttpRequest, pk: int) -> HttpResponse:
+    Turn.objects.filter(pk=pk).update(needs_review=False)
+    return redirect("admin:review_queuedturn_changelist")
+
+
+@require_POST
+def teach(request: HttpRequest, pk: int) -> HttpResponse:
+    turn, form = get_object_or_404(Turn, pk=pk), TeachForm(request.POST)
+    if not form.is_valid():
+        _report(request, form)
+    elif policy := form.cleaned_data["policy"]:
+        add_example(policy, form.cleaned_data["question"])
+        messages.success(
+            request, _("The question is now an example of “%(policy)s”. Replay the turn to check.") % {"policy": policy}
+        )
+    else:
+        query = urlencode(
+            {"examples": form.cleaned_data["question"], "next": reverse("admin:chat_turn_change", args=[pk])}
+        )
+        return redirect(f"{reverse('admin:bookings_policy_add')}?{query}")
+    return _back_to(turn)
+
+
+@require_POST
+def replay_page(request: HttpRequest, pk: int) -> HttpResponse:
+    turn, model_name = get_object_or_404(Turn, pk=pk, trace__isnull=False), request.POST.get("model", "")
+    if model_name not in configured_models():
+        messages.error(request, _("That model is not configured."))
+        return _back_to(turn)
+    answer, cost_micros = replay(turn, model_name=model_name)
+    assert answer.report
+    new = Turn(pk=turn.pk, language=turn.language, answer=answer.text, facts=answer.facts)
+    faults = [run.fault for run in answer.report.abandoned if run.fault]
+    return admin_page(
+        request,
+        "admin/review/replay.html",
+        title=_("Replay of turn %(number)d") % {"number": turn.pk},
+        turn=turn,
+        old_blocks=lay_out(turn),
+        new_blocks=lay_out(new),
+        answer=answer,
+        pattern=Trace.Pattern(answer.report.pattern).label,
+        cost_micros=cost_micros,
+        fallback=FALLBACKS.get(faults[0] if faults else answer.fallback),
+    )
+
+
+def overview_page(request: HttpRequest) -> HttpResponse:
+    now = timezone.now()
+    last = day_from(request.GET.get("last"), now=now)
+    first = day_from(request.GET["first"], now=now) if request.GET.get("first") else last - USUAL_PERIOD
+    first, last = sorted([first, last])
+    if last - first > LONGEST_PERIOD:
+        first = last - LONGEST_PERIOD
+        messages.warning(request, _("The overview shows at most a year."))
+    return admin_page(
+        request, "admin/review/overview.html", title=_("Overview"), first=first, last=last, **overview(first, last)
+    )

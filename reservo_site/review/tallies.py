@@ -1,0 +1,30 @@
+"""Adds each finished turn to the running totals."""
+
+from datetime import date
+
+from django.db.models import F
+
+from agents.models import Trace
+from reservo_site.chat.models import Turn
+from reservo_site.common import formats
+from reservo_site.review.models import DemandTally, TurnTally
+
+
+def count_turn(sender: object, turn: Turn, **kwargs: object) -> None:
+    day, trace = formats.local(turn.created_at).date(), turn.trace or Trace(pattern=Trace.Pattern.DIRECT)
+    if not turn.by_button:
+        key = {"day": day, "model": trace.model, "pattern": trace.pattern, "outcome": turn.outcome}
+        _add(TurnTally, key, turns=1, duration_ms=trace.duration_ms, cost_micros=trace.cost_micros)
+    for fact in turn.facts:
+        asked = fact.get("known", {})
+        was_taken = fact.get("reason") == "taken" or fact.get("is_free_then") is False
+        if was_taken and "date" in asked and "start" in asked:
+            hour = {"weekday": date.fromisoformat(asked["date"]).weekday(), "hour": int(asked["start"][:2])}
+            _add(DemandTally, {"day": day, "room": fact.get("room", asked.get("room", ""))[:60], **hour}, requests=1)
+
+
+def _add(model: type[TurnTally | DemandTally], key: dict[str, object], **amounts: float) -> None:
+    increments = {name: F(name) + amount for name, amount in amounts.items()}
+    if not model.objects.filter(**key).update(**increments):
+        model.objects.get_or_create(**key)
+        model.objects.filter(**key).update(**increments)
