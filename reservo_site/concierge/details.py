@@ -69,6 +69,16 @@ class Needs(When):
     people: Count | None = None
     equipment: list[Name] = []
 
+    @property
+    def lacking_to_book(self) -> list[Missing]:
+        given: dict[Missing, object] = {
+            "room": self.room or self.people or self.equipment,
+            "date": self.date,
+            "start": self.start,
+            "duration": self.end or self.minutes,
+        }
+        return [name for name, value in given.items() if not value]
+
 
 class Details(Option, Needs):
     action: Action | None = None

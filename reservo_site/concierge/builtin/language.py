@@ -9,7 +9,9 @@ from reservo_site.bookings.models import Plan, Room
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary, words_in
 
 # Typed alike in every language.
-NEUTRAL = frozenset(["ok", "okay", "no", "wifi", "wi", "fi", "h", "hr", "hrs", "min", "mins", "m", "am", "pm", "a", "me", "plan", "vs", "x", "k", "pls", "plz", "internet", "parking"])
+NEUTRAL = frozenset(
+    words_in("ok okay no wifi wi fi h hr hrs min mins m am pm a me plan vs x k pls plz internet parking")
+)
 LEAST_LEAD = 1.0
 
 

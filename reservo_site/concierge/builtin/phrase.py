@@ -1,11 +1,11 @@
 """A run of tokens, and the questions that the later stages ask of one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from reservo_site.concierge.builtin.entities import entity_kind
-from reservo_site.concierge.builtin.tokens import Token, text_of
+from reservo_site.concierge.builtin.tokens import NOTHING, Token, text_of
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 
 PART_TAGS = ("morning", "afternoon", "evening")
@@ -32,6 +32,12 @@ class Phrase:
 
     def __getitem__(self, part: slice) -> "Phrase":
         return Phrase(self.tokens[part], self.language, self.message)
+
+    def at(self, index: int) -> Token:
+        return self.tokens[index] if 0 <= index < len(self) else NOTHING
+
+    def where(self, keep: Callable[[Token], bool]) -> "Phrase":
+        return Phrase(tuple(filter(keep, self.tokens)), self.language, self.message)
 
     @cached_property
     def text(self) -> str:
@@ -87,4 +93,23 @@ class Phrase:
 
     @property
     def is_asked(self) -> bool:
-        return any(token.text == "?" for token in self.tokens) or self.says("question")
+        has_a_mark = (
+            any(token.text == "?" or "opens_question" in token for token in self.tokens[:-1])
+            or self.at(len(self) - 1).text == "?"
+        )
+        return has_a_mark or self._past_the_padding().opens_with("question") or self.says("enquiry")
+
+    @property
+    def opens_with_order(self) -> bool:
+        return self._past_the_padding()[:4].says("order")
+
+    def _past_the_padding(self) -> "Phrase":
+        size = next((n for n in range(min(6, len(self)), 0, -1) if self[:n]._is_padding()), 0)
+        return self[size:]
+
+    def _is_padding(self) -> bool:
+        return not self.entities and not self.words_beyond("filler", "connector")
+
+
+def joined(phrases: Sequence[Phrase]) -> Phrase:
+    return sum(phrases[1:], phrases[0])

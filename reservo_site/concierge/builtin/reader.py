@@ -10,6 +10,7 @@ from reservo_site.concierge.builtin.asks import Reading, group_clauses
 from reservo_site.concierge.builtin.assent import Assent, read_assent
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.clauses import REQUESTS, Clause, Labelling, split_clauses
+from reservo_site.concierge.builtin.doubts import reconsider
 from reservo_site.concierge.builtin.entities import find_entities
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.phrase import Phrase
@@ -48,7 +49,7 @@ class Reader:
 
     @cached_property
     def reading(self) -> Reading:
-        return group_clauses(self.clauses, is_covered=self._is_covered)
+        return group_clauses(reconsider(self.clauses, self._is_covered))
 
     @cached_property
     def plan(self) -> Plan:

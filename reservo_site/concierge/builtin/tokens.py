@@ -44,6 +44,9 @@ class Token:
     def __getitem__(self, tag: str) -> Any:
         return self.tags[tag]
 
+    def only(self, tag: str) -> Tags:
+        return {tag: self.tags[tag]} if tag in self.tags else {}
+
     def any(self, *tags: str) -> bool:
         return any(tag in self.tags for tag in tags)
 

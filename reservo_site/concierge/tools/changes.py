@@ -51,13 +51,7 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
         rules.check_day(given.date, space=Space.load(), now=now)
     if given.minutes and not given.end:
         rules.check_length(given.minutes, Space.load())
-    lacking = {
-        "room": not rooms,
-        "date": given.date is None,
-        "start": given.start is None,
-        "duration": given.end is None and given.minutes is None,
-    }
-    missing, known = [name for name, lacks in lacking.items() if lacks], as_known("book", given)
+    missing, known = given.lacking_to_book, as_known("book", given)
     if missing or given.date is None or given.start is None:
         return found(question_fact(missing, known, rooms=[] if rooms else [room.name for room in bookable_rooms()]))
 

@@ -34,9 +34,9 @@ def _is_a_time(match: Match) -> bool:
     ends_a_range = before.any("to", "dash", "until", "and") and (
         match.before(2).any("hm", "am", "pm", "clock_hour") or ("number" in match.before(2) and "and" not in before)
     )
-    terse = unit.text in ("h", "hs")
+    terse = "terse_hour" in unit
     opens_a_range = terse and match.after().any("to", "dash", "until") and match.after(2).any("number", "hm")
-    after_at = "at" in before and "to" not in before and before.text not in ("about", "around", "sobre", "approx")
+    after_at = "at" in before and not before.any("to", "roughly")
     late = _count(match) > 12 or (terse and _count(match) >= SHORTEST_CLOCK_HOUR)
     return "the_hour" in before or ends_a_range or opens_a_range or after_at or (late and "for" not in before)
 

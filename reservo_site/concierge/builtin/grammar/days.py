@@ -32,6 +32,11 @@ def _day(value: date | None, **more: object) -> Tags:
     return {"day": Day(value), **more} if value else UNREAD
 
 
+def _towards(match: Match) -> Tags:
+    """The Spanish "al" is an article that also says "to"."""
+    return {"towards": True} if "to" in match["the"] else {}
+
+
 def _period(first: date, last: date) -> Tags:
     return {"period": (first, last)}
 
@@ -113,7 +118,7 @@ def weekday(match: Match) -> Tags | None:
     is_today = ahead == 0 and "this" in match and not said_next
     day = Day(today + (ahead or (0 if is_today else 7)) * DAY, None, True, not (ahead or said_next or is_today))
     repeats = "every" in match or "weekly_weekday" in match["weekday"]
-    return {"day": day} | ({"repeats": True} if repeats else {})
+    return {"day": day, **_towards(match)} | ({"repeats": True} if repeats else {})
 
 
 @DAYS.rule(
@@ -143,7 +148,9 @@ def month_and_day(match: Match) -> Tags | None:
         return None  # "mar 9" is Tuesday the ninth.
     if "weak_number" in match["d"] and "the" not in match and "of" not in match:
         return None
-    return _day(_in_year(match.value("month"), _number(match["d"]), match.calendar.today, year), dated=True)
+    return _day(
+        _in_year(match.value("month"), _number(match["d"]), match.calendar.today, year), dated=True, **_towards(match)
+    )
 
 
 @DAYS.rule(
@@ -175,12 +182,16 @@ def day_number(match: Match) -> Tags | None:
         return None
     if "ordinal" in token and "digits" not in token and not ("the" in match or "day" in match.before()):
         return None
-    english_article = match["the"].text == "the"
-    if english_article and "number" in token and (_starts_a_time(match) or "on" not in match.before()):
+    if (
+        "the" in match
+        and "for_days" not in match["the"]
+        and "number" in token
+        and (_starts_a_time(match) or "on" not in match.before())
+    ):
         return None  # "the 3 rooms", "the 10-12 slot"
-    if "ordinal" in token and ("weak_number" in match.after() or match.after().text in ("option", "opcion")):
+    if "ordinal" in token and ("weak_number" in match.after() or "option" in match.after()):
         return None
-    choice = {"ordinal": token["ordinal"]} if "ordinal" in token else {}
+    choice = {**token.only("ordinal"), **token.only("digits"), **_towards(match)}
     return _day(_next_with_number(_number(token), match.calendar.today), day_number=_number(token), **choice)
 
 
@@ -205,7 +216,7 @@ def _is_bookable(day: date, calendar: Calendar) -> bool:
 
 @DAYS.rule("in n:number|article day_unit hence?", "n:number|article day_unit hence")
 def some_time_from_now(match: Match) -> Tags | None:
-    if "in" not in match and match["hence"].text == "later":
+    if "in" not in match and "relative" in match["hence"]:
         return None
     later = _later(match.calendar.today, match["n"].tags.get("number", 1), match.value("day_unit"))
     return _day(later, weeks_on=match.value("day_unit") in (7, 14))
@@ -257,11 +268,13 @@ def count_of_weeks(match: Match) -> Tags | None:
             or "weekly_weekday" in match["weekday"]
             or match.before().any("for", "every")
         )
-        if not (counts or match.after().text in ("seguidos", "consecutivos")):
+        if not (counts or "in_a_row" in match.after()):
             return None
         ahead = (match.value("weekday") - today.weekday()) % 7
         return {"weeks": count, "repeats": True, "day": Day(today + (ahead or 7) * DAY, None, True, ahead == 0)}
     unit = match["unit"].tags.get("day_unit", 7)
+    if "next" in match and match["next"].start > match["n"].start and not match.before().any("the_hour"):
+        return None  # "for 14 next month", but "las 4 próximas semanas"
     return {"days_count": count, "unit_days": unit} | ({"weeks": count} if unit == 7 else {})
 
 
@@ -281,6 +294,8 @@ def one_day_said_twice(match: Match) -> Tags | None:
     first, second = match["first"], match["second"]
     if first["day"].by_weekday == second["day"].by_weekday or "repeats" in first or "repeats" in second:
         return None
+    if "towards" in second:
+        return None  # "de mañana al viernes"
     named, other = (first, second) if first["day"].by_weekday else (second, first)
     weekday, day = named["day"].date.weekday(), other["day"]
     if other.tags.get("weeks_on"):
@@ -312,7 +327,7 @@ def weekday_and_number(match: Match) -> Tags | None:
 @COMPOUND_DAYS.rule("from|between? first:day to|until|dash|and? last:day")
 def from_one_day_to_another(match: Match) -> Tags | None:
     first, last = match["first"], match["last"]
-    joined = match["to"].any("to", "until", "dash") or "between" in match["from"] or last.text.startswith("al ")
+    joined = match["to"].any("to", "until", "dash") or "between" in match["from"] or "towards" in last
     if not joined or not (first.any("dated", "day_number") and last.any("dated", "day_number")):
         return None
     return _period(first["day"].date, last["day"].date) if first["day"].date < last["day"].date else None

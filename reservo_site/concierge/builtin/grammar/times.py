@@ -112,7 +112,7 @@ def minutes_to(match: Match) -> Tags | None:
     token, minutes = match["m"], _minutes(match["m"])
     if "number" in token and (minutes != 15 or _hour(match["h"]) > 12 or match.before().any("from", "day")):
         return None  # "10 to 11" is a range.
-    if "length" in token and (minutes != 15 or match["before"].text not in ("to", "before")):
+    if "length" in token and (minutes != 15 or match["before"].any("for", "until", "of")):
         return None
     return _clock(match["h"], early_by=minutes)
 
@@ -159,15 +159,15 @@ def single_time(match: Match) -> Tags | None:
         beside_a_day = match.before().any("day", "morning", "afternoon", "evening") or "day" in match.after()
         introduced = "the_hour" in match or lead.any("at", "until", "to") or ("from" in lead and "of" not in lead)
         if lead.any("for") and "the_hour" not in match:
-            return {"for_number": token["number"]} if "weak_number" not in token else None
+            return {"for_number": token["number"], **lead.only("time_too")} if "weak_number" not in token else None
         if not introduced and ("lead" in match or "weak_number" in token or not beside_a_day):
             return None
         if "the_hour" in match and "lead" not in match and _is_a_noun(match.after()):
             return None  # "las tres salas"
         if "the_hour" not in match and "weak_number" in token and lead.any("to") and _is_a_noun(match.after()):
             return None  # "a una sala", "to one person"
-    role = "end" if "until" in lead else "start"
-    return {role: token["clock"], "lead": lead.text}
+    marks = {"at": "at" in lead, "towards": lead.any("to", "for")}
+    return {"end" if "until" in lead else "start": token["clock"]} | {mark: True for mark in marks if marks[mark]}
 
 
 @TIMES.rule("for number")

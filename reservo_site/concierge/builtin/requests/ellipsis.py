@@ -4,83 +4,26 @@ from dataclasses import replace
 
 from reservo_site.concierge.builtin.entities import entity_kind
 from reservo_site.concierge.builtin.grammar.times import Clock
-from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
+from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.state import State
-from reservo_site.concierge.builtin.tokens import NOTHING, Token
+from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import Tags
+from reservo_site.concierge.details import Details
 
 LONGEST_BARE_HOURS = 12
-
-
-def _bare_number(token: Token) -> float | None:
-    if "for_number" in token:
-        return float(token["for_number"])
-    if entity_kind(token) or token.any("days_count"):
-        return None
-    return token.tags.get("number", token.tags.get("decimal"))
-
-
-def _as_length(number: float) -> Tags:
-    return {"length": max(1, min(round(number * 60 if number <= LONGEST_BARE_HOURS else number), 100_000))}
-
-
-def _as_start(number: float) -> Tags:
-    return {"start": Clock(int(number) % 24), "lead": ""} if number <= 24 and number % 1 == 0 else {}
 
 
 def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
     """`state` is empty unless the phrase carries on the request in it."""
     tokens = list(phrase)
     for index, token in enumerate(tokens):
-        number = _bare_number(token)
-        if number and (tags := _meaning(number, index, phrase, action, state)):
-            tokens[index] = Token(token.text, token.start, token.end, tags)
+        if number := _bare_number(phrase, index):
+            alone = _stands_alone(phrase, index)
+            tags = (alone and _as_an_answer(number, token, phrase, state)) or _by_its_place(
+                number, index, phrase, action, state
+            )
+            tokens[index] = replace(token, tags=tags or token.tags)
     return replace(phrase, tokens=tuple(tokens))
-
-
-def _meaning(number: float, index: int, phrase: Phrase, action: str, state: State) -> Tags:
-    token = phrase.tokens[index]
-    before = phrase.tokens[index - 1] if index else NOTHING
-    after = phrase.tokens[index + 1] if index + 1 < len(phrase) else NOTHING
-    stands_alone = not (
-        "word" in after and len(after.tags) == 1 and phrase[index + 1 : index + 2].words_beyond("glue", "filler")
-    )
-    is_pronoun = "weak_number" in token and len(phrase.words_beyond("filler") + phrase.tagged(*PART_TAGS)) > 0
-    if is_pronoun or phrase[:index].closes_with("instead_of"):
-        return {}
-    known = state.focus[-1] if state.focus else None
-
-    if action == "quote" and stands_alone and number <= LONGEST_BARE_HOURS:
-        compares = phrase.tagged("length") and (before.any("or", "and", "pause") or after.any("or", "and", "pause"))
-        if compares or (known and not phrase.tagged("length") and not before.any("the", "the_hour")):
-            return _as_length(number)
-    if state.stage == "asked" and known and stands_alone:
-        if known.weekly and known.minutes and not (known.weeks or known.until):
-            return {"weeks": int(number)}
-        if "start" in state.missing and not phrase.tagged("start", "range") and _as_start(number):
-            if "for_number" not in token or "room" not in state.missing:
-                return _as_start(number)
-        elif (
-            "duration" in state.missing and not phrase.tagged("length", "range", "end") and "room" not in state.missing
-        ):
-            return _as_length(number)
-        elif "booking" in state.missing:
-            return _as_start(number)
-        elif "room" in state.missing and number % 1 == 0 and state.missing != ["room", "duration"]:
-            return {"head_count": int(number)}
-    if "for_number" in token:
-        wants_a_time = action in ("book", "move", "cancel") and not phrase.tagged("start", "range")
-        is_a_time = stands_alone and wants_a_time and phrase.language == "en" and not (known and known.start)
-        named = phrase.tagged("room") or action != "book" or (known and known.room)
-        return (is_a_time and named and _as_start(number)) or {"head_count": int(number)}
-    if action in ("book", "move") and stands_alone and not phrase.tagged("start", "range", "end"):
-        if (
-            known and state.is_open and not phrase.tagged("length") and number <= 24 and before.text != "las"
-        ) or "length" in after:
-            return _as_start(number)
-    if action == "rooms" and number > 1 and number % 1 == 0 and stands_alone and not phrase.tagged("head_count"):
-        return {"head_count": int(number)} if not before.any("the", "the_hour") else {}
-    return {}
 
 
 def choice_in(phrase: Phrase, count: int) -> int | None:
@@ -88,18 +31,80 @@ def choice_in(phrase: Phrase, count: int) -> int | None:
     if phrase.tagged("room", "start", "range", "length", "dated"):
         return None
     for index, token in enumerate(phrase):
-        number = token.tags.get("ordinal")
-        is_a_date = (
-            "day" in token
-            and token.text[-1].isalpha()
-            and any(c.isdigit() for c in token.text)
-            and phrase[:index].tagged("on")
-        )
-        bare = token.tags.get("number") if "weak_number" not in token or len(phrase) == 1 else None
-        if number is None and bare and not phrase[index + 1 :].words_beyond("glue", "filler"):
-            number = bare
+        is_a_date = "day" in token and "on" in phrase.at(index - 1)  # "on the 2nd"
+        is_last = not phrase[index + 1 :].words_beyond("glue", "filler")
+        number = token.tags.get("ordinal") or (is_last and "for_number" not in token and _bare_number(phrase, index))
         if number and number <= count and not is_a_date:
             return int(number) - 1
     if count and not phrase.entities:
         return count - 1 if phrase.says("latest") else 0 if phrase.says("upcoming") else None
     return None
+
+
+def without_the_choice(phrase: Phrase) -> Phrase:
+    return phrase.where(lambda token: not token.any("ordinal", "number"))
+
+
+def _bare_number(phrase: Phrase, index: int) -> float | None:
+    token = phrase.at(index)
+    if "for_number" in token:
+        return float(token["for_number"])
+    is_a_pronoun = "weak_number" in token and any(
+        other.any("word", "day", "room") for other in phrase if other is not token
+    )
+    if entity_kind(token) or is_a_pronoun or phrase[:index].closes_with("instead_of"):
+        return None
+    return token.tags.get("number") or token.tags.get("decimal")
+
+
+def _stands_alone(phrase: Phrase, index: int) -> bool:
+    """False for the 4 of "4 candidates"."""
+    after = phrase[index + 1 : index + 2]
+    return not (after.words_beyond("glue", "filler") and after.at(0).tags.keys() <= {"word", "capital"})
+
+
+def _as_length(number: float) -> Tags:
+    return {"length": max(1, min(round(number * 60 if number <= LONGEST_BARE_HOURS else number), 100_000))}
+
+
+def _as_start(number: float) -> Tags:
+    return {"start": Clock(int(number) % 24)} if number <= 24 and number % 1 == 0 else {}
+
+
+def _as_head_count(number: float) -> Tags:
+    return {"head_count": int(number)} if number % 1 == 0 and number < 10_000 else {}
+
+
+def _as_an_answer(number: float, token: Token, phrase: Phrase, state: State) -> Tags:
+    if state.stage != "asked":
+        return {}
+    known, missing = state.focus[-1], state.missing
+    if known.weekly and known.minutes and not (known.weeks or known.until):
+        return {"weeks": min(int(number), 1000) or 1}
+    if "room" in missing and ("for_number" in token or missing == ["room"]):
+        return _as_head_count(number)
+    if "booking" in missing or ("start" in missing and not phrase.tagged("start", "range")):
+        return _as_start(number)
+    if "duration" in missing and not phrase.tagged("length", "range", "end"):
+        return _as_length(number)
+    return {}
+
+
+def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state: State) -> Tags:
+    before, token, after = (phrase.at(index + offset) for offset in (-1, 0, 1))
+    known = state.focus[-1] if state.focus else Details()
+    alone = _stands_alone(phrase, index) and not before.any("the", "the_hour")
+    has_no_time = not phrase.tagged("start", "range", "end")
+    if action == "quote" and alone and number <= LONGEST_BARE_HOURS:
+        # "For 2 hours and for 3", and "what about 4?" after a quote.
+        is_in_a_list = before.any("or", "and", "pause") or after.any("or", "and", "pause")
+        if is_in_a_list if phrase.tagged("length") else bool(state.focus):
+            return _as_length(number)
+    if "for_number" in token:
+        # "Book Focus for 3" gives a time where nothing else does, in a language that has no "las" to tell by.
+        names_the_room = phrase.tagged("room") or known.room or action != "book"
+        may_be_a_time = action in ("book", "move", "cancel") and "time_too" in token and has_no_time and not known.start
+        return (alone and may_be_a_time and names_the_room and _as_start(number)) or _as_head_count(number)
+    if action in ("book", "move") and alone and has_no_time:
+        return _as_start(number) if "length" in after or (state.is_open and not phrase.tagged("length")) else {}
+    return _as_head_count(number) if action == "rooms" and alone and not phrase.tagged("head_count") else {}

@@ -1,6 +1,6 @@
 """Reads a request's entities in order, with the corrections, lists and alternatives among them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, product
 
 from reservo_site.concierge.builtin.entities import entity_kind
@@ -30,6 +30,15 @@ class Mention:
             end -= 1
         return self.lead[:end]
 
+    @property
+    def lead_in(self) -> Phrase:
+        """With the entity's own first word, since the grammar takes "al" and "del" into a day."""
+        first_word = replace(self.token, text=self.token.text.split()[0], tags={})
+        return replace(self.lead, tokens=(*self.lead.tokens, first_word))
+
+    def opens_with(self, cue: str) -> bool:
+        return self.lead_in[-1:].says(cue)
+
 
 @dataclass
 class Variant:
@@ -50,26 +59,18 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
 
 
 def _is_ruled_out(mention: Mention, mentions: list[Mention]) -> bool:
-    """ "Instead of Monday", "no a las 2 sino a las 3"."""
+    """As in "instead of Monday", or "no a las 2 sino a las 3"."""
     lead = mention.bare_lead
-    glued = Phrase((*lead.tokens, Token(mention.token.text.split()[0], 0, 0)), lead.language, lead.message)
-    if not (lead.closes_with("instead_of") or glued.closes_with("instead_of")) or lead.closes_with("otherwise"):
+    if lead.closes_with("otherwise") or not (
+        lead.closes_with("instead_of") or mention.lead_in.closes_with("instead_of")
+    ):
         return False
-    if lead.tokens[-1].text != "no":
+    if not lead[-1:].says("correction"):
         return True
-    others = [other for other in mentions if other.slot == mention.slot and other is not mention]
-    comes_first = any(other.token.start > mention.token.start for other in others)
-    return (
-        mention.slot == "equipment"
-        or comes_first
-        or (
-            bool(others and lead.tagged("pause"))
-            and len(lead.words_beyond()) < 2
-            and not lead[-2:].tagged("stop")
-            and lead.language == "es"
-            and len(lead) == 2
-        )
-    )
+    # The Spanish "no" also opens a correction, so it rules out only where the right value stands beside it.
+    others = [other.token.start for other in mentions if other.slot == mention.slot and other is not mention]
+    is_an_aside = bool(others) and len(lead) == 2 and "pause" in lead.at(0)  # "el jueves, no el miércoles"
+    return mention.slot == "equipment" or is_an_aside or any(start > mention.token.start for start in others)
 
 
 def _joint(leads: list[Phrase]) -> str:

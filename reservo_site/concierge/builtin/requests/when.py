@@ -104,7 +104,7 @@ class Timekeeper:
                 draft.details = draft.details.but(minutes=span or draft.details.minutes)
                 draft.ask_for("start", *({"start": f"{reading:%H:%M}"} for reading in readings))
                 return
-        elif phrase.tagged("now") and not draft.details.start and not day and not phrase.opens_with("now_then"):
+        elif phrase[1:].tagged("now") and not draft.details.start and not day:
             soonest = formats.local(next_quarter(self.now))
             draft.details = draft.details.but(date=soonest.date(), start=soonest.time())
         self._apply_end(end, length, draft, is_a_range="range" in token)

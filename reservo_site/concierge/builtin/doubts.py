@@ -1,0 +1,88 @@
+"""Second thoughts on the classifier's labels, from what stands around each clause.
+
+The classifier sees one clause at a time, so it takes "the client cancelled on us" for an order and
+"call with Lisbon" for an errand. Beside a real request, such a clause needs more to count as one.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from reservo_site.concierge.builtin.clauses import REQUESTS, ROOM_REQUESTS, Clause
+from reservo_site.concierge.builtin.phrase import Phrase
+
+# Whether one of the space's policies answers the phrase, with at least this confidence.
+Coverage = Callable[[Phrase, float], bool]
+
+DOUBTFUL, LIKELY, CONFIDENT = 0.3, 0.5, 0.75
+
+
+def reconsider(clauses: list[Clause], is_covered: Coverage) -> list[Clause]:
+    clauses = [replace(clause, label=_on_its_own(clause)) for clause in clauses]
+    labels = []
+    for clause in clauses:
+        requests = [other for other in clauses if other is not clause and other.label in (*REQUESTS, "details")]
+        is_outdone = any(other.confidence > min(clause.confidence, LIKELY) for other in requests)
+        if not clause.phrase.words_beyond("filler", "glue"):
+            labels.append(clause.label)
+        else:
+            labels.append((_beside_a_request if is_outdone else _alone)(clause, is_covered))
+    return [replace(clause, label=label) for clause, label in zip(clauses, labels, strict=True)]
+
+
+def _on_its_own(clause: Clause) -> str:
+    phrase, label = clause.phrase, clause.label
+    if label in ("book", "move", "cancel") and _is_negated(phrase, label):
+        return "keep"
+    if label == "keep" and not phrase.says("negation") and phrase.tagged("start", "end", "range", "length"):
+        return "details"
+    if label == "availability" and phrase.says("if") and phrase.says("book"):
+        return "book"
+    return label
+
+
+def _is_negated(phrase: Phrase, verb: str) -> bool:
+    """As in "no la canceles", but not "no puedo ir, cancela" or "no, cancel it"."""
+    for index in range(1, len(phrase)):
+        before = phrase[max(0, index - 3) : index]
+        if phrase[index : index + 1].says(verb) and before.says("negation") and not before.tagged("pause"):
+            return not before.words_beyond("negation", "glue", "want", "filler") and not before.says("otherwise")
+    return False
+
+
+def _alone(clause: Clause, is_covered: Coverage) -> str:
+    phrase, label = clause.phrase, clause.label
+    # Staff may have written a policy on something that the shipped examples never mention.
+    may_be_a_question = label in ("offtopic", "help", "tag") or (label == "chatter" and phrase.is_asked)
+    is_unsure = label in REQUESTS and label != "policy" and clause.confidence < LIKELY
+    if (may_be_a_question or is_unsure) and not phrase.tagged("range") and is_covered(phrase, CONFIDENT):
+        return "policy"
+    if is_unsure and clause.confidence < DOUBTFUL and not phrase.tagged("room", "range", "head_count"):
+        return "offtopic"
+    return label
+
+
+def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:
+    phrase, label, confidence = clause.phrase, clause.label, clause.confidence
+    is_put_to_us = phrase.is_asked or (phrase.opens_with_order and confidence > CONFIDENT)
+    if (
+        label in ("offtopic", "help", "policy")
+        and is_put_to_us
+        and is_covered(phrase, DOUBTFUL if label == "policy" else CONFIDENT)
+    ):
+        return "policy"
+    if label == "offtopic":
+        counts = is_put_to_us and confidence > LIKELY
+    elif label == "policy":
+        is_a_list_item = len(phrase.words_beyond("filler", "glue")) <= 2
+        counts = (is_put_to_us and confidence > LIKELY) or (
+            confidence > (LIKELY if is_a_list_item else CONFIDENT) and is_covered(phrase, LIKELY)
+        )
+    elif label in ("book", "move", "cancel"):
+        is_specific = bool(phrase.entities) and confidence > (DOUBTFUL if label == "book" else CONFIDENT)
+        counts = (phrase.says(label) and confidence > DOUBTFUL) or is_specific
+    elif label in ROOM_REQUESTS and phrase.tagged("room", "range", "head_count", "equipment"):
+        counts = True
+    else:
+        counts = label not in REQUESTS or confidence > (LIKELY if phrase.is_asked else CONFIDENT)
+    is_terse = bool(phrase.entities) and len(phrase.words_beyond("filler", "glue")) <= 1  # "ponla a las 5"
+    return label if counts else "details" if is_terse else "chatter"
