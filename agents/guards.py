@@ -37,7 +37,8 @@ SPELLED_OUT = re.compile(
 DONE = (
     r"booked|reserved|cancell?ed|moved|rescheduled|extended|confirmed|scheduled|secured|locked in|refunded|waived"
     r"|(?:reserv|apart|agend|cancel|anul|confirm|reprogram|cambi|ampli|elimin|separ)(?:ad[oa]s?|é|ó)"
-    r"|movid[oa]s?|moví|extendid[oa]s?|all set|(?:is|it's|are) (?:now |all )?yours|ya es tuy[oa]|ya (?:la |lo )?tienes"
+    r"|movid[oa]s?|moví|extendid[oa]s?|all set|(?:is|it's|are) (?:now |all )?yours|ya es tuy[oa]"
+    r"|ya (?:la |lo )?tienes"
     r"|(?:ya|he|hemos|acabo de) (?:te |se )?(?:l[oa] )?(?:reserv|cancel|apart|anul)\w+|(?:reserva|ya) (?:está )?hech[oa]"
 )
 CLAIM = re.compile(rf"(?P<hedge>\b(?:can be|may be|to be|if|unless|not|ser|si no) )?\b(?:{DONE})\b|^(?:done|hecho)\b")

@@ -74,8 +74,8 @@ def day_grid(day: date, *, now: datetime) -> Grid:
         for (kind, booking, block), group in groupby(rows, uses.__getitem__):
             stretch = list(group)
             # A free stretch is offered by the half hour.
-            for _half, part in groupby(stretch, lambda q: kind == "free" and formats.local(q).minute // 30):
-                first, *rest = part
+            halves = [[*half] for _, half in groupby(stretch, lambda quarter: formats.local(quarter).minute // 30)]
+            for first, *rest in halves if kind == "free" else [stretch]:
                 suggested_end = min(first + timedelta(hours=1), stretch[-1] + QUARTER)
                 rows[first].cells.append(Cell(room, kind, first, 1 + len(rest), booking, block, suggested_end))
     return Grid(day, rooms, list(rows.values()), schedule.describe_day(day))

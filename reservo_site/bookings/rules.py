@@ -53,7 +53,7 @@ def check_times(stay: Stay, *, now: datetime, under_way: bool = False) -> None:
             raise refusals.InThePast(_("That time has already passed. Choose a later one."))
     check_length(stay.minutes, space)
     if not schedule.is_open_for(stay):
-        raise refusals.SpaceClosed(f"{schedule.describe_day(stay.day)} {_('Choose a time when we are open.')}")
+        raise refusals.SpaceClosed(schedule.describe_day(stay.day) + " " + _("Choose a time when we are open."))
     if round_down(stay.starts_at) != stay.starts_at or round_down(stay.ends_at) != stay.ends_at:
         raise refusals.OffGrid(
             _("Bookings start and end on the hour, or at a quarter past, half past or a quarter to.")

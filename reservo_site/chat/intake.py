@@ -37,9 +37,9 @@ def clean_message(text: str) -> str:
     text = text.replace("\r\n", "\n").strip()
     if len(text) > LONGEST_MESSAGE:
         values = {"length": len(text), "most": LONGEST_MESSAGE}
-        raise NotAccepted(_("That message has %(length)d characters, and the most is %(most)d.") % values)
+        raise NotAccepted(_("That message has %(length)d characters, and the limit is %(most)d.") % values)
     if UNPRINTABLE.search(text):
-        raise NotAccepted(_("That message holds control characters. Remove them and send it again."))
+        raise NotAccepted(_("That message contains control characters. Remove them and send it again."))
     if not text.strip("\u200b\u200c\u200d\ufeff \n\t"):
         raise NotAccepted(_("The message is empty. Write something first."))
     return text

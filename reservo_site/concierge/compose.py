@@ -83,8 +83,8 @@ def _new_facts(facts: list[Json], earlier: list[Json]) -> list[Json]:
 
 
 def _paragraphs(run: Run, informative: list[Json]) -> list[str]:
-    found_nothing_new = facts_of(run) and not informative
-    if found_nothing_new or not may_speak(run) or written_by_code(run):
+    has_facts = bool(facts_of(run))
+    if not may_speak(run) or (has_facts and (written_by_code(run) or not informative)):
         return wording.describe(informative)
     stated = Evidence.of([run.text]).cents
     left_out = [quote for quote in of_kind(informative, "quote") if quote["price_cents"] not in stated]

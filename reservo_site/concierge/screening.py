@@ -5,8 +5,7 @@ from decimal import Decimal
 from agents.guards import Evidence, check_figures, check_prose, leaves
 from agents.messages import Json, Text
 from agents.records import Run, Stop
-from reservo_site.concierge import wording
-from reservo_site.concierge.facts import facts_of
+from reservo_site.concierge.providers import BUILTIN
 
 
 def evidence_in(facts: list[Json]) -> Evidence:
@@ -16,7 +15,8 @@ def evidence_in(facts: list[Json]) -> Evidence:
 
 
 def written_by_code(run: Run) -> bool:
-    return run.text == "\n\n".join(wording.describe(facts_of(run)))
+    """The built-in engine writes only from facts, or small talk from the project's own sentences."""
+    return run.model == BUILTIN
 
 
 def screen(run: Run, *, evidence: Evidence, message: str) -> None:

@@ -80,7 +80,7 @@ def _availability(facts: list[Json]) -> list[str]:
         if "asked" not in fact:
             return ""
         values = {"time": "–".join(fact["asked"])}
-        return (_("At %(time)s it is free.") if fact["is_free_then"] else _("At %(time)s it is not free.")) % values
+        return (_("So %(time)s is free.") if fact["is_free_then"] else _("So %(time)s is not free.")) % values
 
     paragraphs = []
     for day in dict.fromkeys(fact["date"] for fact in facts):
@@ -92,7 +92,8 @@ def _availability(facts: list[Json]) -> list[str]:
             lines = [f"{row['room']}: {hours(row) or _('nothing free')}. {verdict(row)}".strip() for row in rows]
             paragraphs.append(bullets(_("Free hours on %(day)s:") % values, lines))
         elif first["free"]:
-            paragraphs.append(f"{_('On %(day)s, %(room)s is free %(hours)s.') % values} {verdict(first)}".strip())
+            sentence = _("On %(day)s, %(room)s is free %(hours)s.") % values
+            paragraphs.append(f"{sentence} {verdict(first)}".strip())
         else:
             paragraphs.append(_("On %(day)s, %(room)s has nothing free. Try another day or room.") % values)
     return paragraphs
@@ -131,7 +132,7 @@ def _statements(facts: list[Json]) -> list[str]:
             return bullets(_("That is on your statement for %(month)s:") % values, map(line, fact["lines"]))
         heading = _("Your charges for %(month)s come to %(total)s.") % values
         if fact.get("match") == "none":
-            heading = f"{_('I find no charge of that amount.')} {heading}"
+            heading = _("I can't find a charge for that amount.") + " " + heading
         return bullets(heading, map(line, fact["lines"]))
 
     return [paragraph(fact) for fact in facts]
@@ -144,9 +145,8 @@ def _fees(facts: list[Json]) -> list[str]:
         if not fact.get("free_until"):
             return text
         deadline = {"deadline": formats.moment(datetime.fromisoformat(fact["free_until"]))}
-        if fact["still_free"]:
-            return f"{text} {_('Cancelling is free until %(deadline)s.') % deadline}"
-        return f"{text} {_('Free cancellation ended on %(deadline)s.') % deadline}"
+        free, over = _("Cancelling is free until %(deadline)s."), _("Free cancellation ended on %(deadline)s.")
+        return f"{text} {(free if fact['still_free'] else over) % deadline}"
 
     return [sentence(fact) for fact in facts]
 

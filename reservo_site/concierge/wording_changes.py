@@ -44,7 +44,7 @@ def describe_proposals(facts: list[Json]) -> list[str]:
             return _("I can change %(old)s to %(room)s on %(when)s. The new price is %(price)s.") % values
         if fact["count"] > 1:
             return (
-                _("I can book %(room)s weekly from %(when)s, until %(last)s: %(count)d dates for %(price)s in all.")
+                _("I can book %(room)s on %(when)s, and weekly until %(last)s: %(count)d dates for %(price)s in all.")
                 % values
             )
         return _("I can book %(room)s on %(when)s, for %(price)s.") % values
@@ -78,9 +78,9 @@ def describe_refusals(facts: list[Json]) -> list[str]:
             which = days[0] if len(days) == 1 else _("%(first)s to %(last)s") % {"first": days[0], "last": days[-1]}
             return _("%(why)s Left out: %(dates)s.") % {"why": fact["message"], "dates": which}
         if alternatives := fact.get("alternatives"):
-            return numbered(f"{fact['message']} {_('You could have:')}", map(stay_text, alternatives))
+            return numbered(f"{fact['message']} {_('These are free instead:')}", map(stay_text, alternatives))
         if fact["reason"] == "no_booking":
-            return f"{fact['message']} {_('Ask me for your bookings to see what you have.')}"
+            return " ".join([fact["message"], _("Ask me for your bookings to see what you have.")])
         return str(fact["message"])
 
     return [paragraph(fact) for fact in facts]
@@ -96,13 +96,13 @@ def reading_text(reading: Json) -> str:
         "book": _("Book a room"),
         "move": _("Change a booking"),
         "cancel": _("Cancel a booking"),
-        "quote": _("Know the price"),
+        "quote": _("Get a price"),
         "availability": _("See what is free"),
         "rooms": _("See the rooms"),
         "bookings": _("See my bookings"),
         "statement": _("See my charges"),
     }
-    return actions.get(reading.get("action", ""), _("Know the rules"))
+    return actions.get(reading.get("action", ""), _("See the rules"))
 
 
 def describe_questions(facts: list[Json]) -> list[str]:

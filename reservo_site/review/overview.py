@@ -79,10 +79,10 @@ def _assistant(first: date, last: date) -> dict[str, object]:
         "mean_time": formats.elapsed(sum(time.values()) / total) if total else "–",
         "cost": formats.cost(round(sum(cost.values()))),
         "charts": [
-            chart(_("Turns a day"), turns, _count),
+            chart(_("Turns per day"), turns, _count),
             chart(_("Share answered"), per_turn(served), _percent),
             chart(_("Mean time to answer"), per_turn(time), formats.elapsed),
-            chart(_("Model cost a day"), cost, lambda micros: formats.cost(round(micros))),
+            chart(_("Model cost per day"), cost, lambda micros: formats.cost(round(micros))),
         ],
         "patterns": _bars(dict(patterns.most_common()), _count),
         "outcomes": _bars(dict(outcomes.most_common()), _count),
@@ -110,8 +110,9 @@ def _rooms(first: date, last: date) -> dict[str, object]:
 
 def _unmet_demand(first: date, last: date) -> dict[str, object]:
     tallies = DemandTally.objects.filter(day__range=(first, last)).values_list("room", "weekday", "hour")
+    any_room = _("Any room")
     taken = {
-        f"{room or _('Any room')}, {formats.weekday(weekday)} {hour:02}:00": requests
+        f"{room or any_room}, {formats.weekday(weekday)} {hour:02}:00": requests
         for room, weekday, hour, requests in tallies.annotate(total=Sum("requests")).order_by("-total", "hour")[:LISTED]
     }
     unanswered = Turn.objects.filter(

@@ -65,5 +65,5 @@ class BookingForm(forms.ModelForm[Booking]):
             length = formats.length(stay.room.cleaning_minutes)
             lines.append(_("This room needs %(length)s for cleaning after each booking.") % {"length": length})
         if taken.alternatives:
-            lines.append(f"{_('You could have:')} {'; '.join(map(str, taken.alternatives))}.")
+            lines.append(f"{_('These are free instead:')} {'; '.join(map(str, taken.alternatives))}.")
         return lines

@@ -111,7 +111,7 @@ class Migration(migrations.Migration):
                     "examples",
                     models.TextField(
                         blank=True,
-                        help_text="One a line, in either language. About six help the assistant to find this policy.",
+                        help_text="One per line, in either language. About six help the assistant to find this policy.",
                         max_length=10000,
                         verbose_name="example questions",
                     ),

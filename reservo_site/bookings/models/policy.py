@@ -34,7 +34,7 @@ class Policy(models.Model):
         _("example questions"),
         max_length=10000,
         blank=True,
-        help_text=_("One a line, in either language. About six help the assistant to find this policy."),
+        help_text=_("One per line, in either language. About six help the assistant to find this policy."),
     )
 
     class Meta:

@@ -30,13 +30,13 @@ def group_clauses(clauses: list[Clause]) -> Reading:
     for clause in _with_fallback_joined(clauses):
         label, phrase = clause.label, clause.phrase
         last = next((ask for ask in reversed(reading.asks) if ask.label in ROOM_REQUESTS), None)
-        if label in SMALL_TALK:
+        if last and (label == "details" or _is_a_bare_correction(clause)):
+            last.phrase += phrase
+        elif label in SMALL_TALK:
             reading.small_talk = max(reading.small_talk, label, key=["", *SMALL_TALK].index)
         elif label == "keep":
             reading.kept.append(phrase)
-        elif last and (label == "details" or _is_a_bare_correction(clause)):
-            last.phrase += phrase
-        elif label == "details":
+        elif label == "details" or (waiting and _is_a_bare_correction(clause)):
             waiting.append(phrase)
         elif label in ("chatter", "tag"):
             reading.chatter.append(phrase)
@@ -56,7 +56,10 @@ def group_clauses(clauses: list[Clause]) -> Reading:
 def _is_a_bare_correction(clause: Clause) -> bool:
     """The "no wait" of "Focus, no wait, Studio"."""
     phrase = clause.phrase
-    return clause.label in ("chatter", "tag") and len(phrase) <= 4 and phrase.says("correction") and not phrase.entities
+    is_bare = not phrase.words_beyond("correction", "filler", "glue") or (
+        clause.label == "chatter" and len(phrase) <= 4
+    )
+    return is_bare and phrase.says("correction") and not phrase.entities
 
 
 def _with_fallback_joined(clauses: list[Clause]) -> list[Clause]:
@@ -99,7 +102,7 @@ def _continues(ask: Ask, clause: Clause) -> bool:
             return not needs.is_asked and bool(needs.tagged("head_count", "equipment", "for_number"))
         case "book", "quote" | "availability":  # "I need a room on Friday, how much is Studio?" asks one thing.
             is_whole = first.tagged("room", "head_count", "for_number") and first.tagged("range", "start")
-            return not first.says("book") and not is_whole
+            return not first.says("book", "do_book") and not is_whole
     return ask.label == clause.label
 
 

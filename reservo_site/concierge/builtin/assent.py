@@ -82,7 +82,7 @@ def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
     for token in message:
         if token.any("stop", "pause", "dash"):
             words.append(QUESTION if token.text == "?" or "opens_question" in token else BREAK)
-        elif not entity_kind(token) or token.text in _phrases(message.language):
+        elif not entity_kind(token) or (len(proposed) > 1 and token.text in _phrases(message.language)):  # "las dos"
             words += [_as_meant(word.text, message.language) for word in split_words(message.typed_for(token))]
         elif not _repeats(token, proposed):
             words.append(DETAIL)

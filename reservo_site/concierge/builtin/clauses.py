@@ -49,8 +49,12 @@ class Labelling:
         return self._label(phrase, use_encoder=True)
 
     def _label(self, phrase: Phrase, *, use_encoder: bool) -> Clause:
-        if not phrase.words_beyond("filler", "glue"):
-            if phrase.entities or phrase.tagged("number", "ordinal", "decimal", "morning", "afternoon", "evening"):
+        if not phrase.words_beyond("day_after", "day_before", "filler", "glue"):
+            if (
+                phrase.says("day_after", "day_before")
+                or phrase.entities
+                or phrase.tagged("number", "ordinal", "decimal", "morning", "afternoon", "evening")
+            ):
                 return Clause(phrase, "details", 1)
             use_encoder = False
         found = self._classifier.probabilities(phrase, use_encoder=use_encoder)

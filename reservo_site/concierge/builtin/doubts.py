@@ -7,12 +7,14 @@ The classifier sees one clause at a time, so it takes "the client cancelled on u
 from collections.abc import Callable
 from dataclasses import replace
 
+from reservo_site.concierge.builtin.asks import FEE_TOPICS
 from reservo_site.concierge.builtin.clauses import REQUESTS, ROOM_REQUESTS, Clause
 from reservo_site.concierge.builtin.phrase import Phrase
 
 # Whether one of the space's policies answers the phrase, with at least this confidence.
 Coverage = Callable[[Phrase, float], bool]
 
+ORDERS = ("book", "move", "cancel")
 DOUBTFUL, LIKELY, CONFIDENT = 0.3, 0.5, 0.75
 
 
@@ -26,15 +28,40 @@ def reconsider(clauses: list[Clause], is_covered: Coverage) -> list[Clause]:
             labels.append(clause.label)
         else:
             labels.append((_beside_a_request if is_outdone else _alone)(clause, is_covered))
-    return [replace(clause, label=label) for clause, label in zip(clauses, labels, strict=True)]
+    clauses = [replace(clause, label=label) for clause, label in zip(clauses, labels, strict=True)]
+    is_about_rules = {clause.label for clause in clauses} & set(REQUESTS) == {"policy"}
+    return _with_their_stories(clauses, is_covered) if is_about_rules else clauses
+
+
+def _with_their_stories(clauses: list[Clause], is_covered: Coverage) -> list[Clause]:
+    """In "I snapped a chair. Will I have to pay?", the story before the question says what it is about."""
+    stories = [
+        index for index, clause in enumerate(clauses[:-1]) if clause.label == "chatter" and len(clause.phrase) > 3
+    ]
+    for index in stories[-1:]:
+        story, question = clauses[index], clauses[index + 1]
+        if question.label == "policy" and not is_covered(question.phrase, DOUBTFUL):
+            whole = story.phrase + question.phrase
+            if is_covered(whole, LIKELY):
+                return [*clauses[:index], replace(question, phrase=whole), *clauses[index + 2 :]]
+        elif story.runner_up == "policy" and story.topic not in FEE_TOPICS and is_covered(story.phrase, CONFIDENT):
+            return [*clauses[:index], replace(story, label="policy"), *clauses[index + 1 :]]
+    return clauses
 
 
 def _on_its_own(clause: Clause) -> str:
     phrase, label = clause.phrase, clause.label
-    if label in ("book", "move", "cancel") and _is_negated(phrase, label):
+    if label not in ORDERS and phrase.tagged("room") and not phrase.says("if"):
+        # An order that opens the clause and names a room is one, whatever is said after it.
+        label = next((order for order in ORDERS if phrase.past_the_padding().opens_with(f"do_{order}")), label)
+    if label in ORDERS and _is_negated(phrase, label):
         return "keep"
     if label == "keep" and not phrase.says("negation") and phrase.tagged("start", "end", "range", "length"):
         return "details"
+    if label not in ORDERS and phrase.tagged("plan") and not phrase.tagged("room") and phrase.says("bill_me"):
+        return "details"
+    if label == "policy" and phrase.tagged("plan") and clause.topic == "payment":
+        return "quote"
     if label == "availability" and phrase.says("if") and phrase.says("book"):
         return "book"
     return label
@@ -52,7 +79,7 @@ def _is_negated(phrase: Phrase, verb: str) -> bool:
 def _alone(clause: Clause, is_covered: Coverage) -> str:
     phrase, label = clause.phrase, clause.label
     # Staff may have written a policy on something that the shipped examples never mention.
-    may_be_a_question = label in ("offtopic", "help", "tag") or (label == "chatter" and phrase.is_asked)
+    may_be_a_question = label in ("offtopic", "help", "tag") or (label in ("chatter", "keep") and phrase.is_asked)
     is_unsure = label in REQUESTS and label != "policy" and clause.confidence < LIKELY
     if (may_be_a_question or is_unsure) and not phrase.tagged("range") and is_covered(phrase, CONFIDENT):
         return "policy"
@@ -63,7 +90,9 @@ def _alone(clause: Clause, is_covered: Coverage) -> str:
 
 def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
-    is_put_to_us = phrase.is_asked or (phrase.opens_with_order and confidence > CONFIDENT)
+    is_put_to_us = phrase.is_asked or phrase.opens_with_order
+    if {label, clause.runner_up} == {"offtopic", "policy"}:  # Either way, it is a part that needs an answer.
+        confidence += clause.runner_up_confidence
     if (
         label in ("offtopic", "help", "policy")
         and is_put_to_us
@@ -71,18 +100,20 @@ def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:
     ):
         return "policy"
     if label == "offtopic":
-        counts = is_put_to_us and confidence > LIKELY
+        counts = is_put_to_us and confidence > LIKELY and not (clause.runner_up == "quote" and phrase.says("price"))
     elif label == "policy":
         is_a_list_item = len(phrase.words_beyond("filler", "glue")) <= 2
         counts = (is_put_to_us and confidence > LIKELY) or (
             confidence > (LIKELY if is_a_list_item else CONFIDENT) and is_covered(phrase, LIKELY)
         )
-    elif label in ("book", "move", "cancel"):
+    elif label in ORDERS:
         is_specific = bool(phrase.entities) and confidence > (DOUBTFUL if label == "book" else CONFIDENT)
         counts = (phrase.says(label) and confidence > DOUBTFUL) or is_specific
     elif label in ROOM_REQUESTS and phrase.tagged("room", "range", "head_count", "equipment"):
         counts = True
     else:
+        if label == "chatter" and clause.runner_up == "offtopic" and is_put_to_us and confidence < CONFIDENT:
+            return "offtopic"
         counts = label not in REQUESTS or confidence > (LIKELY if phrase.is_asked else CONFIDENT)
     is_terse = bool(phrase.entities) and len(phrase.words_beyond("filler", "glue")) <= 1  # "ponla a las 5"
     return label if counts else "details" if is_terse else "chatter"

@@ -97,13 +97,13 @@ class Phrase:
             any(token.text == "?" or "opens_question" in token for token in self.tokens[:-1])
             or self.at(len(self) - 1).text == "?"
         )
-        return has_a_mark or self._past_the_padding().opens_with("question") or self.says("enquiry")
+        return has_a_mark or self.past_the_padding().opens_with("question") or self.says("enquiry")
 
     @property
     def opens_with_order(self) -> bool:
-        return self._past_the_padding()[:4].says("order")
+        return self.past_the_padding()[:4].says("order")
 
-    def _past_the_padding(self) -> "Phrase":
+    def past_the_padding(self) -> "Phrase":
         size = next((n for n in range(min(6, len(self)), 0, -1) if self[:n]._is_padding()), 0)
         return self[size:]
 

@@ -24,7 +24,7 @@ from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES
 
 NONE = ""
-LEAST_CONFIDENCE = 0.35
+LEAST_CONFIDENCE = 0.3
 TITLE, EXAMPLE, SENTENCE = 4.0, 4.0, 1.5  # How much each counts, beside 1 for a shipped question.
 ADOPTION_CONFIDENCE = 0.6
 Sentence = tuple[str, str, float]  # The policy's slug, the words, and their weight.
@@ -39,8 +39,8 @@ def find_policy(
         return None
     phrase = _phrase(question[:400]) if isinstance(question, str) else question
     found = policy_classifier(policies).probabilities(phrase, use_encoder=use_encoder)
-    slug = max(found, key=found.__getitem__)
-    return next((policy for policy in policies if policy.slug == slug and found[slug] >= least), None)
+    best = max(policies, key=lambda policy: found.get(policy.slug, 0))
+    return best if found.get(best.slug, 0) >= least else None
 
 
 def policy_classifier(policies: Sequence[Policy], base: Shipped | None = None) -> Classifier:

@@ -22,7 +22,7 @@ from reservo_site.concierge.builtin.state import details_of, state_after
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.situation import Situation
 
-MOST_POLICY_CHECKS = 4
+MOST_POLICY_CHECKS = 6
 QUESTIONS = set(REQUESTS) - {"book", "move", "cancel"}
 
 

@@ -18,9 +18,9 @@ def carried(details: Details, names: tuple[str, ...] = EVERYTHING) -> Details:
 def amended(action: Action, phrase: Phrase, context: Context) -> list[Details]:
     """The requests in focus that the phrase carries on, whole."""
     focus, rooms = context.focus, [token["room"] for token in phrase.tagged("room")]
-    if action == "book" and len(focus) > 1 and focus[0].action == "book":
+    if action == "book" and len(focus) > 1 and (bookings := [one for one in focus if one.action == "book"]):
         days = [token["day"].date for token in phrase.tagged("day")]
-        return [next((one for one in focus if one.room in rooms[:1] or one.date in days[:1]), focus[-1])]
+        return [next((one for one in bookings if one.room in rooms[:1] or one.date in days[:1]), bookings[-1])]
     chooses_anew = rooms or action == "rooms" or phrase.tagged("head_count", "equipment")
     return [context.shared_focus()] if chooses_anew else focus
 
@@ -52,13 +52,15 @@ def left_unsaid(action: Action, phrase: Phrase, context: Context) -> list[Detail
 
 def add_from_chatter(variant: Variant, base: Details, action: Action, context: Context) -> None:
     """In "I have an interview tomorrow. Book Focus at ten", the day is in the chatter."""
-    remarks = [with_numbers_read(phrase, action="", state=State()) for phrase in context.reading.chatter]
+    remarks = context.reading.chatter
+    if not (base.room or "room" in variant.slots):  # Only then is "a workshop for 14" worth the risk of misreading.
+        remarks = [with_numbers_read(phrase, action="", state=State()) for phrase in remarks]
     said = [mention for phrase in remarks for mention in mentions_in(phrase) if _is_about_it(mention, context)]
     slots = variant.slots
     has_room = base.room or "room" in slots
     has_length = base.minutes or "end" in slots or "range" in slots.get("start", ())
     lacking = {
-        "head_count": not has_room and action != "quote",
+        "head_count": action == "book" or (not has_room and action != "quote"),
         "room": not (has_room or variant.equipment or "head_count" in slots) and action != "rooms",
         "day": not base.date and action in ("book", "availability"),
         "start": not base.start and action == "book",

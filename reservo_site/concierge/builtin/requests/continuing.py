@@ -1,6 +1,6 @@
 """Whether a clause carries on the request in focus or makes a new one, and so what it really asks."""
 
-from reservo_site.concierge.builtin.asks import Ask
+from reservo_site.concierge.builtin.asks import FEE_TOPICS, Ask
 from reservo_site.concierge.builtin.clauses import ROOM_REQUESTS
 from reservo_site.concierge.builtin.phrase import Phrase, joined
 from reservo_site.concierge.builtin.requests.context import Context
@@ -13,9 +13,18 @@ NEEDS = ("head_count", "equipment", "for_number")
 def asks_in_context(context: Context) -> list[Ask]:
     """While a request is open, a remark that holds a detail is about that request, whatever it sounds like."""
     reading = context.reading
-    if not context.state.is_open or any(ask.label in (*ROOM_REQUESTS, "details") for ask in reading.asks):
+    if any(ask.label in (*ROOM_REQUESTS, "details") for ask in reading.asks):
         return reading.asks
-    remarks = reading.chatter + [ask.phrase for ask in reading.asks if not ask.phrase.is_asked]
+    if context.state.is_open:
+        remarks = reading.chatter + [ask.phrase for ask in reading.asks if not ask.phrase.is_asked]
+    else:  # "What if we made it four hours?" after a quote.
+        remarks = reading.chatter + [ask.phrase for ask in reading.asks if ask.topic not in FEE_TOPICS]
+        is_a_lookup = context.state.action in ("quote", "availability")
+        remarks = [
+            phrase
+            for phrase in remarks
+            if is_a_lookup and phrase.opens_with("what_if") and not phrase.says("longer_verb")
+        ]
     telling = [phrase for phrase in remarks if phrase.tagged("room", "day", "length", "head_count", *TIMES)]
     if not telling:
         return reading.asks
@@ -31,6 +40,8 @@ def meant_action(ask: Ask, context: Context) -> tuple[str, bool]:
         index = choice_in(ask.phrase, len(state.choices))
         said = state.action if ask.label == "details" else ask.label
         return said if index is None else state.choices[index].action or "", True
+    if state.stage == "proposed" and ask.label == "book" and not ask.phrase.entities and not ask.phrase.says("another"):
+        return ("book", True) if state.action == "book" else ("", False)  # A yes in words that are not known as one.
     if state.is_open and state.action in ("book", "move", "cancel") and _adds_to_open_request(ask, context):
         return state.action, True
     if ask.label != "details":
@@ -51,7 +62,7 @@ def _on_its_own(ask: Ask, context: Context) -> str:
             return "book"
         case "book" if not phrase.says("book") and phrase.says("longer_verb") and context.bookings:
             return "move"
-        case "book" if phrase.says("price") and not phrase.says("book", "cheapest"):
+        case "book" if phrase.says("price") and not phrase.says("book", "do_book", "cheapest"):
             return "quote"
         case "rooms" if phrase.tagged("day") and phrase.tagged(*TIMES):
             return "availability" if phrase.is_asked and not phrase.says("want") else "book"

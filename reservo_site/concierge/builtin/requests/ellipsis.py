@@ -17,7 +17,9 @@ def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
     """`state` is empty unless the phrase carries on the request in it."""
     tokens = list(phrase)
     for index, token in enumerate(tokens):
-        if number := _bare_number(phrase, index):
+        if action == "quote" and state.focus and "towards" in token and "start" in token and token.text.count(" ") == 1:
+            tokens[index] = replace(token, tags=_as_length(token["start"].hour))  # "Cut it to four."
+        elif number := _bare_number(phrase, index):
             alone = _stands_alone(phrase, index)
             tags = (alone and _as_an_answer(number, token, phrase, state)) or _by_its_place(
                 number, index, phrase, action, state

@@ -147,6 +147,8 @@ def shifted(day: date, clock: time, minutes: int) -> datetime:
 
 def relative_change(phrase: Phrase, *, has_new_start: bool) -> tuple[int, int]:
     """The minutes by which the words move a booking, and by which they lengthen it. Both 0 for a plain length."""
+    if phrase.says("day_after", "day_before") and not phrase.tagged("day"):
+        return DAY_MINUTES * (1 if phrase.says("day_after") else -1), 0
     for index, token in enumerate(phrase):
         days = token.tags.get("days_count", 0) * token.tags.get("unit_days", 0)
         if "day_unit" in token and index and "article" in phrase.tokens[index - 1]:
@@ -172,7 +174,7 @@ def relative_change(phrase: Phrase, *, has_new_start: bool) -> tuple[int, int]:
 def with_change(details: Details, shift: int, extra: int) -> Details:
     if extra and details.minutes:
         details = details.but(minutes=max(details.minutes + extra, 1))
-    if shift and details.start and details.date:
-        moved = shifted(details.date, details.start, shift)
-        details = details.but(date=moved.date(), start=moved.time())
+    if shift and details.date:
+        moved = shifted(details.date, details.start or time(12), shift)
+        details = details.but(date=moved.date(), start=details.start and moved.time())
     return details
