@@ -39,7 +39,8 @@ DONE = (
     r"|(?:reserv|apart|agend|cancel|anul|confirm|reprogram|cambi|ampli|elimin|separ)(?:ad[oa]s?|é|ó)"
     r"|movid[oa]s?|moví|extendid[oa]s?|all set|(?:is|it's|are) (?:now |all )?yours|ya es tuy[oa]"
     r"|ya (?:la |lo )?tienes"
-    r"|(?:ya|he|hemos|acabo de) (?:te |se )?(?:l[oa] )?(?:reserv|cancel|apart|anul)\w+|(?:reserva|ya) (?:está )?hech[oa]"
+    r"|(?:ya|he|hemos|acabo de) (?:te |se )?(?:l[oa] )?(?:reserv|cancel|apart|anul)\w+"
+    r"|(?:reserva|ya) (?:está )?hech[oa]"
 )
 CLAIM = re.compile(rf"(?P<hedge>\b(?:can be|may be|to be|if|unless|not|ser|si no) )?\b(?:{DONE})\b|^(?:done|hecho)\b")
 

@@ -56,27 +56,25 @@ def secret_key(data_dir: Path) -> str:
     return path.read_text().strip()
 
 
+def sqlite_database(path: Path | str) -> dict[str, Any]:
+    # On SQLite's defaults a transaction that reads and then writes fails instead of waiting its turn.
+    options = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"}
+    return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path), "OPTIONS": options, "CONN_MAX_AGE": None}
+
+
 def database(data_dir: Path) -> dict[str, Any]:
-    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(data_dir / "reservo.sqlite3")}
-    if url := text("DATABASE_URL"):
-        config = environ.Env.db_url_config(url)
-    options = config.setdefault("OPTIONS", {})
-    if config["ENGINE"] == "django.db.backends.sqlite3":
-        # On SQLite's defaults a transaction that reads and then writes fails instead of waiting its turn.
-        options.update(transaction_mode="IMMEDIATE", timeout=20, init_command="PRAGMA journal_mode=WAL")
-        config["CONN_MAX_AGE"] = None
-    elif config["ENGINE"] == "django.db.backends.postgresql":
-        options.setdefault("connect_timeout", 5)
-        options["pool"] = {
-            "min_size": 1,
-            "max_size": count("RESERVO_DATABASE_POOL", 16),
-            "timeout": 10,
-            "reconnect_timeout": 5,
-        }
-        config["CONN_HEALTH_CHECKS"] = True
-    else:
+    if not (url := text("DATABASE_URL")):
+        return sqlite_database(data_dir / "reservo.sqlite3")
+    if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
-    return config
+    config: dict[str, Any] = environ.Env.db_url_config(url)
+    if url.startswith("sqlite"):
+        return sqlite_database(config["NAME"])
+    pool = {"min_size": 1, "max_size": count("RESERVO_DATABASE_POOL", 16), "timeout": 10, "reconnect_timeout": 5}
+    return config | {
+        "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool},
+        "CONN_HEALTH_CHECKS": True,
+    }
 
 
 def mail_server() -> dict[str, Any]:

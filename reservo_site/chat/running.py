@@ -50,7 +50,7 @@ def situation_before(turn: Turn, *, now: datetime) -> Situation:
     return Situation(turn.member, now, recent)
 
 
-def run_turn(turn_id: int) -> None:
+def run_turn(turn_id: int, *, now: datetime | None = None) -> None:
     """Harmless to call twice: only the call that claims the turn does anything."""
     waiting = Turn.objects.filter(pk=turn_id, status=Turn.Status.QUEUED)
     if not waiting.update(status=Turn.Status.RUNNING, attempts=F("attempts") + 1, lease_until=_new_lease()):
@@ -58,7 +58,7 @@ def run_turn(turn_id: int) -> None:
     turn = Turn.objects.select_related("member").get(pk=turn_id)
     with logging_turn(turn_id), translation.override(turn.language):
         try:
-            _answer(turn)
+            _answer(turn, now or timezone.now())
         except ClaimLost:
             logger.info("The turn was stopped or taken over")
         except (OperationalError, InterfaceError):
@@ -69,8 +69,8 @@ def run_turn(turn_id: int) -> None:
         logger.info("The turn has ended")
 
 
-def _answer(turn: Turn) -> None:
-    situation = situation_before(turn, now=timezone.now())
+def _answer(turn: Turn, now: datetime) -> None:
+    situation = situation_before(turn, now=now)
     proposed = situation.just_proposed
     asked_about = proposed or situation.open_proposals[-1:]
     assent = Reader(turn.text, situation).assent_to(asked_about) if asked_about else Assent.NEITHER

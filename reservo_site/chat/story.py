@@ -111,9 +111,10 @@ def _value(key: str, value: object) -> str:
 def entries_of(history: list[Json]) -> list[Entry]:
     blocks = [block for message in history[1:] for block in message["content"]]
     results = {block["tool_use_id"]: block for block in blocks if block["type"] == "tool_result"}
-    entries = []
+    entries: list[Entry] = []
     for block in blocks:
-        if block["type"] == "text" and block["text"]:
+        told = "\n\n".join(paragraph for entry in entries for paragraph in entry.paragraphs)
+        if block["type"] == "text" and block["text"] not in ("", told):  # Not if it only repeats the results.
             entries.append(Entry(_("Answered"), paragraphs=[block["text"]]))
         elif block["type"] == "tool_use":
             entry = Entry(TOOL_LABELS.get(block["name"], _("Called a tool")), block["name"], block["id"])

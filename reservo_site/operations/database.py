@@ -59,8 +59,19 @@ def copy_database(source: Path, target: Path) -> None:
         old.backup(new)
 
 
+def replace_database(backup: Path, *, keeping_old_in: Path) -> None:
+    live = live_file()
+    try:
+        copy_database(live, keeping_old_in / live.name)
+    except sqlite3.DatabaseError:  # Too damaged to be read, which is when a backup is needed most.
+        for file in live.parent.glob(f"{live.name}*"):
+            file.replace(keeping_old_in / file.name)
+    copy_database(backup, live)
+
+
 def back_up(target: Path) -> None:
-    source = live_file()
+    if not (source := live_file()).exists():
+        raise CommandError(f"There is no space in {source.parent}. Check RESERVO_DATA_DIR.")
     try:
         os.close(os.open(target, os.O_CREAT | os.O_EXCL, 0o600))
     except OSError as error:

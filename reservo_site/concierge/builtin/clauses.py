@@ -175,6 +175,8 @@ def _join_dependants(clauses: list[Clause], label: Labeller) -> list[Clause]:
     joined: list[Clause] = []
     for clause in clauses:
         previous = joined[-1] if joined else None
+        if clause.label == "keep" and clause.phrase.is_asked and not clause.phrase.says("negation"):
+            clause = replace(clause, label="tag")  # "¿La dejan?" is no request to leave anything.
         unsure = clause.confidence < 0.5 and clause.label not in ("details", "chatter", "keep", *SMALL_TALK)
         if previous is None or previous.label in SMALL_TALK or not (clause.label == "tag" or unsure):
             joined.append(clause)

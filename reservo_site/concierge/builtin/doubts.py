@@ -54,13 +54,15 @@ def _on_its_own(clause: Clause) -> str:
     if label not in ORDERS and phrase.tagged("room") and not phrase.says("if"):
         # An order that opens the clause and names a room is one, whatever is said after it.
         label = next((order for order in ORDERS if phrase.past_the_padding().opens_with(f"do_{order}")), label)
+    if label == "chatter" and len(phrase.entities) > 1 and _leads_with_details(phrase):
+        return "details"
     if label in ORDERS and _is_negated(phrase, label):
         return "keep"
     if label == "keep" and not phrase.says("negation") and phrase.tagged("start", "end", "range", "length"):
         return "details"
     if label not in ORDERS and phrase.tagged("plan") and not phrase.tagged("room") and phrase.says("bill_me"):
         return "details"
-    if label == "policy" and phrase.tagged("plan") and clause.topic == "payment":
+    if label == "policy" and phrase.tagged("plan") and (clause.topic == "payment" or clause.runner_up == "quote"):
         return "quote"
     if label == "availability" and phrase.says("if") and phrase.says("book"):
         return "book"
@@ -104,7 +106,7 @@ def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:
     elif label == "policy":
         is_a_list_item = len(phrase.words_beyond("filler", "glue")) <= 2
         counts = (is_put_to_us and confidence > LIKELY) or (
-            confidence > (LIKELY if is_a_list_item else CONFIDENT) and is_covered(phrase, LIKELY)
+            confidence > (LIKELY if is_a_list_item else 0.65) and is_covered(phrase, LIKELY)
         )
     elif label in ORDERS:
         is_specific = bool(phrase.entities) and confidence > (DOUBTFUL if label == "book" else CONFIDENT)
@@ -115,5 +117,11 @@ def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:
         if label == "chatter" and clause.runner_up == "offtopic" and is_put_to_us and confidence < CONFIDENT:
             return "offtopic"
         counts = label not in REQUESTS or confidence > (LIKELY if phrase.is_asked else CONFIDENT)
-    is_terse = bool(phrase.entities) and len(phrase.words_beyond("filler", "glue")) <= 1  # "ponla a las 5"
-    return label if counts else "details" if is_terse else "chatter"
+    return label if counts else "details" if _leads_with_details(phrase) else "chatter"
+
+
+def _leads_with_details(phrase: Phrase) -> bool:
+    """As in "ponla a las 5", or "Wednesday 12 to 2 to go over the accounts"."""
+    if len(phrase.entities) < 2:
+        return bool(phrase.entities) and len(phrase.words_beyond("filler", "glue")) <= 1
+    return not phrase[: phrase.tokens.index(phrase.entities[1])].words_beyond("filler", "glue")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 
 from reservo_site.concierge.builtin.entities import entity_kind
 from reservo_site.concierge.builtin.tokens import NOTHING, Token, text_of
@@ -50,10 +51,11 @@ class Phrase:
 
     @property
     def typed(self) -> str:
-        """As the member wrote it."""
-        if not self.tokens:
+                """As the member wrote it, less an "and" that only joined it to the clause before."""
+        tokens = list(dropwhile(lambda token: token.any("pause", "and"), self.tokens)) or self.tokens
+        if not tokens:
             return ""
-        start, end = min(token.start for token in self.tokens), max(token.end for token in self.tokens)
+        start, end = min(token.start for token in tokens), max(token.end for token in tokens)
         return self.message[start:end].strip(" \n,;:+").lstrip(".?!) ").rstrip("¿¡ ")
 
     def typed_for(self, token: Token) -> str:

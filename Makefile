@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check format messages soak bench llama lock
+
+run: .venv/installed
+	$(BIN)/python manage.py serve --demo --fetch-encoder
+
+test: .venv/installed
+	$(BIN)/pytest -n 2 $(ARGS)
+
+check: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+
+format: .venv/installed
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+# Needs GNU gettext.
+messages: .venv/installed
+	$(BIN)/python manage.py makemessages --all --no-location --no-wrap --no-obsolete \
+		-i tests -i benchmarks -i docs -i '*/languages/*' -i requirements.txt
+	$(BIN)/pybabel compile -d reservo_site/locale -D django
+
+soak: .venv/installed
+	RESERVO_SOAK=1 $(BIN)/pytest tests/faults $(ARGS)
+
+bench: .venv/installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+# Needs llama-server on the PATH.
+llama: .venv/installed
+	$(BIN)/pip install --quiet gguf ml_dtypes
+	$(BIN)/python -m tests.llama
+
+# Needs uv.
+lock:
+	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
+
+.venv/installed: requirements.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@

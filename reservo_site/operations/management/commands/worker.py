@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from reservo_site.operations.background import start_background_work
+from reservo_site.operations.database import migrate
+
+
+class Command(BaseCommand):
+    help = "Run turns, mail and reminders for the web processes. Needs PostgreSQL and RESERVO_WORKERS=1."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.RESERVO_WORKERS:
+            raise CommandError("Set RESERVO_WORKERS=1, here and for the web processes, and DATABASE_URL.")
+        from reservo_site.operations.worker import run_worker  # It needs Procrastinate among the apps.
+
+        migrate()
+        start_background_work()
+        self.stdout.write(f"This worker answers up to {settings.RESERVO_TURNS_AT_ONCE} turns at once.")
+        self.stdout.flush()
+        run_worker()
