@@ -51,7 +51,7 @@ class Phrase:
 
     @property
     def typed(self) -> str:
-                """As the member wrote it, less an "and" that only joined it to the clause before."""
+        """As the member wrote it, less an "and" that only joined it to the clause before."""
         tokens = list(dropwhile(lambda token: token.any("pause", "and"), self.tokens)) or self.tokens
         if not tokens:
             return ""
