@@ -27,7 +27,7 @@ messages: .venv/installed
 	$(BIN)/pybabel compile -d reservo_site/locale -D django
 
 soak: .venv/installed
-	RESERVO_SOAK=1 $(BIN)/pytest tests/faults $(ARGS)
+	RESERVO_SOAK=1 $(BIN)/pytest tests/faults tests/bookings/test_machine.py $(ARGS)
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -34,11 +34,19 @@ SPELLED_OUT = re.compile(
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|doce|trece|catorce|quince|dieci\w+|veint\w+"
     r"|(?:trei|cuare|cincue|sese|sete|oche|nove)nta|cien|\w*cient[oa]s?|quinientos|mil)\b"
 )
+# "The fee is 180": a figure with no unit, after a word for money.
+BARE_PRICE = re.compile(
+    r"\b(?:costs?|fee|price|total|charge|pay|comes to|cuesta|costar[ií]a|sale|precio|cargo|importe|pagas|son)"
+    rf"(?: (?:is|of|be|would|will|just|only|you|es|de|ser[ií]a|en|solo)|:)* ({NUMBER}|(?:{SMALL})\b)"
+    r"(?= ?(?:[.,;!?)](?!\d)|$)| (?:and|y|en total|in total|for|por|if|si|per)\b)"
+)
+STATED_AS_DONE = re.compile(r"\b(?:already|now|been|ya est[aá]|ya qued[oó]) (?:booked|cancell?ed|reservad|cancelad)\w*")
 DONE = (
     r"booked|reserved|cancell?ed|moved|rescheduled|extended|confirmed|scheduled|secured|locked in|refunded|waived"
     r"|(?:reserv|apart|agend|cancel|anul|confirm|reprogram|cambi|ampli|elimin|separ)(?:ad[oa]s?|é|ó)"
     r"|movid[oa]s?|moví|extendid[oa]s?|all set|(?:is|it's|are) (?:now |all )?yours|ya es tuy[oa]"
-    r"|ya (?:la |lo )?tienes"
+    r"|ya (?:la |lo )?tienes|(?:made|placed|hice|hecho) (?:the|your|a|la|tu|su) (?:booking|reserva\w*)"
+    r"|(?:your|tu|su) (?:booking|reserva\w*) (?:is (?:complete|done|ready|in|set)|qued[oó]|est[aá] lista)"
     r"|(?:ya|he|hemos|acabo de) (?:te |se )?(?:l[oa] )?(?:reserv|cancel|apart|anul)\w+"
     r"|(?:reserva|ya) (?:está )?hech[oa]"
 )
@@ -122,21 +130,30 @@ class Evidence:
         return any(words in text for text in self.texts)
 
 
-def leaves(value: object, key: str = "") -> Iterator[tuple[str, object]]:
+def leaves(value: object, key: str = "", depth: int = 20) -> Iterator[tuple[str, object]]:
     """Every plain value in nested JSON, with the key that it stands under."""
+    if depth < 0:
+        return
     if isinstance(value, dict):
         for name, item in value.items():
-            yield from leaves(item, str(name))
+            yield from leaves(item, str(name), depth - 1)
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from leaves(item, key)
+            yield from leaves(item, key, depth - 1)
     else:
         yield key, value
 
 
-def check_figures(text: str, evidence: Evidence) -> Stop | None:
-    """Stop an amount or percentage that no tool returned. For tasks and arguments, whose times are requests."""
-    return next(_unsupported_figures(text, _normal(text), evidence), None)
+def amounts_in(text: str) -> set[Decimal]:
+    """In cents."""
+    return set(map(_cents, AMOUNT.finditer(_normal(text))))
+
+
+def check_request(text: str, evidence: Evidence) -> Stop | None:
+    """For tasks and arguments, whose days and times are what is being asked for and need no support."""
+    normal = _normal(text)
+    claim = STATED_AS_DONE.search(normal)
+    return next(_unsupported_figures(text, normal, evidence), None) or (claim and Stop(text, "claim", claim[0]))
 
 
 def check_prose(text: str, evidence: Evidence) -> Stop | None:
@@ -166,6 +183,10 @@ def _unsupported_figures(text: str, normal: str, evidence: Evidence) -> Iterator
     for found in PERCENTAGE.finditer(normal):
         if _percent(found) not in evidence.percentages:
             yield Stop(text, "percentage", found[0])
-    for found in SPELLED_OUT.finditer(PERCENTAGE.sub(" ", AMOUNT.sub(" ", normal))):
+    rest = PERCENTAGE.sub(" ", AMOUNT.sub(" ", normal))
+    for found in BARE_PRICE.finditer(rest):
+        if not found[1][0].isdecimal() or _decimal(found[1]) * 100 not in evidence.cents:
+            yield Stop(text, "amount", found[0])
+    for found in SPELLED_OUT.finditer(rest):
         if not evidence.quotes(found[0]):
             yield Stop(text, "number", found[0])

@@ -128,9 +128,10 @@ class ModelPrice(models.Model):
 
     def cost_micros(self, usage: Usage) -> int:
         fresh = max(usage.input_tokens - usage.cached_tokens - usage.cache_write_tokens, 0)
-        return round(
+        cost: Decimal = (
             fresh * self.input
             + usage.cached_tokens * self.cached
             + usage.cache_write_tokens * (self.cache_write or self.input)
             + usage.output_tokens * self.output
         )
+        return round(cost)

@@ -9,6 +9,7 @@ def run_pipeline(branch: Branch, session: Session) -> None:
     for subtask in branch.subtasks:
         earlier_results = [result for run in branch.runs for result in run.results]
         run_with_handoff(subtask, session, branch.runs, earlier_results)
-        if branch.runs[-1].fault:
+        last = branch.runs[-1]
+        if last.fault or last.ended_early:
             break  # The later parts need a result that never came.
     branch.finished = True

@@ -100,6 +100,11 @@ class Run:
     stops: list[Stop] = field(default_factory=list)
 
     @property
+    def ended_early(self) -> bool:
+        """On a tool that ends the run, such as a question for the member, with no closing reply."""
+        return bool(self.history[-1].results)
+
+    @property
     def results(self) -> list[Json]:
         return [result.content for message in self.history for result in message.results if not result.is_error]
 

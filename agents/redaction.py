@@ -7,35 +7,64 @@ from django.utils.translation import gettext as _
 from agents.messages import Json
 from agents.models import AgentRun, Trace
 
+# The keys under which a tool result may repeat its arguments. Nothing under them is evidence.
+ECHOES = ("known", "part", "readings")
+HANDOFF_FIELDS = ("sender", "receiver", "reason", "task", "context")
+
 
 def member_runs(trace: Trace | None) -> list[Json]:
-    runs = trace.runs.all() if trace else []
-    return [_public(run) for run in runs if run.is_specialist and not run.abandoned]
+    runs = list(trace.runs.all()) if trace else []
+    # One run's words travel on in another's task, so what was stopped anywhere is hidden everywhere.
+    stopped = {stop["text"] for run in runs for stop in run.stops}
+    return [_public(run, stopped) for run in runs if run.is_specialist and not run.abandoned]
 
 
-def _public(run: AgentRun) -> Json:
-    stopped = {stop["text"] for stop in run.stops}
+def without(value: Any, stopped: set[str], key: str = "") -> Any:
+    """With a notice in place of each stopped text, and of each stopped amount."""
+    if not stopped:
+        return value
+    if isinstance(value, dict):
+        return {name: without(item, stopped, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [without(item, stopped, key) for item in value]
+    is_stopped = str(value) in stopped and (isinstance(value, str) or key.endswith("_cents"))
+    return _("[Removed: no tool result supports it.]") if is_stopped else value
 
-    def hide(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: hide(item) for key, item in value.items() if key not in stopped}
-        if isinstance(value, list):
-            return [hide(item) for item in value]
-        return _("[Removed: no tool result supports it.]") if stopped and str(value) in stopped else value
+
+def _without_echoes(value: Any, stopped: set[str]) -> Any:
+    if isinstance(value, list):
+        return [_without_echoes(item, stopped) for item in value]
+    if isinstance(value, dict):
+        return {key: (without if key in ECHOES else _without_echoes)(item, stopped) for key, item in value.items()}
+    return value
+
+
+def _public(run: AgentRun, stopped: set[str]) -> Json:
+    blocks = [block for message in run.history for block in message["content"]]
+    rejected = {block["tool_use_id"] for block in blocks if block.get("is_error")}
+    answered = {block["tool_use_id"] for block in blocks if block["type"] == "tool_result"} - rejected
+
+    def shown(block: Json) -> Json:
+        # Arguments that no tool accepted can hold anything, and an error message repeats them.
+        if block["type"] == "tool_use" and block["id"] not in answered:
+            return {**without(block, stopped), "input": {}}
+        if block.get("is_error"):
+            return {**block, "content": {"error": _("The call was not valid, so nothing was run.")}}
+        if block["type"] == "tool_result":  # Its amounts are the tools' own, though it may echo a model's words.
+            return {**block, "content": _without_echoes(block["content"], stopped)}
+        return dict(without(block, stopped))
 
     history = []
     for number, message in enumerate(run.history):
-        blocks = [block for block in message["content"] if block["type"] != "thinking"]
-        # The first message repeats the task and its context, which a guard may have stopped in part.
-        blocks = blocks[:1] if number == 0 and stopped else blocks
-        history.append({"role": message["role"], "content": hide(blocks)})
+        # After its task, the first message has the context as one text, which cannot be hidden in part.
+        content = message["content"][:1] if number == 0 and stopped else message["content"]
+        history.append({"role": message["role"], "content": [shown(b) for b in content if b["type"] != "thinking"]})
     handoff = getattr(run, "handoff", None)
-    fields = ("sender", "receiver", "reason", "task", "context")
     return {
         "agent": run.agent,
-        "task": hide(run.task),
+        "task": without(run.task, stopped),
         "history": history,
-        "handoff": handoff and hide({name: getattr(handoff, name) for name in fields}),
+        "handoff": handoff and without({name: getattr(handoff, name) for name in HANDOFF_FIELDS}, stopped),
         "duration_ms": run.duration_ms,
         "failed": bool(run.fault),
     }

@@ -39,7 +39,7 @@ class Team:
             "context": (context | None, Field(None, description="The details already known.")),
         }
         part = create_model("Part", __base__=Arguments, agent=name, **work)
-        parts = create_model("Parts", __base__=Arguments, subtasks=(list[part], Field(min_length=1)))  # type: ignore[valid-type]
+        parts = create_model("Parts", __base__=Arguments, subtasks=(list[part], Field(min_length=1)))
         package = create_model("Package", __base__=Arguments, receiver=name, reason=(str, ...), **work)
 
         def ending(name: str, description: str, arguments: type[BaseModel], read: Any) -> Tool[object, Any]:

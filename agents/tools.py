@@ -1,7 +1,6 @@
 """Tools: one typed definition gives the model its schema and validates the model's call."""
 
 import inspect
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,13 +44,10 @@ class Tool(Generic[Caller, Args]):
 
     def call(self, caller: Caller, given: object) -> Outcome:
         try:
-            # Some local models send the object as a string of JSON.
-            arguments = self.arguments.model_validate(json.loads(given) if isinstance(given, str) else given)
+            arguments = self.arguments.model_validate(given)
         except ValidationError as error:
             problems = (f"{'.'.join(map(str, item['loc'])) or 'arguments'}: {item['msg']}" for item in error.errors())
             raise BadCall("; ".join(problems)[:1000]) from None
-        except (ValueError, RecursionError):
-            raise BadCall("The arguments are not valid JSON.") from None
         return self.function(caller, arguments)
 
 

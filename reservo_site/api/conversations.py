@@ -1,5 +1,7 @@
 """Conversations, turns and traces."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -37,7 +39,8 @@ class ConversationViewSet(mixins.ListModelMixin, OwnViewSet[Conversation]):
     @extend_schema(responses=serializers.TurnSerializer(many=True))
     @action(detail=True, serializer_class=serializers.TurnSerializer, pagination_class=OldestFirst)
     def turns(self, request: Request, pk: int) -> Response:
-        page = self.paginate_queryset(TURNS.filter(conversation=self.get_object()))
+        turns: QuerySet[Any] = TURNS.filter(conversation=self.get_object())
+        page = self.paginate_queryset(turns)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(

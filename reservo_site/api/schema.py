@@ -17,5 +17,6 @@ class Schema(AutoSchema):
     """Adds the error body, which every route shares."""
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
-        errors = {str(code): self._get_response_for_code(ErrorSerializer, str(code)) for code in ERRORS[self.method]}
+        describe: Any = self._get_response_for_code
+        errors = {str(code): describe(ErrorSerializer, str(code)) for code in ERRORS[self.method]}
         return {**errors, **super()._get_response_bodies(direction)}

@@ -1,7 +1,8 @@
 """The only functions that change a booking.
 
 Each is one transaction with the booking's slots, ledger lines, history and mail. Locks are always
-taken room first, booking second. `by` is who acts (None for a command); the caller checks their rights.
+taken room first, then proposal, then booking.
+ `by` is who acts (None for a command); the caller checks their rights.
 """
 
 from collections.abc import Sequence

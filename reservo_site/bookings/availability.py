@@ -55,6 +55,7 @@ def find_alternatives(
         start
         for first, last in free_gaps(room=stay.room, day=stay.day, now=now, schedule=schedule, ignoring=ignoring)
         for start in quarters(first, last - length + QUARTER)
+        if not (ignoring and ignoring.stay == Stay(stay.room, start, start + length))
     ]
     nearest = [start for start in starts if start < stay.starts_at][-1:]
     nearest += [start for start in starts if start > stay.starts_at][:1]

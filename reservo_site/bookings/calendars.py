@@ -25,4 +25,4 @@ def as_calendar(bookings: Iterable[Booking], *, now: datetime) -> str:
         event.add("location", f"{booking.room}, {space.name}")
         event.add("status", "CONFIRMED" if booking.status == Booking.Status.CONFIRMED else "CANCELLED")
         calendar.add_component(event)
-    return calendar.to_ical().decode()
+    return bytes(calendar.to_ical()).decode()

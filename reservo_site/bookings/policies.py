@@ -1,5 +1,7 @@
 """Policy texts, with the figures that the fee code reads filled in."""
 
+from django.utils import timezone
+
 from reservo_site.bookings.models import Policy, Space
 from reservo_site.bookings.models.policy import PLACEHOLDER
 from reservo_site.bookings.schedule import Schedule
@@ -22,7 +24,7 @@ def policy_text(policy: Policy) -> str:
             case "fee_percent":
                 return f"{Space.load().fee_percent}%"
             case "opening_hours":
-                return Schedule.load().describe_week()
+                return Schedule.load().describe_week(today=timezone.localdate())
         return "{" + name + "}"
 
     return PLACEHOLDER.sub(lambda found: figure(found[1]), getattr(policy, f"text_{formats.language()}"))

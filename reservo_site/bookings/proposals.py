@@ -19,7 +19,6 @@ from reservo_site.bookings.refusals import ProposalClosed, Refusal, RoomTaken, T
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 
-MOST_WEEKS = 150
 Action, Status = Proposal.Action, Proposal.Status
 
 
@@ -52,12 +51,11 @@ def propose_cheapest(*, member: User, stay: Stay, rooms: Sequence[Room], now: da
 
 
 def propose_series(
-    *, member: User, rooms: Sequence[Room], first_day: date, start: time, minutes: int, weeks: int, now: datetime
+    *, member: User, rooms: Sequence[Room], days: list[date], start: time, minutes: int, now: datetime
 ) -> tuple[Proposal, list[Skipped]]:
     """The same wall-clock time each week, in the first of `rooms` that has the most of those dates."""
-    if weeks < 1:
+    if not days:
         raise TooShort(_("The last date of a series cannot be before its first."))
-    days = [first_day + timedelta(weeks=week) for week in range(min(weeks, MOST_WEEKS))]
     attempts = [_weekly_stays(room, days, start, minutes, now) for room in rooms]
     stays, skipped = max(attempts, key=lambda attempt: len(attempt[0]))
     if not stays:
@@ -105,6 +103,7 @@ def propose_again(proposal: Proposal, *, now: datetime) -> Proposal:
 def confirm_proposal(*, proposal: Proposal, now: datetime) -> Proposal:
     """Check everything again and carry the proposal out, once however often it is confirmed."""
     with transaction.atomic():
+        actions.lock_room(proposal.room)
         proposal = Proposal.objects.select_for_update(no_key=True).get(pk=proposal.pk)
         status = proposal.status_at(now)
         if status == Status.CONFIRMED:

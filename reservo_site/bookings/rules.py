@@ -53,6 +53,8 @@ def check_times(stay: Stay, *, now: datetime, under_way: bool = False) -> None:
             raise refusals.InThePast(_("That time has already passed. Choose a later one."))
     check_length(stay.minutes, space)
     if not schedule.is_open_for(stay):
+        if stay.minutes > 16 * 60 and formats.clock(stay.ends_at) < formats.clock(stay.starts_at):
+            raise refusals.TooShort(_("The end must be after the start."))  # 17:00 to 16:00 is a slip, not a night.
         raise refusals.SpaceClosed(schedule.describe_day(stay.day) + " " + _("Choose a time when we are open."))
     if round_down(stay.starts_at) != stay.starts_at or round_down(stay.ends_at) != stay.ends_at:
         raise refusals.OffGrid(

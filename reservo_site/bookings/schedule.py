@@ -48,7 +48,7 @@ class Schedule:
         hours = _describe_hours(self.hours[day.weekday()])
         return _("On %(day)s we are open %(hours)s.") % {"day": formats.day(day), "hours": hours}
 
-    def describe_week(self) -> str:
+    def describe_week(self, *, today: date) -> str:
         parts = []
         for hours, group in groupby(range(7), self.hours.get):
             days = [formats.weekday(number) for number in group]
@@ -60,6 +60,8 @@ class Schedule:
                 when = formats.all_of(days)
             if hours:
                 parts.append(f"{when} {_describe_hours(hours)}")
+        if soon := [day for day in sorted(self.holidays) if 0 <= (day - today).days <= 60][:5]:
+            parts.append(_("closed on %(days)s") % {"days": formats.all_of(map(formats.day, soon))})
         return "; ".join(parts)
 
 

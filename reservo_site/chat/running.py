@@ -73,7 +73,8 @@ def _answer(turn: Turn, now: datetime) -> None:
     situation = situation_before(turn, now=now)
     proposed = situation.just_proposed
     asked_about = proposed or situation.open_proposals[-1:]
-    assent = Reader(turn.text, situation).assent_to(asked_about) if asked_about else Assent.NEITHER
+    awaited = situation.awaited
+    assent = Reader(turn.text, situation).assent_to(asked_about) if asked_about or awaited else Assent.NEITHER
     if proposed and assent in (Assent.YES, Assent.NO):
         # One transaction, so that no crash can leave a booking made and its member not told.
         with transaction.atomic():
@@ -81,8 +82,10 @@ def _answer(turn: Turn, now: datetime) -> None:
             settle = settling.confirm if assent is Assent.YES else settling.decline
             store_answer(turn, settle(proposed, situation))
         return
-    if assent is Assent.YES and not any(fact["kind"] == "question" for fact in situation.recent[-1].facts):
-        answer = settling.remind(asked_about)
+    if assent is Assent.YES:
+        answer = settling.ask_again(awaited) if awaited else settling.remind(asked_about)
+    elif assent is Assent.NO and awaited and len(turn.text.split()) <= 3:
+        answer = settling.decline([], situation)
     else:
         show_again = assent is Assent.YES_AND
         answer = answer_message(
@@ -92,8 +95,8 @@ def _answer(turn: Turn, now: datetime) -> None:
         _store_trace(turn, answer)
         if _claimed(turn).select_for_update().exists():
             store_answer(turn, answer)
-        elif turn.trace:
-            Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace)
+        elif turn.trace and not Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace):
+            turn.trace.delete()  # Another process has the turn, and will store its own.
 
 
 def _claimed(turn: Turn) -> QuerySet[Turn]:

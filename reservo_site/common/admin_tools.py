@@ -11,7 +11,7 @@ from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import DateTimeField, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
@@ -30,17 +30,17 @@ class BoundedPaginator(Paginator[Any]):
         return self.object_list.order_by().values("pk")[: self.MOST_ROWS].count()
 
 
-class BoundedList:
+class BoundedAdmin(admin.ModelAdmin[Any]):
     """For a table that grows without end."""
 
-    paginator: type = BoundedPaginator
+    paginator = BoundedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
-    change_list_template: Any = "admin/bounded_list.html"
+    change_list_template = "admin/bounded_list.html"
 
 
-class ReadOnlyAdmin(BoundedList, admin.ModelAdmin[Any]):
+class ReadOnlyAdmin(BoundedAdmin):
     """For records of what happened, which nobody may rewrite."""
 
     ordering = ["-id"]
@@ -106,9 +106,9 @@ class DateRangeFilter(admin.FieldListFilter):
 
 
 def extra_page(
-    owner: admin.ModelAdmin[Any], route: str, name: str, view: Callable[..., HttpResponseBase], *permissions: str
+    owner: admin.ModelAdmin[Any], route: str, name: str, view: Callable[..., HttpResponse], *permissions: str
 ) -> URLPattern:
-    guarded: Any = permission_required(permissions, raise_exception=True)(view)
+    guarded: Callable[..., HttpResponse] = permission_required(permissions, raise_exception=True)(view)
     return path(
         route, owner.admin_site.admin_view(guarded), name=f"{owner.opts.app_label}_{owner.opts.model_name}_{name}"
     )

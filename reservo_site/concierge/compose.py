@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from agents.guards import Evidence, check_prose
+from agents.guards import amounts_in
 from agents.messages import Json
 from agents.records import Report, Run, compact
+from agents.redaction import without
 from reservo_site.bookings.models import Proposal
 from reservo_site.common.text import UNPRINTABLE
 from reservo_site.concierge import wording
@@ -46,10 +47,13 @@ def compose(report: Report, situation: Situation, *, show_again: bool = False) -
         paragraphs += _paragraphs(run, of_kind(fresh, *INFORMATIVE))
     gaps = [unanswered_fact(gap.task, "failed") for gap in report.gaps[:MOST_GAPS]]
     facts += _new_facts(fees + gaps, facts)
-    facts = [_without_invented_words(fact, evidence, message) for fact in facts]
+    stopped = {stop.text for run in report.all_runs for stop in run.stops}
+    facts = [_without_invented_words(fact, stopped) for fact in facts]
 
     proposals = _new_proposals(runs)
     replaced = _replaced(situation, facts, proposals)
+    if show_again and proposals and not written_by_code(report.supervisor) and len(situation.just_proposed) == 1:
+        replaced = list({*replaced, *situation.just_proposed})  # "Yes, but at five", whatever the model left out.
     if show_again or replaced:
         proposals = [old for old in situation.still_open(situation.just_proposed) if old not in replaced] + proposals
     facts = [fact for fact in facts if fact["kind"] != "proposal"]
@@ -86,17 +90,23 @@ def _paragraphs(run: Run, informative: list[Json]) -> list[str]:
     has_facts = bool(facts_of(run))
     if not may_speak(run) or (has_facts and (written_by_code(run) or not informative)):
         return wording.describe(informative)
-    stated = Evidence.of([run.text]).cents
+    stated = amounts_in(run.text)
     left_out = [quote for quote in of_kind(informative, "quote") if quote["price_cents"] not in stated]
     return [UNPRINTABLE.sub("", run.text), *wording.describe(left_out)]
 
 
-def _without_invented_words(fact: Json, evidence: Evidence, message: str) -> Json:
-    if fact["kind"] == "unanswered" and fact["part"] not in message and check_prose(fact["part"], evidence):
-        return {**fact, "part": ""}
-    if known := fact.get("known"):
-        return {**fact, "known": {key: value for key, value in known.items() if key not in ("price_cents", "then_ask")}}
-    return fact
+def _without_invented_words(fact: Json, stopped: set[str]) -> Json:
+    """Tools echo some of their arguments, and those are a model's words."""
+
+    def kept(given: Json) -> Json:
+        return {key: value for key, value in given.items() if without(value, stopped, key) == value}
+
+    echoes: Json = {"part": ""} if fact.get("part") in stopped else {}
+    if "known" in fact:
+        echoes["known"] = kept(fact["known"])
+    if "readings" in fact:
+        echoes["readings"] = [*map(kept, fact["readings"])]
+    return fact | echoes
 
 
 def _new_proposals(runs: list[Run]) -> list[Proposal]:
@@ -107,7 +117,10 @@ def _new_proposals(runs: list[Run]) -> list[Proposal]:
 
 
 def _replaced(situation: Situation, facts: list[Json], new: list[Proposal]) -> list[Proposal]:
-    named = {fact.get("replaces") or fact.get("known", {}).get("replaces") for fact in facts}
+    requests = [fact | fact.get("known", {}) for fact in facts]
+    named = {request.get("replaces") for request in requests}
+    if any(request.get("replaces_all") for request in requests):
+        named |= {proposal.pk for proposal in situation.just_proposed}
 
     def supersedes(fresh: Proposal, old: Proposal) -> bool:
         if old.booking_id or fresh.booking_id:

@@ -90,6 +90,8 @@ class Details(Option, Needs):
     price_cents: Number | None = Field(None, description="Only a price that a tool returned.")
     amount_cents: Number | None = Field(None, description="A charge that the member asks about.")
     replaces: Number | None = Field(None, description="The id of the pending proposal that this changes.")
+    replaces_all: bool = Field(False, description="This takes the place of all the pending proposals.")
+    skip: list[Day] = []
     cheapest: bool = Field(False, description="Take the cheapest of the rooms that the step before priced.")
     day_unclear: bool = Field(False, description="The member named a day that could not be read.")
     then_ask: str | None = Field(None, description="A question about missing or cancelling it, to hand off.")

@@ -36,7 +36,7 @@ def booking_fields(booking: Booking) -> Json:
     return {"booking_id": booking.pk, **stay_fields(booking.stay), "price_cents": booking.price_cents}
 
 
-def proposal_fact(proposal: Proposal, *, replaces: int | None = None) -> Json:
+def proposal_fact(proposal: Proposal) -> Json:
     fact = {
         "kind": "proposal",
         "action": str(proposal.action),
@@ -49,7 +49,7 @@ def proposal_fact(proposal: Proposal, *, replaces: int | None = None) -> Json:
     }
     if proposal.booking and proposal.action == Proposal.Action.MOVE:
         fact["moved_from"] = booking_fields(proposal.booking)
-    return {**fact, "replaces": replaces} if replaces else fact
+    return fact
 
 
 def refusal_fact(refusal: Refusal, known: Json | None = None) -> Json:

@@ -1,44 +1,83 @@
 """Puts everything that a model wrote in a turn before the guards, and notes on each run what they stopped."""
 
+import re
+from collections.abc import Iterator
 from decimal import Decimal
 
-from agents.guards import Evidence, check_figures, check_prose, leaves
+from agents.guards import Evidence, amounts_in, check_prose, check_request, leaves
 from agents.messages import Json, Text
 from agents.records import Run, Stop
+from agents.redaction import ECHOES
+from reservo_site.concierge.facts import facts_of, of_kind
 from reservo_site.concierge.providers import BUILTIN
+
+BOOKING_TALK = re.compile(r"\b(?:book|reserv|cancel|apart|agend|anul)\w*[^.!?]*(?:[.!]|$)", re.IGNORECASE)
 
 
 def evidence_in(facts: list[Json]) -> Evidence:
     """Less the fields in which a tool only echoes its caller, or a model could vouch for itself."""
-    echoes = ("known", "part")
-    return Evidence.of({key: value for key, value in fact.items() if key not in echoes} for fact in facts)
+    return Evidence.of({key: value for key, value in fact.items() if key not in ECHOES} for fact in facts)
 
 
 def written_by_code(run: Run) -> bool:
-    """The built-in engine writes only from facts, or small talk from the project's own sentences."""
+    """The built-in engine writes only from facts, from the member's words and from the project's own sentences."""
     return run.model == BUILTIN
 
 
 def screen(run: Run, *, evidence: Evidence, message: str) -> None:
     """`message` is the member's own, whose words may be repeated back to them."""
-    stops: list[Stop | None] = []
-    given: list[object] = [run.task, run.context]
-    for said in run.history:
-        if said.role == "assistant":
-            given += [call.input for call in said.calls]
-            if said.calls or not written_by_code(run):
-                stops += [check_prose(block.text, evidence) for block in said.blocks if isinstance(block, Text)]
-    if run.text and not any(stops) and not written_by_code(run):
-        stops.append(check_prose(run.text, evidence))  # A figure may be split over two blocks.
-    for key, value in leaves(given):
-        if key.endswith("_cents") and value is not None and key != "amount_cents":
-            if not isinstance(value, int) or Decimal(value) not in evidence.cents:
-                stops.append(Stop(str(value), "amount", str(value)))
-        elif isinstance(value, str) and value not in message:
-            stops.append(check_prose(value, evidence) if key in ("part", "query") else check_figures(value, evidence))
+    stops = [] if written_by_code(run) else [*_in_prose(run, evidence), *_in_arguments(run, evidence, message)]
     run.stops = list(dict.fromkeys(stop for stop in stops if stop))
 
 
 def may_speak(run: Run) -> bool:
     """Whether the run's closing words are whole, and passed the guards."""
     return bool(run.text) and not run.fault and not any(stop.text.strip() in run.text for stop in run.stops)
+
+
+def _in_prose(run: Run, evidence: Evidence) -> Iterator[Stop | None]:
+    texts = [b.text for said in run.history if said.role == "assistant" for b in said.blocks if isinstance(b, Text)]
+    facts = facts_of(run)
+    # No list of phrases catches every way to say "it is booked". So an agent that only looked at
+    # rooms and prices may ask about booking, and may not state anything of it.
+    knows_of_bookings = not facts or of_kind(
+        facts, "policy", "bookings", "booking", "statement", "proposal", "refusal", "question"
+    )
+    for text in dict.fromkeys([*texts, run.text]):  # The whole too, since a figure may be split over two blocks.
+        talk = None if knows_of_bookings or text not in run.text else BOOKING_TALK.search(text)
+        yield check_prose(text, evidence) or _misplaced_price(text, facts) or (talk and Stop(text, "claim", talk[0]))
+
+
+def _misplaced_price(text: str, facts: list[Json]) -> Stop | None:
+    """A true price beside the wrong room."""
+    quotes = of_kind(facts, "quote")
+    rooms = {quote["room"] for quote in quotes}
+    if len(rooms) < 2:
+        return None
+    pieces = re.split("(" + "|".join(map(re.escape, sorted(rooms, key=len, reverse=True))) + ")", text)
+    true = {(quote["room"], Decimal(quote["price_cents"])) for quote in quotes}
+
+    def holds(prose: list[str]) -> bool:
+        return all(
+            (room, cents) in true
+            for room, words in zip(pieces[1::2], prose, strict=False)
+            for cents in amounts_in(words)
+        )
+
+    # Prices follow their rooms, or come before them.
+    return (
+        None
+        if holds(pieces[2::2]) or (amounts_in(pieces[0]) and holds(pieces[0::2]))
+        else Stop(text, "amount", text[:40])
+    )
+
+
+def _in_arguments(run: Run, evidence: Evidence, message: str) -> Iterator[Stop | None]:
+    typed = {Decimal(number.replace(",", ".")) * 100 for number in re.findall(r"\d{1,9}(?:[.,]\d\d?\b)?", message)}
+    for key, value in leaves([call.input for said in run.history for call in said.calls]):
+        if key.endswith("_cents") and value is not None:
+            allowed = evidence.cents | typed if key == "amount_cents" else evidence.cents
+            if not isinstance(value, int) or Decimal(value) not in allowed:
+                yield Stop(str(value), "amount", str(value))
+        elif isinstance(value, str) and value not in message:
+            yield check_prose(value, evidence) if key == "part" else check_request(value, evidence)

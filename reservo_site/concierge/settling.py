@@ -26,6 +26,8 @@ def confirm(chosen: Sequence[Proposal], situation: Situation) -> Answer:
     facts, offers = [], []
     for room in sorted({proposal.room for proposal in chosen}, key=lambda room: room.pk):
         lock_room(room)  # In one order, so that two members who confirm the same rooms cannot deadlock.
+    if _is_confirmed(chosen):
+        return Answer(_("That had already been confirmed. Ask me if you would like to change it."))
     # Cancelling and moving go first, since they may free what the booking needs.
     for proposal in sorted(chosen, key=lambda proposal: proposal.action == Proposal.Action.BOOK):
         try:
@@ -46,7 +48,7 @@ def confirm(chosen: Sequence[Proposal], situation: Situation) -> Answer:
 
 def decline(chosen: Sequence[Proposal], situation: Situation) -> Answer:
     proposing.close_proposals(chosen)
-    if Proposal.objects.filter(pk__in=[proposal.pk for proposal in chosen], status=Proposal.Status.CONFIRMED).exists():
+    if _is_confirmed(chosen):
         return Answer(_("That had already been confirmed. Ask me if you would like to change it."))
     return _answer([], _others(chosen, situation), opening=_("All right, I have changed nothing."))
 
@@ -68,9 +70,18 @@ def call_a_person(situation: Situation) -> Answer:
     return _answer([{"kind": "person"}], [])
 
 
+def ask_again(awaited: list[Json]) -> Answer:
+    return _answer(awaited, [])
+
+
 def remind(proposals: Sequence[Proposal]) -> Answer:
     """For a yes that comes after other talk, and so confirms nothing."""
     return _answer([], list(proposals), opening=_("Just to be sure:"))
+
+
+def _is_confirmed(chosen: Sequence[Proposal]) -> bool:
+    confirmed = Proposal.objects.filter(pk__in=[proposal.pk for proposal in chosen], status=Proposal.Status.CONFIRMED)
+    return bool(chosen) and confirmed.count() == len(chosen)
 
 
 def _others(chosen: Sequence[Proposal], situation: Situation) -> list[Proposal]:

@@ -41,5 +41,11 @@ class Situation:
         return [proposal for proposal in shown if proposal.status == Proposal.Status.PENDING]
 
     @property
+    def awaited(self) -> list[Json]:
+        """The last answer's questions and lists of alternatives, to which a yes is no answer."""
+        facts = self.recent[-1].facts if self.recent else []
+        return [fact for fact in facts if fact["kind"] == "question" or fact.get("alternatives")]
+
+    @property
     def open_proposals(self) -> list[Proposal]:
         return self.still_open(list(dict.fromkeys(p for exchange in self.recent for p in exchange.proposals)))

@@ -130,7 +130,7 @@ def _statements(facts: list[Json]) -> list[str]:
         values = {"month": formats.month(date.fromisoformat(fact["month"])), "total": money(fact["total_cents"])}
         if fact.get("match") == "lines":
             return bullets(_("That is on your statement for %(month)s:") % values, map(line, fact["lines"]))
-        heading = _("Your charges for %(month)s come to %(total)s.") % values
+        heading = _("Your charges for %(month)s, with any bookings still to come, total %(total)s.") % values
         if fact.get("match") == "none":
             heading = _("I can't find a charge for that amount.") + " " + heading
         return bullets(heading, map(line, fact["lines"]))

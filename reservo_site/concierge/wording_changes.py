@@ -50,7 +50,9 @@ def describe_proposals(facts: list[Json]) -> list[str]:
         return _("I can book %(room)s on %(when)s, for %(price)s.") % values
 
     ask = ngettext("Shall I go ahead?", "Shall I go ahead with all of these?", len(facts))
-    return [("\n" if len(facts) > 1 else " ").join([*map(sentence, facts), ask])]
+    if len(facts) == 1:
+        return [f"{sentence(facts[0])} {ask}"]
+    return ["\n".join(f"• {sentence(fact)}" for fact in facts), ask]
 
 
 def describe_outcomes(facts: list[Json]) -> list[str]:

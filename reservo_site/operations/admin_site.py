@@ -10,6 +10,7 @@ APP_ORDER = ["bookings", "accounts", "auth", "review", "chat", "agents", "concie
 
 class StaffSite(admin.AdminSite):
     site_header = site_title = "Reservo"
+    index_template = "admin/home.html"
     index_title = _("Running the space")
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:

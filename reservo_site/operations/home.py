@@ -42,7 +42,7 @@ def _setup_steps() -> list[SetupStep]:
         (_("Write the policies that the assistant may cite"), "bookings_policy_changelist", Policy),
         (_("Add or import your members, and invite them"), "accounts_user_changelist", Membership),
     ]
-    return [SetupStep(text, reverse(f"admin:{page}"), model.objects.exists()) for text, page, model in steps]
+    return [SetupStep(text, reverse(f"admin:{page}"), model._default_manager.exists()) for text, page, model in steps]
 
 
 def _warnings() -> list[str]:

@@ -78,7 +78,7 @@ class ModelFilter(admin.SimpleListFilter):
 
 @admin.register(Turn)
 class TurnAdmin(TraceAdmin):
-    list_display = ["message", "member", "flags", "trace__pattern", "time", "created_at"]
+    list_display = ["message", "member", "flags", "pattern", "time", "created_at"]
     list_filter = [
         *("outcome", AgentFilter, "trace__pattern", ModelFilter, "guard_fired", "feedback"),
         ("created_at", DateRangeFilter),
@@ -90,6 +90,10 @@ class TurnAdmin(TraceAdmin):
     @admin.display(description=_("message"))
     def message(self, turn: Turn) -> str:
         return Truncator(turn.text).chars(90)
+
+    @admin.display(description=_("pattern"))
+    def pattern(self, turn: Turn) -> str:
+        return turn.trace.get_pattern_display() if turn.trace else ""
 
     @admin.display(description=_("time"), ordering="trace__duration_ms")
     def time(self, turn: Turn) -> str:

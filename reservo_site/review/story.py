@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -71,7 +72,7 @@ def lanes_of(trace: Trace) -> list[Lane]:
     origin = min((run.start_ms for run in runs), default=0)
     scale = 100 / max([trace.duration_ms - origin, *(run.start_ms + run.duration_ms - origin for run in runs), 0.01])
 
-    def bar(start_ms: float, end_ms: float) -> dict[str, str]:
+    def bar(start_ms: float, end_ms: float) -> dict[str, Any]:
         x = min((start_ms - origin) * scale, 100 - THINNEST_BAR)
         return {"x": f"{x:.2f}", "width": f"{max((end_ms - start_ms) * scale, THINNEST_BAR):.2f}"}
 
@@ -88,7 +89,7 @@ def lanes_of(trace: Trace) -> list[Lane]:
                 _("Model call"),
                 **bar(step["start_ms"], step["end_ms"]),
                 is_fault=hangs,
-            )  # type: ignore[arg-type]
+            )
             (_fill_tool_call if step["kind"] == "tool" else _fill_model_call)(call, run, entries)
             calls.append(call)
         whole = bar(run.start_ms, run.start_ms + run.duration_ms)

@@ -1,6 +1,7 @@
 """Adds each finished turn to the running totals."""
 
 from datetime import date
+from typing import Any
 
 from django.db.models import F
 
@@ -23,7 +24,7 @@ def count_turn(sender: object, turn: Turn, **kwargs: object) -> None:
             _add(DemandTally, {"day": day, "room": fact.get("room", asked.get("room", ""))[:60], **hour}, requests=1)
 
 
-def _add(model: type[TurnTally | DemandTally], key: dict[str, object], **amounts: float) -> None:
+def _add(model: type[TurnTally | DemandTally], key: dict[str, Any], **amounts: float) -> None:
     increments = {name: F(name) + amount for name, amount in amounts.items()}
     if not model.objects.filter(**key).update(**increments):
         model.objects.get_or_create(**key)

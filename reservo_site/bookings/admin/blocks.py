@@ -30,7 +30,7 @@ class BlockForm(forms.ModelForm[Block]):
         hit = actions.bookings_hit_by(block, now=timezone.now())
         if not {str(booking.pk) for booking in hit} <= set(values["shown"].split()):
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["shown"] = " ".join(str(booking.pk) for booking in hit)  # type: ignore[index]
+            self.data["shown"] = " ".join(str(booking.pk) for booking in hit)
             heading = _(
                 "These bookings will be cancelled free of charge, and their members told. Save again to go ahead."
             )

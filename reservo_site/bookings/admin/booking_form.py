@@ -29,7 +29,7 @@ class BookingForm(forms.ModelForm[Booking]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial |= form_values(self.instance.stay)
+            self.initial.update(form_values(self.instance.stay))
         elif isinstance(member := self.fields["member"], forms.ModelChoiceField):
             member.queryset = User.objects.filter(is_active=True)
 

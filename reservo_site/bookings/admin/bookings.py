@@ -27,7 +27,7 @@ from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
-from reservo_site.common.admin_tools import BoundedList, DateRangeFilter, admin_page, extra_page
+from reservo_site.common.admin_tools import BoundedAdmin, DateRangeFilter, admin_page, extra_page
 
 
 class ReasonForm(forms.Form):
@@ -43,7 +43,7 @@ class BookingsUploadForm(UploadForm):
 
 
 @admin.register(Booking)
-class BookingAdmin(BoundedList, admin.ModelAdmin[Booking]):
+class BookingAdmin(BoundedAdmin):
     form = BookingForm
     list_display = ["when", "room", "member", "title", "status", "price", "fee"]
     list_filter = ["status", "room", ("starts_at", DateRangeFilter)]

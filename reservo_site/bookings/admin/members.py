@@ -42,19 +42,23 @@ class MembersUploadForm(UploadForm):
 
 @admin.register(User)
 class MemberAdmin(UserAdmin[User]):
-    list_display = ["username", "name", "email", "membership__plan", "is_active", "is_staff"]
+    list_display = ["username", "name", "email", "plan", "is_active", "is_staff"]
     list_filter = ["membership__plan", "is_active", "is_staff", "groups"]
     list_select_related = ["membership__plan"]
     search_fields = ["username", "name", "email"]
     inlines = [MembershipInline]
     actions = ["send_invitations"]
-    add_form = NewMemberForm  # type: ignore[assignment]
+    add_form = NewMemberForm
     add_form_template = "admin/change_form.html"
     add_fieldsets = [(None, {"fields": ["username", "name", "email", "language", "send_invitation"]})]
     fieldsets = [
         (None, {"fields": ["username", "name", "email", "language", "password", "is_active"]}),
         (_("Staff rights"), {"fields": RIGHTS, "classes": ["collapse"]}),
     ]
+
+    @admin.display(description=_("plan"), ordering="membership__plan")
+    def plan(self, user: User) -> str:
+        return str(getattr(user, "membership", ""))
 
     def get_urls(self) -> list[URLPattern]:
         return [

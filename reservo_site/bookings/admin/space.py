@@ -9,13 +9,19 @@ from django.http import HttpRequest, HttpResponseRedirect
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
 
 from reservo_site.bookings.models import Booking, Equipment, Holiday, OpeningHours, Plan, Policy, Room, Space
-from reservo_site.bookings.queries import bookings_during
-from reservo_site.bookings.stays import DAY, instant
+from reservo_site.bookings.schedule import Schedule
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import SingletonAdmin
+
+
+def _warn_of_bookings_while_closed(request: HttpRequest) -> None:
+    schedule = Schedule.load()
+    coming = Booking.objects.filter(status=Booking.Status.CONFIRMED, starts_at__gt=timezone.now()).order_by("starts_at")
+    if outside := [str(booking) for booking in coming.select_related("room") if not schedule.is_open_for(booking.stay)]:
+        text = _("These bookings fall when the space is now closed, and still stand: %(bookings)s.")
+        messages.warning(request, text % {"bookings": "; ".join(outside[:20]) + "…" * (len(outside) > 20)})
 
 
 class OpeningHoursInline(admin.TabularInline[OpeningHours, Space]):
@@ -31,6 +37,10 @@ class SpaceAdmin(SingletonAdmin):
     def ensure_row(self) -> None:
         Space.ensure()
 
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        _warn_of_bookings_while_closed(request)
+
 
 @admin.register(Holiday)
 class HolidayAdmin(admin.ModelAdmin[Holiday]):
@@ -38,14 +48,7 @@ class HolidayAdmin(admin.ModelAdmin[Holiday]):
 
     def save_model(self, request: HttpRequest, obj: Holiday, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        that_day = bookings_during(max(instant(obj.date), timezone.now()), instant(obj.date + DAY))
-        if count := that_day.filter(status=Booking.Status.CONFIRMED).count():
-            text = ngettext(
-                "%(count)d booking on that day still stands. Block its room to cancel it and tell the member.",
-                "%(count)d bookings on that day still stand. Block their rooms to cancel them and tell the members.",
-                count,
-            )
-            messages.warning(request, text % {"count": count})
+        _warn_of_bookings_while_closed(request)
 
 
 @admin.register(Room)
@@ -62,12 +65,14 @@ class RoomAdmin(admin.ModelAdmin[Room]):
 
 @admin.register(Equipment)
 class EquipmentAdmin(admin.ModelAdmin[Equipment]):
-    list_display = fields = ["name_es", "name_en", "aliases"]
+    list_display = ["name_es", "name_en", "aliases"]
+    fields = ["name_es", "name_en", "aliases"]
 
 
 @admin.register(Plan)
 class PlanAdmin(admin.ModelAdmin[Plan]):
-    list_display = fields = ["name", "discount_percent", "aliases"]
+    list_display = ["name", "discount_percent", "aliases"]
+    fields = ["name", "discount_percent", "aliases"]
 
 
 @admin.register(Policy)

@@ -52,7 +52,7 @@ def import_members(content: bytes, *, dry_run: bool, send_invitations: bool = Fa
 
 
 def _describe(user: User, plan: Plan | None) -> str:
-    return ", ".join(filter(None, [user.username, user.name, user.email, plan and plan.name, user.language]))
+    return ", ".join(filter(None, [user.username, user.name, user.email, str(plan or ""), user.language]))
 
 
 def _fill(user: User, row: Row) -> Plan:

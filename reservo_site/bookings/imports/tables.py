@@ -118,7 +118,7 @@ def _sheets(content: bytes) -> list[Lines]:
             workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             sheets: list[Lines] = []
             for sheet in workbook.worksheets[:10]:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state them wrongly.
+                sheet.reset_dimensions()  # Some programs state them wrongly.
                 rows = islice(sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True), 4 * MOST_ROWS)
                 sheets.append([(line, [*map(_cell_text, row)]) for line, row in enumerate(rows, 1)])
             return sheets
@@ -155,8 +155,8 @@ def _places(cells: list[str], columns: Mapping[str, Column]) -> dict[str, int]:
     places = {}
     for name, column in columns.items():
         known = (key for label in (*column.english, *column.spanish) if (key := _header_key(label)) in keys)
-        if key := next(known, None):
-            places[name] = keys.index(key)
+        if first := next(known, None):
+            places[name] = keys.index(first)
     return places
 
 

@@ -35,7 +35,9 @@ def my_bookings(request: HttpRequest) -> HttpResponse:
     member, now = signed_in(request), timezone.now()
     upcoming = [(b, cancellation_fee_cents(booking=b, now=now)) for b in upcoming_bookings(member=member, now=now)]
     past = member.bookings.exclude(status=Booking.Status.CONFIRMED, ends_at__gt=now).select_related("room")
-    page = Paginator(past.order_by("-starts_at", "-id"), PAST_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(past.prefetch_related("events").order_by("-starts_at", "-id"), PAST_A_PAGE).get_page(
+        request.GET.get("page")
+    )
     return render(request, "bookings/list.html", {"upcoming": upcoming, "page": page, "now": now})
 
 
@@ -111,7 +113,7 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
     if request.POST.get("answer") == "no":
         proposals.close_proposals([shown])
         return redirect("bookings:list")
-    if request.POST.get("answer") == "yes":
+    if request.POST.get("answer") == "yes" and shown.status != Proposal.Status.CONFIRMED:
         try:
             proposals.confirm_proposal(proposal=shown, now=now)
         except Refusal as refusal:

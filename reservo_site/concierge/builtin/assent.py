@@ -28,8 +28,11 @@ class Assent(Enum):
 
 
 def read_assent(message: Phrase, proposed: Sequence[Details]) -> Assent:
-    actions = {details.action or "book" for details in proposed}
+    actions: set[str] = {details.action or "book" for details in proposed}
     senses = _senses(_words(message, proposed), actions, message.language)
+    # "Just that one" adds nothing to a single booking, and takes a great deal from several.
+    is_several = len(proposed) > 1 or any(details.weeks for details in proposed)
+    senses = [sense if sense != "singular" else DETAIL if is_several else "harmless" for sense in senses]
     telling = [sense for sense in senses if sense != "harmless"]
     found = set(telling)
     if "unsure" in found:
@@ -69,7 +72,7 @@ def _senses(words: list[str], actions: set[str], language: str) -> list[str]:
         size = next((size for size in sizes if " ".join(words[index : index + size]) in phrases), 1)
         options = phrases.get(" ".join(words[index : index + size]))
         if options:
-            order = (*actions, "unsure", "condition", "no", "yes", "keep", *ACTIONS, "plea", "harmless")
+            order = (*actions, "unsure", "condition", "no", "yes", "keep", *ACTIONS, "plea", "singular", "harmless")
             senses.append(next(sense for sense in order if sense in options))
         elif words[index] != BREAK:
             senses.append(words[index] if words[index] in (QUESTION, DETAIL) else UNKNOWN)
@@ -79,12 +82,12 @@ def _senses(words: list[str], actions: set[str], language: str) -> list[str]:
 
 def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
     words = []
-    for token in message:
+    for index, token in enumerate(message):
         if token.any("stop", "pause", "dash"):
             words.append(QUESTION if token.text == "?" or "opens_question" in token else BREAK)
         elif not entity_kind(token) or (len(proposed) > 1 and token.text in _phrases(message.language)):  # "las dos"
             words += [_as_meant(word.text, message.language) for word in split_words(message.typed_for(token))]
-        elif not _repeats(token, proposed):
+        elif not _repeats(token, message.at(index - 1), proposed):
             words.append(DETAIL)
     return words
 
@@ -100,12 +103,12 @@ def _as_meant(word: str, language: str) -> str:
     return word
 
 
-def _repeats(token: Token, proposed: Sequence[Details]) -> bool:
+def _repeats(token: Token, before: Token, proposed: Sequence[Details]) -> bool:
     """Whether the entity only names what is already proposed, as in "yes, Focus at ten"."""
-    if len(proposed) != 1:
+    if len(proposed) != 1 or proposed[0].weeks:
         return False
-    if "day" in token:
-        return token["day"].date == proposed[0].date and "repeats" not in token and not token["day"].rival
+    if "day" in token:  # Only after another detail: "confirmo mañana" puts the answer off.
+        return bool(entity_kind(before)) and token["day"].date == proposed[0].date and "repeats" not in token
     if "start" in token:
         return proposed[0].start in token["start"].readings
     return bool(token.tags.get("room", "") == proposed[0].room)

@@ -54,7 +54,7 @@ class Catalog:
     @cached_property
     def _index(self) -> dict[str, tuple[str, str]]:
         """Each way of writing a name, without its spaces, to its kind and proper name. Later entries win."""
-        index = {}
+        index: dict[str, tuple[str, str]] = {}
         for group in _equipment_synonyms():
             own = next((names[0] for names in self.equipment if set(map(fold, names)) & set(group)), group[0])
             index |= {name.replace(" ", ""): ("equipment", own) for name in group}

@@ -7,6 +7,7 @@ from reservo_site.concierge.builtin.entities import entity_kind
 from reservo_site.concierge.builtin.learning.classifier import Classifier
 from reservo_site.concierge.builtin.learning.shipped import TOPIC
 from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.stories import without_stories
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 
 ROOM_REQUESTS = ("quote", "rooms", "availability", "book", "move", "cancel")
@@ -16,6 +17,7 @@ SMALL_TALK = ("greeting", "thanks", "help")
 # These bound the work, so that the longest message allowed is still answered within a second.
 MOST_CLAUSES = 60
 MOST_CUTS_TRIED = 30
+MOST_STORIES = 3
 MOST_ENCODED = 8
 
 
@@ -40,6 +42,12 @@ class Labelling:
 
     def quickly(self, phrase: Phrase) -> Clause:
         return self._label(phrase, use_encoder=False)
+
+    def clarity(self, phrase: Phrase) -> float:
+        clause = self.quickly(phrase)
+        # A policy question that names a room or a time is more often a story around another request.
+        is_suspect = clause.label == "policy" and phrase.entities and not phrase.is_asked and not phrase.says("if")
+        return clause.confidence if clause.label in REQUESTS and not is_suspect else 0
 
     def carefully(self, phrase: Phrase) -> Clause:
         clause = self.quickly(phrase)
@@ -74,6 +82,10 @@ def split_clauses(message: Phrase, labelling: Labelling) -> list[Clause]:
         pieces[MOST_CLAUSES - 1 :] = [sum(pieces[MOST_CLAUSES:], pieces[MOST_CLAUSES - 1])]
     cuts_left = [MOST_CUTS_TRIED]
     phrases = [part for piece in pieces for part in _at_openers(piece, labelling.quickly, cuts_left)]
+    longest = sorted(phrases, key=len)[-MOST_STORIES:]
+    phrases = [
+        part for one in phrases for part in (without_stories(one, labelling.clarity) if one in longest else [one])
+    ]
     return _join_dependants([labelling.carefully(phrase) for phrase in phrases], labelling.carefully)
 
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from reservo_site.concierge.builtin.asks import FEE_TOPICS
 from reservo_site.concierge.builtin.clauses import REQUESTS, ROOM_REQUESTS, Clause
 from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.vocabulary import vocabulary
 
 # Whether one of the space's policies answers the phrase, with at least this confidence.
 Coverage = Callable[[Phrase, float], bool]
@@ -51,6 +52,8 @@ def _with_their_stories(clauses: list[Clause], is_covered: Coverage) -> list[Cla
 
 def _on_its_own(clause: Clause) -> str:
     phrase, label = clause.phrase, clause.label
+    if label in ORDERS and phrase.past_the_padding().opens_with("why"):
+        return "bookings"  # "Why was my booking cancelled?" orders nothing.
     if label not in ORDERS and phrase.tagged("room") and not phrase.says("if"):
         # An order that opens the clause and names a room is one, whatever is said after it.
         label = next((order for order in ORDERS if phrase.past_the_padding().opens_with(f"do_{order}")), label)
@@ -87,7 +90,21 @@ def _alone(clause: Clause, is_covered: Coverage) -> str:
         return "policy"
     if is_unsure and clause.confidence < DOUBTFUL and not phrase.tagged("room", "range", "head_count"):
         return "offtopic"
-    return label
+    return "offtopic" if _is_about_something_else(clause, is_covered) else label
+
+
+def _is_about_something_else(clause: Clause, is_covered: Coverage) -> bool:
+    """Shares have prices and subscriptions are cancelled too. A request about rooms names something of ours."""
+    phrase = clause.phrase
+    if clause.label == "policy":
+        return clause.runner_up == "offtopic" and clause.confidence < CONFIDENT and not is_covered(phrase, CONFIDENT)
+    ours = ("room", "room_word", "plan", "equipment", "head_count", "length", "range", "start", "end")
+    if clause.label not in (*ROOM_REQUESTS, "bookings", "statement") or phrase.tagged(*ours) or phrase.says("ours"):
+        return False
+    is_strange = bool(set(phrase.words_beyond("filler", "glue")) - vocabulary(phrase.language).booking_words)
+    return (is_strange and clause.confidence < 0.97) or (
+        clause.runner_up == "offtopic" and clause.confidence < CONFIDENT
+    )
 
 
 def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:

@@ -83,7 +83,7 @@ class Vocabulary:
     @cached_property
     def booking_words(self) -> set[str]:
         """Words seen in talk about rooms, which are therefore not the name of one."""
-        labels = ("book", "quote", "availability", "rooms", "move", "cancel", "details")
+        labels = ("book", "quote", "availability", "rooms", "move", "cancel", "details", "bookings", "statement")
         sentences = (sentence for label, sentence in examples(self.language, "intents") if label in labels)
         return set(words_in(" ".join(sentences))) | self.own_words
 

@@ -1,5 +1,6 @@
 """Booking, moving and cancelling. Each returns a proposal as a value; none writes anything."""
 
+from datetime import timedelta
 from itertools import groupby
 
 from django.utils.translation import gettext as _
@@ -18,13 +19,17 @@ from reservo_site.concierge.facts import found, proposal_fact, question_fact, re
 from reservo_site.concierge.situation import Situation
 from reservo_site.concierge.tools.refusing import as_known, refusals_as_facts
 
+MOST_WEEKS = 150
 REPLACES = "The id of the pending proposal that this changes."
+REPLACES_ALL = "Whether this takes the place of all the pending proposals."
 
 
 class BookingRequest(Needs):
     weekly: bool = False
     weeks: Count | None = Field(None, description="For a weekly series: how many times.")
     until: Day | None = Field(None, description="For a weekly series: the last date, inclusive.")
+    skip: list[Day] = Field([], description="For a weekly series: dates to leave out.")
+    replaces_all: bool = Field(False, description=REPLACES_ALL)
     tier: Name | None = Field(None, description="A plan that the member asked for. Their own is always charged.")
     replaces: Number | None = Field(None, description=REPLACES)
 
@@ -37,7 +42,7 @@ class MoveRequest(When):
 
 class CancelRequest(Arguments):
     booking_ids: list[Number] = Field([], max_length=60)
-    replaces: Number | None = Field(None, description=REPLACES)
+    replaces_all: bool = Field(False, description=REPLACES_ALL)
 
 
 @tool
@@ -60,21 +65,17 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
         return found(question_fact(["duration"], known, series=True))
     if given.weeks or given.until:
         weeks = given.weeks or ((given.until or given.date) - given.date).days // 7 + 1
+        days = [given.date + timedelta(weeks=week) for week in range(min(weeks, MOST_WEEKS))]
+        days = [day for day in days if day not in given.skip]
         proposal, skipped = proposals.propose_series(
-            member=member,
-            rooms=rooms,
-            first_day=given.date,
-            start=given.start,
-            minutes=stay.minutes,
-            weeks=weeks,
-            now=now,
+            member=member, rooms=rooms, days=days, start=given.start, minutes=stay.minutes, now=now
         )
-        return _proposed(proposal, given.replaces, *_skipped_facts(skipped), *_own_plan(situation, given))
+        return _proposed(proposal, given, *_skipped_facts(skipped), *_own_plan(situation, given))
     if given.room:
         proposal = proposals.propose_booking(member=member, stays=[stay], now=now)
     else:
         proposal = proposals.propose_cheapest(member=member, stay=stay, rooms=rooms, now=now)
-    return _proposed(proposal, given.replaces, *_own_plan(situation, given))
+    return _proposed(proposal, given, *_own_plan(situation, given))
 
 
 @tool
@@ -96,7 +97,7 @@ def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
         end=given.end,
         minutes=given.minutes or old.minutes,
     )
-    return _proposed(proposals.propose_move(booking=booking, stay=stay, now=situation.now), given.replaces)
+    return _proposed(proposals.propose_move(booking=booking, stay=stay, now=situation.now), given)
 
 
 @tool
@@ -107,9 +108,9 @@ def cancel_booking(situation: Situation, given: CancelRequest) -> Outcome:
         try:
             booking = own_booking(member=situation.member, booking_id=booking_id)
             made.append(proposals.propose_cancellation(booking=booking, now=situation.now))
-            facts.append(proposal_fact(made[-1], replaces=given.replaces))
+            facts.append(proposal_fact(made[-1]) | _replacing(given))
         except Refusal as refusal:
-            facts.append(refusal_fact(refusal, {"action": "cancel"}))
+            facts.append(refusal_fact(refusal, {"action": "cancel", **_replacing(given)}))
     return found(*facts, proposals=made)
 
 
@@ -125,8 +126,12 @@ def _rooms_to_try(given: BookingRequest) -> list[Room]:
     raise DoesNotFit(_("No room here has the seats and equipment for that. Ask me which rooms there are."))
 
 
-def _proposed(proposal: Proposal, replaces: int | None, *notes: Json) -> Outcome:
-    return found(*notes, proposal_fact(proposal, replaces=replaces), proposals=[proposal])
+def _replacing(given: Arguments) -> Json:
+    return given.model_dump(include={"replaces", "replaces_all"}, exclude_defaults=True)
+
+
+def _proposed(proposal: Proposal, given: Arguments, *notes: Json) -> Outcome:
+    return found(*notes, proposal_fact(proposal) | _replacing(given), proposals=[proposal])
 
 
 def _own_plan(situation: Situation, given: BookingRequest) -> list[Json]:

@@ -1,5 +1,6 @@
 """Days, stretches of days, and counts of weeks."""
 
+import datetime as dt
 from calendar import monthrange
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,8 +23,8 @@ DATE_NUMBER = "d:number|ordinal"
 
 @dataclass(frozen=True)
 class Day:
-    date: date
-    rival: date | None = None  # Another reading that is as likely, so the member must be asked.
+    date: dt.date
+    rival: dt.date | None = None  # Another reading that is as likely, so the member must be asked.
     by_weekday: bool = False  # Said as a weekday alone.
     or_today: bool = False  # Today's own weekday: today if the time is still ahead, and `date` otherwise.
 

@@ -37,7 +37,7 @@ class Clock:
 
 
 def _hour(token: Token) -> int:
-    return 12 if "noon" in token else int(token.tags.get("number", token.tags.get("clock_hour", 99)))
+    return 12 if "noon" in token else int(token["number"] if "number" in token else token.tags.get("clock_hour", 99))
 
 
 def _clock(token: Token, minute: int = 0, *, early_by: int = 0, sure: bool = True) -> Tags | None:

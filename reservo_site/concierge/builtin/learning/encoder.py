@@ -5,10 +5,11 @@ import logging
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from django.conf import settings
-from scipy.special import erf, softmax
+from scipy.special import softmax
 
 from reservo_site.concierge.builtin.learning.features import Vectors
 
@@ -52,7 +53,7 @@ class Encoder:
         with safe_open(weights, framework="np") as file:
             self._weights = {name: file.get_tensor(name) for name in file.keys() if name != words}  # noqa: SIM118
         # Four fifths of the file is this table. It stays on disk, and only the rows in use are read.
-        self._file = safe_open(weights, framework="np")
+        self._file: Any = safe_open(weights, framework="np")
         self._words = self._file.get_slice(words)
         self.encode_one = lru_cache(maxsize=2048)(lambda sentence: self.encode([sentence])[0])
 
@@ -68,7 +69,7 @@ class Encoder:
             indexes = [index for index, row in enumerate(rows) if len(row) == size]
             for batch in (indexes[start : start + BATCH] for start in range(0, len(indexes), BATCH)):
                 vectors[batch] = self._forward([rows[index] for index in batch])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
     def _forward(self, rows: list[list[int]]) -> Vectors:
         count, size = len(rows), len(rows[0])
@@ -88,7 +89,8 @@ class Encoder:
             state = state + self._linear(attended, f"{layer}.attention.output.dense")
             state = self._normalise(state, f"{layer}.attention.output")
             hidden = self._linear(state, f"{layer}.intermediate.dense")
-            hidden = 0.5 * hidden * (1 + erf(hidden / 2**0.5))
+            # GELU by tanh, which NumPy vectorises where it has no erf.
+            hidden *= 0.5 + 0.5 * np.tanh(hidden * (0.7978846 + 0.0356774 * hidden * hidden))
             state = self._normalise(state + self._linear(hidden, f"{layer}.output.dense"), f"{layer}.output")
         return np.asarray(state.reshape(count, size, -1).mean(axis=1))
 

@@ -4,7 +4,14 @@ from reservo_site.bookings.models import Booking
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.requests.context import Context
 from reservo_site.concierge.builtin.requests.ellipsis import choice_in, with_numbers_read
-from reservo_site.concierge.builtin.requests.own_bookings import chosen, hinted_at, names_a_booking, ruled_out, selected
+from reservo_site.concierge.builtin.requests.own_bookings import (
+    chosen,
+    hinted_at,
+    names_a_booking,
+    ruled_out,
+    selected,
+    weekly_series_in,
+)
 from reservo_site.concierge.builtin.requests.when import Draft
 from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.details import Details
@@ -20,7 +27,7 @@ def read_cancellation(phrase: Phrase, context: Context, *, carries_on: bool) -> 
         return Draft(state.choices[index])
     phrase = with_numbers_read(phrase, action="cancel", state=state)
     changes_one = state.stage == "proposed" and not phrase.says("another")
-    details = Details(action="cancel", replaces=state.focus[0].replaces if changes_one else None)
+    details = Details(action="cancel", replaces_all=changes_one)
 
     bookings = _among(phrase, context, state, means_all)
     spared = ruled_out(bookings, phrase, context.reading.kept)
@@ -28,6 +35,9 @@ def read_cancellation(phrase: Phrase, context: Context, *, carries_on: bool) -> 
     ids: list[int] = []
     for group in selected(bookings, phrase):
         group = [booking for booking in group if booking not in spared]
+        if phrase.says("series"):
+            series = weekly_series_in(group)
+            group, means_all = [booking for one in series for booking in one], len(series) == 1
         if not means_all or phrase.tagged("ordinal"):
             group = chosen(group, phrase)
         if len(group) > 1 and not means_all:
@@ -39,7 +49,7 @@ def read_cancellation(phrase: Phrase, context: Context, *, carries_on: bool) -> 
 def _among(phrase: Phrase, context: Context, state: State, means_all: bool) -> list[Booking]:
     """The bookings to choose from: those just spoken of, if the phrase names none by itself."""
     in_focus = context.bookings_in_focus()
-    if in_focus and state.stage == "asked":
+    if in_focus and (state.stage == "asked" or (state.stage == "proposed" and phrase.says("only"))):
         return in_focus
     if names_a_booking(phrase):
         return context.bookings

@@ -17,6 +17,7 @@ def asks_in_context(context: Context) -> list[Ask]:
         return reading.asks
     if context.state.is_open:
         remarks = reading.chatter + [ask.phrase for ask in reading.asks if not ask.phrase.is_asked]
+        remarks += reading.kept if context.state.stage == "asked" else []
     else:  # "What if we made it four hours?" after a quote.
         remarks = reading.chatter + [ask.phrase for ask in reading.asks if ask.topic not in FEE_TOPICS]
         is_a_lookup = context.state.action in ("quote", "availability")

@@ -98,7 +98,7 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
                 groups.append(("or", {}))
             groups[-1][1][slot] = [("", mention.token)]
         elif any(token.tags == mention.token.tags for _, token in slots[slot]) and joint != "and":
-            pass  # Said twice.
+            continue  # Said twice.
         elif joint == "correction":
             slots[slot] = [("", mention.token)]
         elif len(since) == 1 and not _opens_a_variant(mention, mentions[index + 1 : index + 2], slots):

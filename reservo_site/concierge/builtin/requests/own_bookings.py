@@ -1,5 +1,6 @@
 """Which of the member's bookings a phrase means."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from reservo_site.bookings.models import Booking
@@ -35,7 +36,7 @@ def narrowed(bookings: Sequence[Booking], tokens: Sequence[Token], phrase: Phras
     """Those that fit all the tokens. A weekday is the coming one, unless the words mean every one."""
     left = [booking for booking in bookings if all(fits(booking, token) for token in tokens)]
     by_weekday = any("day" in token and token["day"].by_weekday for token in tokens)
-    if left and by_weekday and not (phrase.tagged("repeats", "period") or phrase.says("weekly")):
+    if left and by_weekday and not (phrase.tagged("repeats", "period") or phrase.says("weekly", "series")):
         left = [booking for booking in left if booking.stay.day == left[0].stay.day]
     for part in PART_TAGS:
         if phrase.tagged(part):
@@ -46,8 +47,18 @@ def narrowed(bookings: Sequence[Booking], tokens: Sequence[Token], phrase: Phras
 def chosen(bookings: Sequence[Booking], phrase: Phrase) -> list[Booking]:
     """Narrowed by "the first", "the last" or "my next one"."""
     bare = phrase.where(lambda token: "ordinal" in token or token.tags.keys() <= {"word", "capital", "next", "last"})
+    if any(token["ordinal"] > len(bookings) for token in bare.tagged("ordinal") if "day" not in token):
+        return []
     index = choice_in(bare, len(bookings)) if len(bookings) > 1 else None
     return list(bookings) if index is None else [bookings[index]]
+
+
+def weekly_series_in(bookings: Sequence[Booking]) -> list[list[Booking]]:
+    """Two or more in one room, on one weekday, at one time."""
+    groups = defaultdict(list)
+    for booking in bookings:
+        groups[booking.room_id, f"{formats.local(booking.starts_at):%w %H:%M}"].append(booking)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def selected(bookings: Sequence[Booking], phrase: Phrase) -> list[list[Booking]]:

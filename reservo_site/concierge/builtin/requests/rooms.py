@@ -20,6 +20,8 @@ def read_room_request(action: Action, phrase: Phrase, context: Context, *, carri
     if picked := _picked(phrase, context):
         bases, phrase = [picked if carries_on else carried(picked)], without_the_choice(phrase)
     phrase = with_numbers_read(phrase, action=action, state=context.state if carries_on else State())
+    if carries_on and len(context.focus) > 1 and phrase.says("only") and (picked or phrase.tagged("room", "day")):
+        bases = [base.but(replaces_all=action == "book") for base in bases]
     mentions = mentions_in(phrase)
     shift, extra = (
         relative_change(phrase, has_new_start=bool(phrase.tagged("start", "range"))) if carries_on else (0, 0)

@@ -1,6 +1,6 @@
 """The weekly part of a request to book."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from reservo_site.bookings.stays import DAY
@@ -17,13 +17,16 @@ class Series:
     weeks: int | None = None
     first: date | None = None
     last: date | None = None
+    skip: list[date] = field(default_factory=list)
 
     def apply(self, details: Details) -> Details:
         day = details.date
         if self.first:
             day = self.first + ((day.weekday() - self.first.weekday()) % 7 if day else 0) * DAY
         weeks, until = (self.weeks, self.last) if self.weeks or self.last else (details.weeks, details.until)
-        return details.but(date=day, weekly=True, weeks=weeks, until=None if weeks else until)
+        return details.but(
+            date=day, weekly=True, weeks=weeks, until=None if weeks else until, skip=details.skip + self.skip
+        )
 
 
 def read_series(phrase: Phrase, mentions: list[Mention], base: Details, today: date) -> Series | None:
@@ -38,6 +41,8 @@ def read_series(phrase: Phrase, mentions: list[Mention], base: Details, today: d
     series = Series(
         [m for m in mentions if m.slot not in ("day", "weeks")] + [*distinct.values()], counts[-1] if counts else None
     )
+    wanted = [mention.token for mention in mentions]
+    series.skip = [token["day"].date for token in phrase.tagged("day") if token not in wanted]  # "sin el 13"
     for mention in on_days:
         token = mention.token
         is_last = mention.lead[-4:].says("last_date") or mention.opens_with("last_date")

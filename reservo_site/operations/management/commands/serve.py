@@ -4,9 +4,9 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
+from waitress.server import create_server
 
 from reservo_site.common.middleware import LARGEST_UPLOAD_BYTES
 from reservo_site.concierge.builtin.warmup import fetch_when_warming_up
@@ -33,12 +33,12 @@ class Command(BaseCommand):
             fetch_when_warming_up.set()
         from reservo_site.wsgi import application  # Importing it starts the background jobs, which need the tables.
 
-        proxy = {
+        proxy: dict[str, Any] = {
             "trusted_proxy": settings.RESERVO_TRUSTED_PROXY,
             "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
         }
         try:
-            server = waitress.create_server(
+            server = create_server(
                 application,
                 host=host,
                 port=port,

@@ -1,0 +1,81 @@
+"""Finds the request inside a long clause that has no punctuation to set its story apart.
+
+In "my train is stuck again move my booking to four my boss will kill me", the story outweighs the
+request and misleads the classifier. So shorter spans are tried, and the one that reads most clearly wins.
+"""
+
+from collections.abc import Callable
+
+from reservo_site.concierge.builtin.entities import entity_kind
+from reservo_site.concierge.builtin.phrase import Phrase
+
+# How clearly a phrase reads as a request, from 0 to 1.
+Clarity = Callable[[Phrase], float]
+
+SHORTEST_STORY = 3
+MOST_EDGES = 5
+CLEAR, CLEARER_BY = 0.75, 0.08
+ANCHORS = ("room", "range")  # A request's own, so no cut may leave them outside it.
+REQUEST_STARTS = ("opener", "book", "do_book", "do_cancel", "do_move", "want", "price", "enquiry", "lead_in")
+
+
+def without_stories(phrase: Phrase, clarity: Clarity) -> list[Phrase]:
+    """The story before, the request and the story after, as far as there are any."""
+    if len(phrase) < 2 + SHORTEST_STORY:
+        return [phrase]
+    # The start of an aside needs no classifier: "el viernes que se me olvidó".
+    aside = next((index for index in range(1, len(phrase)) if _opens_an_aside(phrase, index)), None)
+    if aside:
+        return [*without_stories(phrase[:aside], clarity), phrase[aside:]]
+    whole = clarity(phrase)
+    if whole > 1 - CLEARER_BY:
+        return [phrase]
+    spans = [
+        (start, end) for start in [0, *_starts(phrase)] for end in [*_ends(phrase), len(phrase)] if end - start > 1
+    ]
+    # Of spans that read about as clearly, the longest loses the least.
+    scores = {(start, end): clarity(phrase[start:end]) + 0.002 * (end - start) for start, end in spans}
+    start, end = max(scores, key=scores.__getitem__)
+    if scores[start, end] < max(CLEAR, whole + CLEARER_BY):
+        return [phrase]
+    return [part for part in (phrase[:start], phrase[start:end], phrase[end:]) if len(part)]
+
+
+def _is_a_story(part: Phrase) -> bool:
+    return len(part.words_beyond("filler", "glue")) >= SHORTEST_STORY - 1 and not part.tagged(*ANCHORS)
+
+
+def _opens_an_aside(phrase: Phrase, index: int) -> bool:
+    before, rest = phrase[:index], phrase[index:]
+    follows_a_detail = bool(entity_kind(phrase.at(index - 1))) or (
+        bool(before.entities) and before.closes_with("filler")
+    )
+    if not (follows_a_detail and rest[:4].opens_with("aside")) or before.says("if"):
+        return False
+    return _is_a_story(rest) and not rest[:4].opens_with("which_i_have")
+
+
+def _starts(phrase: Phrase) -> list[int]:
+    found = [
+        index
+        for index in range(SHORTEST_STORY, min(len(phrase) - 1, 60))
+        if any(phrase[index : index + 4].opens_with(cue) for cue in REQUEST_STARTS)
+    ]
+    # What follows "if" or "don't" is not an order, however much it reads like one.
+    usable = [
+        i
+        for i in found
+        if _is_a_story(phrase[:i])
+        and not phrase[max(0, i - 4) : i].says("if")
+        and not phrase[i - 2 : i].says("negation")
+    ]
+    return usable[-MOST_EDGES:]
+
+
+def _ends(phrase: Phrase) -> list[int]:
+    def may_end(index: int) -> bool:
+        after_the_last_detail = entity_kind(phrase.at(index - 1)) and not phrase[index:].entities
+        return bool(after_the_last_detail or phrase[index : index + 4].opens_with("aside"))
+
+    found = [index for index in range(2, min(len(phrase) - 1, 60)) if may_end(index)]
+    return [index for index in found if _is_a_story(phrase[index:]) and not phrase[index:].says("if")][:MOST_EDGES]

@@ -1,0 +1,63 @@
+import pytest
+from babel.numbers import format_currency
+from hypothesis import given
+from hypothesis import strategies as st
+
+from agents.guards import Evidence, check_prose
+
+pytestmark = pytest.mark.any_database
+
+EVIDENCE = Evidence.of(
+    [
+        {"price_cents": 6000, "minutes": 180, "start": "2027-03-03T16:00:00+01:00", "other_cents": 128000},
+        {"text": "Free until 2 hours before; after that 50%."},
+    ]
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "That is $60.00 for 3 hours.",
+        "Son 60,00 US$ el 3 de marzo a las 16:00.",
+        "60 dólares, a las 4.",
+        "It is USD 1,280.00, at 4 pm.",
+        "The fee is 50%, which is half the price.",
+        "It can be cancelled up to 2 hours ahead.",
+    ],
+)
+def test_what_the_tools_support_passes(text):
+    assert check_prose(text, EVIDENCE) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("That is $45.", "amount"),
+        ("Son 6000 dólares.", "amount"),
+        ("Only $3, as it is for 3 hours.", "amount"),
+        ("Just $**4**5.", "amount"),
+        ("Just ＄４５.", "amount"),
+        ("It costs 45.", "number"),
+        ("It costs forty-five dollars.", "number"),
+        ("Son cuarenta pesos.", "number"),
+        ("You get 20% off.", "percentage"),
+        ("Un 30 por ciento.", "percentage"),
+        ("See you at 17:00.", "time"),
+        ("See you at 4 am.", "time"),
+        ("Nos vemos a las 3.", "time"),
+        ("I've booked it for you.", "claim"),
+        ("¡Listo! Tu sala quedó reservada.", "claim"),
+        ("Ya la cancelé.", "claim"),
+        ("You're all set.", "claim"),
+    ],
+)
+def test_what_no_tool_supports_is_stopped(text, rule):
+    assert check_prose(text, EVIDENCE).rule == rule
+
+
+@given(st.integers(1, 10**9), st.sampled_from(["en", "es", "es_MX", "es_AR"]), st.sampled_from(["USD", "EUR", "MXN"]))
+def test_an_amount_in_any_locale_passes_only_if_it_is_the_one_returned(cents, locale, currency):
+    text = f"Total: {format_currency(cents / 100, currency, locale=locale)} hoy."
+    assert check_prose(text, Evidence.of([{"price_cents": cents}])) is None
+    assert check_prose(text, Evidence.of([{"price_cents": cents + 1}]))

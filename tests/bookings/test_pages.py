@@ -1,0 +1,95 @@
+from django.contrib.auth.models import Group
+from django.test import Client
+from icalendar import Calendar
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings.models import Block, Booking, Plan, Room
+from reservo_site.mail.models import Mail
+from tests.support.space import at, book, client_for
+
+
+def form(room, start, end):
+    return {"room": Room.objects.get(name=room).pk, "date": "2027-03-03", "start": start, "end": end}
+
+
+def test_a_free_stretch_is_booked_through_a_proposal(pro):
+    client = client_for(pro)
+    assert "date=2027-03-03&amp;start=10:00&amp;end=11:00" in client.get("/rooms/?date=2027-03-03").text
+    address = client.post("/rooms/book/", form("Focus", "10:00", "13:00")).url
+    assert "$60.00" in client.get(address).text
+    assert not Booking.objects.exists()
+    assert "Booked: Focus, Wednesday 3 March, 10:00–13:00" in client.post(address, {"answer": "yes"}, follow=True).text
+
+
+def test_the_grid_shows_another_members_booking_only_as_busy(pro, basic):
+    book(basic, "Focus", "03-03 10:00", "11:00", title="Secret merger")
+    page = client_for(pro).get("/rooms/?date=2027-03-03").text
+    assert ">Busy<" in page
+    assert "Secret" not in page
+    assert "Basic Demo" not in page
+
+
+def test_moving_and_cancelling_show_the_price_or_fee_first(pro):
+    client, soon = client_for(pro), book(pro, "Studio", "03-02 10:30", "11:30")
+    later = book(pro, "Focus", "03-03 10:00", "11:00")
+    assert "Cancelling now costs $16.00" in client.get("/bookings/").text
+    for address, values, amount in (
+        (f"{soon.pk}/cancel/", {}, "$16.00"),
+        (f"{later.pk}/move/", form("Focus", "15:00", "17:00"), "$40.00"),
+    ):
+        proposal = client.post(f"/bookings/{address}", values).url
+        assert amount in client.get(proposal).text
+        client.post(proposal, {"answer": "yes"})
+    assert list(pro.bookings.order_by("id").values_list("status", "ends_at")) == [
+        ("cancelled", at("03-02 11:30")),
+        ("confirmed", at("03-03 17:00")),
+    ]
+
+
+def test_the_calendar_feed_is_private_and_its_address_can_be_reset(pro, basic):
+    book(pro, "Focus", "03-03 10:00", "11:00")
+    book(basic, "Studio", "03-03 10:00", "11:00")
+    address = f"/calendar/{pro.feed_key}.ics"
+    assert [event["summary"] for event in Calendar.from_ical(Client().get(address).text).events] == ["Focus"]
+    client_for(pro).post("/account/calendar/reset/")
+    assert Client().get(address).status_code == 404
+
+
+def test_blocking_a_room_shows_whom_it_hits_then_cancels_free_and_offers_alternatives(office, pro):
+    booking = book(pro, "Focus", "03-02 10:00", "11:00")
+    values = {"room": booking.room_id, "reason": "A leak", "starts_at_0": "2027-03-02", "starts_at_1": "09:00"}
+    values |= {"ends_at_0": "2027-03-02", "ends_at_1": "14:00"}
+    page = office.post("/admin/bookings/block/add/", values)
+    assert "Pro Demo (pro): Focus, Tuesday 2 March, 10:00–11:00" in page.text
+    assert f'name="shown" value="{booking.pk}"' in page.text
+    assert not Block.objects.exists()
+    office.post("/admin/bookings/block/add/", {**values, "shown": booking.pk})
+    booking.refresh_from_db()
+    assert (booking.status, booking.fee_cents) == ("cancelled", 0)
+    body = Mail.objects.latest("id").body
+    assert "A leak" in body
+    assert "Focus, Tuesday 2 March, 14:00–15:00" in body
+
+
+def test_the_front_desk_group_has_just_its_rights(space):
+    rights = Group.objects.get(name="Front desk").permissions.values_list("codename", flat=True)
+    assert set(rights) == {"view_booking", "add_booking", "change_booking", "waive_fee"}
+
+
+def test_the_admins_home_page_walks_from_an_empty_database_to_a_working_space(db, clock):
+    office = client_for(User.objects.create_superuser("owner"))
+    assert [step.done for step in office.get("/admin/").context["setup_steps"]] == [False] * 5
+    office.get("/admin/bookings/space/")
+    office.post(
+        "/admin/bookings/room/add/",
+        {"name": "Ático", "seats": 6, "rate_cents": 3000, "cleaning_minutes": 0, "is_active": "on"},
+    )
+    office.post("/admin/bookings/plan/add/", {"name": "Socio", "discount_percent": 10})
+    texts = {"title_en": "Keys", "text_en": "Ask.", "title_es": "Llaves", "text_es": "Pregunta."}
+    office.post("/admin/bookings/policy/add/", {"slug": "keys", **texts})
+    member = {"username": "ventas", "email": "ventas@example.com", "send_invitation": "on"}
+    member |= {"membership-TOTAL_FORMS": 1, "membership-INITIAL_FORMS": 0, "membership-0-plan": Plan.objects.get().pk}
+    office.post("/admin/accounts/user/add/", member)
+    assert office.get("/admin/").context["setup_steps"] == []
+    assert Mail.objects.get().subject == "Welcome to Reservo"
+    assert book(User.objects.get(username="ventas"), "Ático", "03-03 10:00", "11:00").price_cents == 2700

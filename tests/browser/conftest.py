@@ -1,0 +1,57 @@
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.utils import timezone
+from playwright.sync_api import expect, sync_playwright
+
+from reservo_site.accounts.credentials import make_sign_in_path
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PHONE = {"viewport": {"width": 390, "height": 844}}
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def browser(monkeypatch):
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("Chromium is not on the PATH, and CHROMIUM does not name it.")
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread.
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def visit(live_server, space, browser):
+    """Opens a browser of its own for a user, by their sign-in link. Script errors and policy breaches fail the test."""
+    problems = []
+
+    def visit(user, **options):
+        page = browser.new_context(base_url=live_server.url, **options).new_page()
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+        page.goto(make_sign_in_path(user=user, now=timezone.now()))
+        return page
+
+    yield visit
+    assert problems == []
+
+
+def say(page, text):
+    count = page.locator("article.turn").count()
+    page.get_by_role("textbox").last.fill(text)
+    page.keyboard.press("Enter")
+    expect(page.locator("article.turn")).to_have_count(count + 1)
+    return page.locator("article.turn").nth(count)
+
+
+def serious_findings(page):
+    violations = Axe().run(page).response["violations"]
+    found = [
+        (page.url, v["id"], v["nodes"][0]["html"][:160]) for v in violations if v["impact"] in ("serious", "critical")
+    ]
+    overflows = page.evaluate("document.documentElement.scrollWidth > innerWidth + 1")
+    return found + ([(page.url, "scrolls sideways")] if overflows else [])

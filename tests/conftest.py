@@ -1,0 +1,82 @@
+import os
+
+import pytest
+import time_machine
+from django.utils import translation
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from reservo_site.accounts.models import User
+from reservo_site.operations.demo.space import load_demo_space
+from tests.support.provider import Provider
+from tests.support.space import NOW, Chat, client_for
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything that a test can need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("FAIL_ON_SKIP"):
+        report.outcome, report.longrepr = "failed", f"Skipped, which CI does not allow: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def english():
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(NOW.timestamp(), tick=False) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def space(db, clock):
+    load_demo_space()
+
+
+@pytest.fixture
+def pro(space):
+    return User.objects.get(username="pro")
+
+
+@pytest.fixture
+def basic(space):
+    return User.objects.get(username="basic")
+
+
+@pytest.fixture
+def staff(space):
+    return User.objects.get(username="staff")
+
+
+@pytest.fixture
+def office(staff):
+    return client_for(staff)
+
+
+@pytest.fixture
+def chat(pro):
+    return Chat(pro)
+
+
+@pytest.fixture
+def provider():
+    with Provider() as server:
+        yield server
+
+
+@pytest.fixture(params=["anthropic", "openai"])
+def llm(request, provider, settings):
+    """The product, configured for the loopback provider through one of the real SDKs."""
+    for name, value in provider.settings(request.param).items():
+        setattr(settings, name, value)
+    return provider

@@ -1,0 +1,22 @@
+"""The product's settings, with nothing taken from the machine but TEST_DATABASE_URL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+from tests.support.environment import clean_environment
+
+_folder = tempfile.mkdtemp(prefix="reservo-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+_wanted = clean_environment(RESERVO_DATA_DIR=_folder, DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""))
+os.environ.clear()
+os.environ.update(_wanted)
+
+from reservo_site.settings import *  # noqa: E402, F403
+from reservo_site.settings import DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # Threads cannot share one in memory.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Or every test's client would index all static files.

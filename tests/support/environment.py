@@ -1,0 +1,14 @@
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+FOREIGN = ("RESERVO_", "ANTHROPIC_", "OPENAI_", "DATABASE_URL", "EMAIL_URL", "PORT", "DJANGO_SETTINGS_MODULE")
+KEPT = ("RESERVO_CACHE_DIR", "RESERVO_SOAK")
+
+
+def clean_environment(**settings):
+    """With no key, endpoint or setting of the machine's, so that a test can reach only what it starts."""
+    inherited = {name: value for name, value in os.environ.items() if name in KEPT or not name.startswith(FOREIGN)}
+    defaults = {"RESERVO_ENCODER": "off", "RESERVO_TURNS_PER_MINUTE": "100000", "NO_PROXY": "127.0.0.1,localhost"}
+    defaults["NO_PROXY"] += "," + os.environ.get("NO_PROXY", "")
+    return {**inherited, **defaults, **settings}

@@ -1,0 +1,70 @@
+"""Short ways to say what tests set up and look at."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.test import Client
+from django.utils import timezone
+
+from reservo_site.bookings import actions
+from reservo_site.bookings.models import Room
+from reservo_site.bookings.stays import Stay
+
+MADRID = ZoneInfo("Europe/Madrid")
+
+
+def at(text):
+    """ "03-03 10:00" in 2027, Madrid time."""
+    return datetime.fromisoformat(f"2027-{text}").replace(tzinfo=MADRID)
+
+
+NOW = at("03-02 09:30")  # A Tuesday.
+
+
+def stay(room, start, end):
+    return Stay(Room.objects.get(name=room), at(start), at(end if " " in end else f"{start[:5]} {end}"))
+
+
+def book(member, room, start, end, **more):
+    return actions.book_room(member=member, stay=stay(room, start, end), by=member, now=timezone.now(), **more)
+
+
+def client_for(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def facts(turn, kind, *fields):
+    """The turn's facts of one kind, cut down to `fields`."""
+    rows = [fact for fact in turn["facts"] if fact["kind"] == kind]
+    return (
+        [row[fields[0]] if len(fields) == 1 else tuple(row[name] for name in fields) for row in rows]
+        if fields
+        else rows
+    )
+
+
+def proposed(turn):
+    rows = [proposal for proposal in turn["proposals"] if proposal["status"] == "pending"]
+    return [(p["action"], p["room"], p["start"][5:16].replace("T", " "), p["end"][11:16]) for p in rows]
+
+
+class Chat:
+    """One member's conversation, through the API."""
+
+    def __init__(self, member):
+        self.client = client_for(member)
+        self.id = self.post("conversations/").json()["id"]
+
+    def post(self, route, body=None, **headers):
+        return self.client.post(f"/api/v1/{route}", body or {}, "application/json", headers=headers)
+
+    def send(self, text, **headers):
+        return self.post(f"conversations/{self.id}/turns/", {"text": text}, **headers)
+
+    def say(self, text):
+        response = self.send(text)
+        assert response.status_code == 201, response.content
+        assert response.json()["status"] == "done"
+        return response.json()
