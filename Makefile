@@ -37,9 +37,8 @@ llama: .venv/installed
 	$(BIN)/pip install --quiet gguf ml_dtypes
 	$(BIN)/python -m tests.llama
 
-# Needs uv.
-lock:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
+lock: .venv/installed
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
 
 .venv/installed: requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -91,7 +91,7 @@ def test_free_gaps_start_at_the_next_quarter_and_follow_each_weekdays_hours(pro)
     assert gaps("Focus", date(2027, 3, 2)) == [("09:45", "12:00"), ("14:00", "20:00")]
     assert [gaps("Focus", date(2027, 3, day)) for day in (4, 6, 7)] == [[], [("10:00", "14:00")], []]
     assert policy_text(Policy.objects.get(slug="opening-hours")) == (
-        "We are open Monday to Friday from 08:00 to 20:00; Saturday from 10:00 to 14:00."
+        "We are open Monday to Friday from 08:00 to 20:00; Saturday from 10:00 to 14:00; closed on Thursday 4 March."
     )
 
 

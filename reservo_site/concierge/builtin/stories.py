@@ -61,13 +61,15 @@ def _starts(phrase: Phrase) -> list[int]:
         for index in range(SHORTEST_STORY, min(len(phrase) - 1, 60))
         if any(phrase[index : index + 4].opens_with(cue) for cue in REQUEST_STARTS)
     ]
-    # What follows "if" or "don't" is not an order, however much it reads like one.
+    # What follows "if" or "don't" is not an order, however much it reads like one; nor is a noun after "the".
     usable = [
-        i
-        for i in found
-        if _is_a_story(phrase[:i])
-        and not phrase[max(0, i - 4) : i].says("if")
-        and not phrase[i - 2 : i].says("negation")
+        index
+        for index in found
+        if _is_a_story(phrase[:index])
+        and not phrase[max(0, index - 4) : index].says("if")
+        and not phrase[index - 2 : index].says("negation")
+        and not phrase.at(index - 1).tags.keys() & {"the", "the_hour", "article"}
+        and not phrase[index - 1 : index].says("mine")
     ]
     return usable[-MOST_EDGES:]
 

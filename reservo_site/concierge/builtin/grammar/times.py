@@ -20,12 +20,15 @@ class Clock:
     half: str = ""  # "am", "pm", or "" when the member did not say.
     early_by: int = 0  # The 15 of "a quarter to one", taken off once the hour is settled.
 
+    padded: bool = False  # "04:00" is the 24-hour clock, unless a "pm" follows.
+
     @property
     def readings(self) -> list[time]:
+        said = self.half or ("am" if self.padded else "")
         if self.hour > 12 or self.hour == 0:
             hours = [self.hour]
         else:
-            hours = [self.hour % 12 + 12 * (half == "pm") for half in ("am", "pm") if self.half in ("", half)]
+            hours = [self.hour % 12 + 12 * (half == "pm") for half in ("am", "pm") if said in ("", half)]
         return [time(*divmod((hour * 60 + self.minute - self.early_by) % 1440, 60)) for hour in hours]
 
     def in_part(self, part: Token) -> "Clock":
@@ -44,13 +47,15 @@ def _clock(token: Token, minute: int = 0, *, early_by: int = 0, sure: bool = Tru
     hour = token["hm"][0] if "hm" in token else _hour(token)
     if hour > 24 or minute > 59:
         return UNREAD if "hm" in token else None
-    half = "pm" if "noon" in token else "am" if token.text.startswith("0") else ""
-    tags: Tags = {"clock": Clock(hour % 24, minute, half, early_by)}
+    half = "pm" if "noon" in token else ""
+    tags: Tags = {"clock": Clock(hour % 24, minute, half, early_by, padded=token.text.startswith("0"))}
     return {**tags, "sure": True} if sure else {**token.tags, **tags}
 
 
 def _minutes(token: Token) -> int:
-    return 30 if "half" in token else 15 if "quarter" in token else int(token.tags.get("number") or token["length"])
+    return (
+        30 if "half" in token else 15 if "quarter" in token else int(token["number" if "number" in token else "length"])
+    )
 
 
 @CLOCKS.rule("h:number|clock_hour|noon oclock?", "h:hm oclock|hour?")

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from agents.messages import Json
 from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.stays import next_quarter
+from reservo_site.bookings.stays import instant, next_quarter
 from reservo_site.common import formats
 from reservo_site.concierge.builtin.grammar.times import Clock
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
@@ -79,7 +79,7 @@ class Timekeeper:
             )
         elif "day" in day and day["day"].or_today and self.is_ahead(draft.details.start):
             draft.details = draft.details.but(date=self.today)
-        elif "day" not in day and (day is not NOTHING or self._names_an_unread_day(phrase)):
+        elif "day" not in day and (day is not NOTHING or phrase.tagged("vague_day")):
             draft.ask_for("date")
         return draft
 
@@ -125,13 +125,14 @@ class Timekeeper:
             draft.details = details.but(start=start, end=None if length else last)
             return
         span = min(minutes_between(details.start, reading) or DAY_MINUTES for reading in ends)
+        if details.date:  # On the night that clocks change, the wall clock's span is an hour out.
+            wall_end = shifted(details.date, details.start, span)
+            real = instant(wall_end.date(), wall_end.time()) - instant(details.date, details.start)
+            span = max(real // timedelta(minutes=1), 1)
         draft.details = details.but(minutes=span, end=None)
         if length and length != span and is_a_range:  # "An hour between two and five" leaves the start open.
             draft.details = details
             draft.ask_for("start")
-
-    def _names_an_unread_day(self, phrase: Phrase) -> bool:
-        return bool(phrase.tagged("vague_day"))
 
     def with_default_day(self, details: Details) -> Details:
         """A time with no day is today, if it is still ahead."""

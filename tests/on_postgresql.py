@@ -1,0 +1,13 @@
+"""Runs the tests that depend on the database against a PostgreSQL of their own: `python -m tests.on_postgresql`."""
+
+import os
+import subprocess
+import sys
+
+from tests.support.processes import Postgres
+
+if not Postgres.programs():
+    sys.exit("PostgreSQL is not installed.")
+with Postgres() as postgres:
+    command = [sys.executable, "-m", "pytest", "-n", "2", "-m", "not any_database", *sys.argv[1:]]
+    sys.exit(subprocess.run(command, env=os.environ | {"TEST_DATABASE_URL": postgres.new_database()}).returncode)
