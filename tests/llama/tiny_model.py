@@ -12,10 +12,11 @@ from safetensors.numpy import load_file
 REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # The model's own chat template knows no tools.
 CHAT_TEMPLATE = (
-    "{% if tools %}<|im_start|>system\nYou may call these functions:\n{% for t in tools %}{{ t | tojson }}\n{% endfor %}"
+    "{% if tools %}<|im_start|>system\nYour functions:\n{% for t in tools %}{{ t | tojson }}\n{% endfor %}"
     'To call one, write <tool_call>{"name": ..., "arguments": ...}</tool_call><|im_end|>\n{% endif %}'
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content or '' }}{% for c in m.tool_calls or [] %}"
-    '<tool_call>\n{"name": "{{ c.function.name }}", "arguments": {{ c.function.arguments | tojson }}}\n</tool_call>'
+    '<tool_call>\n{"name": "{{ c.function.name }}", '
+    '"arguments": {{ c.function.arguments | tojson }}}\n</tool_call>'
     "{% endfor %}<|im_end|>\n{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
 SHAPE = {

@@ -1,0 +1,37 @@
+# Untested. Set the three required variables, and put a TLS proxy in front of port 8000.
+x-reservo: &reservo
+  build:
+    context: ../..
+    dockerfile: docs/docker/Dockerfile
+  environment:
+    DATABASE_URL: postgres://reservo:${POSTGRES_PASSWORD:?}@database/reservo
+    RESERVO_SECRET_KEY: ${RESERVO_SECRET_KEY:?}
+    RESERVO_URL: ${RESERVO_URL:?}
+    RESERVO_TRUSTED_PROXY: "*" # Only this machine's loopback can reach the port.
+    RESERVO_WORKERS: "1"
+    EMAIL_URL: ${EMAIL_URL:-}
+  depends_on:
+    database:
+      condition: service_healthy
+  restart: unless-stopped
+
+services:
+  web:
+    <<: *reservo
+    ports: ["127.0.0.1:8000:8000"]
+  worker:
+    <<: *reservo
+    command: reservo worker
+  database:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: reservo
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
+    volumes: ["database:/var/lib/postgresql/data"]
+    healthcheck:
+      test: pg_isready -U reservo
+      interval: 2s
+    restart: unless-stopped
+
+volumes:
+  database:

@@ -1,0 +1,52 @@
+"""Each release keeps a dump of its data here, and every later version must open them all.
+
+To add one: run `demo --activity` in a new data folder, and save the database's `iterdump()` as VERSION.sql.gz.
+"""
+
+import gzip
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import Space
+
+pytestmark = pytest.mark.any_database
+
+KEPT = {
+    "accounts_user": "username, email, name",
+    "bookings_booking": "member_id, room_id, starts_at, ends_at, status, price_cents, fee_cents, uid",
+    "bookings_charge": "booking_id, kind, amount_cents, day",
+    "bookings_policy": "slug, text_es, text_en",
+    "chat_turn": "text, answer, facts",
+    "agents_agentrun": "agent, task, history",
+    "agents_handoff": "sender, receiver, context",
+}
+OPEN_PAGES = """
+from django.test import Client
+from reservo_site.accounts.models import User
+from reservo_site.chat.models import Turn
+member, staff = Client(headers={"host": "localhost"}), Client(headers={"host": "localhost"})
+staff.force_login(User.objects.get(username="staff"))
+for turn in Turn.objects.all():
+    member.force_login(turn.member)
+    print(member.get(f"/chat/{turn.conversation_id}/").status_code, staff.get(f"/admin/chat/turn/{turn.pk}/change/").status_code)
+"""
+
+
+@pytest.mark.parametrize("version", ["1.0.0"])
+def test_a_releases_data_opens_whole(version, tmp_path):
+    (tmp_path / "data").mkdir()
+    with closing(sqlite3.connect(tmp_path / "data/reservo.sqlite3")) as database:
+        database.executescript(gzip.decompress(Path(__file__).with_name(f"{version}.sql.gz").read_bytes()).decode())
+    space = Space(tmp_path)
+
+    def contents():
+        return {table: space.rows(f"SELECT {columns} FROM {table} ORDER BY id") for table, columns in KEPT.items()}
+
+    before = contents()
+    space.run("migrate")
+    assert all(before.values())
+    assert contents() == before
+    assert set(space.run("shell", "-v0", "-c", OPEN_PAGES).split()) == {"200"}

@@ -1,0 +1,60 @@
+"""Facts that stand in two places, and would drift apart unnoticed."""
+
+import gettext
+import re
+
+import pytest
+from babel.messages.extract import extract_from_file
+from babel.messages.pofile import read_po
+from django.core.management import get_commands
+
+from tests.support.environment import ROOT
+
+pytestmark = pytest.mark.any_database
+
+MESSAGES = ROOT / "reservo_site/locale/es/LC_MESSAGES"
+SOURCES = [*ROOT.glob("agents/**/*.py"), *ROOT.glob("reservo_site/**/*.py")]
+
+
+def as_tuple(value):
+    return tuple(value) if isinstance(value, list | tuple) else (value,)
+
+
+@pytest.fixture(scope="module")
+def catalog():
+    with (MESSAGES / "django.po").open("rb") as file:
+        return [message for message in read_po(file) if message.id]
+
+
+def test_the_compiled_spanish_matches_its_source_and_keeps_every_placeholder(catalog):
+    with (MESSAGES / "django.mo").open("rb") as file:
+        compiled = gettext.GNUTranslations(file)
+    for message in catalog:
+        english, spanish = as_tuple(message.id)[0], as_tuple(message.string)[0]
+        assert spanish, english
+        assert (compiled.pgettext(message.context, english) if message.context else compiled.gettext(english)) == spanish
+        assert set(re.findall(r"%\(\w+\)", english)) == set(re.findall(r"%\(\w+\)", spanish)), english
+
+
+def test_every_text_in_the_code_and_the_templates_has_its_spanish(catalog):
+    keywords = {"_": None, "gettext_lazy": None, "ngettext": (1, 2)}
+    texts = {as_tuple(found[1])[0] for path in SOURCES for found in extract_from_file("python", path, keywords)}
+    for path in ROOT.glob("templates/**/*.*"):
+        texts |= {text for _, text in re.findall(r"""{% translate (["'])(.+?)\1 %}""", path.read_text())}
+    assert len(texts) > 400
+    assert texts - {as_tuple(message.id)[0] for message in catalog} == set()
+
+
+def test_every_setting_and_command_is_documented():
+    page = (ROOT / "docs/configuration.md").read_text()
+    code = (ROOT / "reservo_site/settings.py").read_text() + (ROOT / "reservo_site/environment.py").read_text()
+    assert set(re.findall(r'"(RESERVO_\w+)"', code)) == set(re.findall(r"`(RESERVO_\w+)`", page))
+    ours = {name for name, app in get_commands().items() if app.startswith("reservo_site")}
+    assert ours <= set(re.findall(r"`(\w+)`", page))
+
+
+def test_the_docs_link_only_to_files_that_exist():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+    assert links
+    assert [link for link in links if not link.exists()] == []
