@@ -32,7 +32,9 @@ def test_the_compiled_spanish_matches_its_source_and_keeps_every_placeholder(cat
     for message in catalog:
         english, spanish = as_tuple(message.id)[0], as_tuple(message.string)[0]
         assert spanish, english
-        assert (compiled.pgettext(message.context, english) if message.context else compiled.gettext(english)) == spanish
+        assert (
+            compiled.pgettext(message.context, english) if message.context else compiled.gettext(english)
+        ) == spanish
         assert set(re.findall(r"%\(\w+\)", english)) == set(re.findall(r"%\(\w+\)", spanish)), english
 
 

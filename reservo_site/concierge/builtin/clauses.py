@@ -7,7 +7,7 @@ from reservo_site.concierge.builtin.entities import entity_kind
 from reservo_site.concierge.builtin.learning.classifier import Classifier
 from reservo_site.concierge.builtin.learning.shipped import TOPIC
 from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.stories import without_stories
+from reservo_site.concierge.builtin.stories import request_within
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 
 ROOM_REQUESTS = ("quote", "rooms", "availability", "book", "move", "cancel")
@@ -83,10 +83,28 @@ def split_clauses(message: Phrase, labelling: Labelling) -> list[Clause]:
     cuts_left = [MOST_CUTS_TRIED]
     phrases = [part for piece in pieces for part in _at_openers(piece, labelling.quickly, cuts_left)]
     longest = sorted(phrases, key=len)[-MOST_STORIES:]
-    phrases = [
-        part for one in phrases for part in (without_stories(one, labelling.clarity) if one in longest else [one])
+    clauses = [
+        clause
+        for phrase in phrases
+        for clause in (
+            _parted_from_its_story(phrase, labelling) if phrase in longest else [labelling.carefully(phrase)]
+        )
     ]
-    return _join_dependants([labelling.carefully(phrase) for phrase in phrases], labelling.carefully)
+    return _join_dependants(clauses, labelling.carefully)
+
+
+def _parted_from_its_story(phrase: Phrase, labelling: Labelling) -> list[Clause]:
+    def story(part: Phrase) -> list[Clause]:
+        """It is chatter, whatever it sounds like, unless it plainly asks for something itself."""
+        if not _has_content(part):
+            return []
+        clause = labelling.carefully(part)
+        is_an_order = any(part.past_the_padding().opens_with(f"do_{verb}") for verb in ("book", "move", "cancel"))
+        stands = part.is_asked or is_an_order or clause.label in ("details", "keep", "rooms", "quote", "bookings")
+        return [clause if stands else replace(clause, label="chatter", runner_up=clause.label)]
+
+    request = request_within(phrase, labelling.clarity)
+    return [*story(phrase[: request.start]), labelling.carefully(phrase[request]), *story(phrase[request.stop :])]
 
 
 def _has_content(phrase: Phrase) -> bool:

@@ -127,7 +127,7 @@ def _plan_booking(phrase: Phrase, drafts: list[Draft], plan: Plan, context: Cont
         quoted = before[-1].details  # With no length of its own, the quote is for the time to be booked.
         options = [option.but(minutes=option.minutes or first.minutes) for option in quoted.options]
         before[-1].details = quoted.but(minutes=quoted.minutes or first.minutes, options=options)
-    if before and before[-1].agent == "pricing_agent" and rooms == {None} and phrase.says("cheapest"):
+    if before and before[-1].agent == "pricing_agent" and rooms == {None} and _wants_the_cheapest(context):
         before.append(Work("booking_agent", phrase.typed, first.but(room=None, people=None, cheapest=True)))
         return
 
@@ -142,6 +142,11 @@ def _plan_booking(phrase: Phrase, drafts: list[Draft], plan: Plan, context: Cont
             before.append(Work("booking_agent", phrase.typed, _with_options(group)))
         else:
             plan.add("booking_agent", phrase, _with_options(group))
+
+
+def _wants_the_cheapest(context: Context) -> bool:
+    """Said in the order, or before it: "see which is cheaper and book that one"."""
+    return any(ask.phrase.says("cheapest") for ask in context.reading.asks)
 
 
 def _plan_policy(ask: Ask, plan: Plan, context: Context) -> None:

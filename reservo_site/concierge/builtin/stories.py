@@ -19,26 +19,24 @@ ANCHORS = ("room", "range")  # A request's own, so no cut may leave them outside
 REQUEST_STARTS = ("opener", "book", "do_book", "do_cancel", "do_move", "want", "price", "enquiry", "lead_in")
 
 
-def without_stories(phrase: Phrase, clarity: Clarity) -> list[Phrase]:
-    """The story before, the request and the story after, as far as there are any."""
+def request_within(phrase: Phrase, clarity: Clarity) -> slice:
+    """Where the request is. All of the phrase, if no story can be told from it."""
     if len(phrase) < 2 + SHORTEST_STORY:
-        return [phrase]
+        return slice(0, len(phrase))
     # The start of an aside needs no classifier: "el viernes que se me olvidó".
     aside = next((index for index in range(1, len(phrase)) if _opens_an_aside(phrase, index)), None)
     if aside:
-        return [*without_stories(phrase[:aside], clarity), phrase[aside:]]
+        return request_within(phrase[:aside], clarity)
     whole = clarity(phrase)
     if whole > 1 - CLEARER_BY:
-        return [phrase]
+        return slice(0, len(phrase))
     spans = [
         (start, end) for start in [0, *_starts(phrase)] for end in [*_ends(phrase), len(phrase)] if end - start > 1
     ]
     # Of spans that read about as clearly, the longest loses the least.
     scores = {(start, end): clarity(phrase[start:end]) + 0.002 * (end - start) for start, end in spans}
     start, end = max(scores, key=scores.__getitem__)
-    if scores[start, end] < max(CLEAR, whole + CLEARER_BY):
-        return [phrase]
-    return [part for part in (phrase[:start], phrase[start:end], phrase[end:]) if len(part)]
+    return slice(start, end) if scores[start, end] >= max(CLEAR, whole + CLEARER_BY) else slice(0, len(phrase))
 
 
 def _is_a_story(part: Phrase) -> bool:

@@ -53,8 +53,8 @@ class Encoder:
         with safe_open(weights, framework="np") as file:
             self._weights = {name: file.get_tensor(name) for name in file.keys() if name != words}  # noqa: SIM118
         # Four fifths of the file is this table. It stays on disk, and only the rows in use are read.
-        self._file: Any = safe_open(weights, framework="np")
-        self._words = self._file.get_slice(words)
+        mapped: Any = safe_open(weights, framework="np")
+        self._file, self._words = mapped, mapped.get_slice(words)
         self.encode_one = lru_cache(maxsize=2048)(lambda sentence: self.encode([sentence])[0])
 
     def encode(self, sentences: Sequence[str]) -> Vectors:
