@@ -31,7 +31,8 @@ member, staff = Client(headers={"host": "localhost"}), Client(headers={"host": "
 staff.force_login(User.objects.get(username="staff"))
 for turn in Turn.objects.all():
     member.force_login(turn.member)
-    print(member.get(f"/chat/{turn.conversation_id}/").status_code, staff.get(f"/admin/chat/turn/{turn.pk}/change/").status_code)
+    print(member.get(f"/chat/{turn.conversation_id}/").status_code)
+    print(staff.get(f"/admin/chat/turn/{turn.pk}/change/").status_code)
 """
 
 

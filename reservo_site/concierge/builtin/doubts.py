@@ -9,14 +9,14 @@ from dataclasses import replace
 
 from reservo_site.concierge.builtin.asks import FEE_TOPICS
 from reservo_site.concierge.builtin.clauses import REQUESTS, ROOM_REQUESTS, Clause
-from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.phrase import Phrase, joined
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 
 # Whether one of the space's policies answers the phrase, with at least this confidence.
 Coverage = Callable[[Phrase, float], bool]
 
 ORDERS = ("book", "move", "cancel")
-DOUBTFUL, LIKELY, CONFIDENT = 0.3, 0.5, 0.75
+DOUBTFUL, LIKELY, CONFIDENT, CERTAIN = 0.3, 0.5, 0.75, 0.93
 
 
 def reconsider(clauses: list[Clause], is_covered: Coverage) -> list[Clause]:
@@ -30,6 +30,10 @@ def reconsider(clauses: list[Clause], is_covered: Coverage) -> list[Clause]:
         else:
             labels.append((_beside_a_request if is_outdone else _alone)(clause, is_covered))
     clauses = [replace(clause, label=label) for clause, label in zip(clauses, labels, strict=True)]
+    if len(clauses) > 1 and set(labels) <= {"offtopic", "chatter", "tag"}:  # The parts may make sense together.
+        whole = joined([clause.phrase for clause in clauses])
+        if whole.is_asked and is_covered(whole, CONFIDENT):
+            return [replace(clauses[0], phrase=whole, label="policy")]
     is_about_rules = {clause.label for clause in clauses} & set(REQUESTS) == {"policy"}
     return _with_their_stories(clauses, is_covered) if is_about_rules else clauses
 
@@ -54,7 +58,8 @@ def _on_its_own(clause: Clause) -> str:
     phrase, label = clause.phrase, clause.label
     if label in ORDERS and phrase.past_the_padding().opens_with("why"):
         return "bookings"  # "Why was my booking cancelled?" orders nothing.
-    if label not in ORDERS and phrase.tagged("room") and not phrase.says("if"):
+    names_one = phrase.tagged("room") or (label == "policy" and phrase.entities)
+    if label not in (*ORDERS, "quote") and names_one and not phrase.says("if"):
         # An order that opens the clause and names a room is one, whatever is said after it.
         label = next((order for order in ORDERS if phrase.past_the_padding().opens_with(f"do_{order}")), label)
     if label == "chatter" and len(phrase.entities) > 1 and _leads_with_details(phrase):
@@ -86,7 +91,8 @@ def _alone(clause: Clause, is_covered: Coverage) -> str:
     # Staff may have written a policy on something that the shipped examples never mention.
     may_be_a_question = label in ("offtopic", "help", "tag") or (label in ("chatter", "keep") and phrase.is_asked)
     is_unsure = label in REQUESTS and label != "policy" and clause.confidence < LIKELY
-    if (may_be_a_question or is_unsure) and not phrase.tagged("range") and is_covered(phrase, CONFIDENT):
+    needed = CERTAIN if label == "offtopic" and clause.confidence > LIKELY else CONFIDENT
+    if (may_be_a_question or is_unsure) and not phrase.tagged("range") and is_covered(phrase, needed):
         return "policy"
     if is_unsure and clause.confidence < DOUBTFUL and not phrase.tagged("room", "range", "head_count"):
         return "offtopic"
@@ -102,9 +108,7 @@ def _is_about_something_else(clause: Clause, is_covered: Coverage) -> bool:
     if clause.label not in (*ROOM_REQUESTS, "bookings", "statement") or phrase.tagged(*ours) or phrase.says("ours"):
         return False
     is_strange = bool(set(phrase.words_beyond("filler", "glue")) - vocabulary(phrase.language).booking_words)
-    return (is_strange and clause.confidence < 0.97) or (
-        clause.runner_up == "offtopic" and clause.confidence < CONFIDENT
-    )
+    return (is_strange and clause.confidence < 0.99) or (clause.runner_up == "offtopic" and clause.confidence < CERTAIN)
 
 
 def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:
@@ -119,7 +123,8 @@ def _beside_a_request(clause: Clause, is_covered: Coverage) -> str:
     ):
         return "policy"
     if label == "offtopic":
-        counts = is_put_to_us and confidence > LIKELY and not (clause.runner_up == "quote" and phrase.says("price"))
+        is_of_the_quote = clause.runner_up == "quote" and phrase.says("price")
+        counts = is_put_to_us and confidence > LIKELY and len(phrase.words_beyond("filler")) > 1 and not is_of_the_quote
     elif label == "policy":
         is_a_list_item = len(phrase.words_beyond("filler", "glue")) <= 2
         counts = (is_put_to_us and confidence > LIKELY) or (

@@ -99,11 +99,13 @@ class Phrase:
             any(token.text == "?" or "opens_question" in token for token in self.tokens[:-1])
             or self.at(len(self) - 1).text == "?"
         )
-        return has_a_mark or self.past_the_padding().opens_with("question") or self.says("enquiry")
+        is_a_statement = self.at(len(self) - 1).text == "."  # Whoever types a full stop would type the "?" too.
+        opens_as_one = not is_a_statement and self.past_the_padding().opens_with("question")
+        return has_a_mark or opens_as_one or self.says("enquiry")
 
     @property
     def opens_with_order(self) -> bool:
-        return self.past_the_padding()[:4].says("order")
+        return self.past_the_padding().opens_with("order")
 
     def past_the_padding(self) -> "Phrase":
         size = next((n for n in range(min(6, len(self)), 0, -1) if self[:n]._is_padding()), 0)
