@@ -17,6 +17,7 @@ SMALL_TALK = ("greeting", "thanks", "help")
 # These bound the work, so that the longest message allowed is still answered within a second.
 MOST_CLAUSES = 60
 MOST_CUTS_TRIED = 30
+LONGEST_CONDITION = 30
 MOST_STORIES = 3
 MOST_ENCODED = 8
 
@@ -34,6 +35,11 @@ class Clause:
 Labeller = Callable[[Phrase], Clause]
 
 
+def is_about_our_rooms(phrase: Phrase) -> bool:
+    ours = ("room", "room_word", "plan", "equipment", "head_count", "length", "range", "start", "end")
+    return bool(phrase.tagged(*ours)) or phrase.says("ours")
+
+
 class Labelling:
     """Labels the clauses of one message, within one message's share of the encoder."""
 
@@ -47,6 +53,9 @@ class Labelling:
         clause = self.quickly(phrase)
         # A policy question that names a room or a time is more often a story around another request.
         is_suspect = clause.label == "policy" and phrase.entities and not phrase.is_asked and not phrase.says("if")
+        # A few words cut from anything can read like a request: "how much money would".
+        is_anchored = is_about_our_rooms(phrase) or any(phrase.opens_with(f"do_{verb}") for verb in ("move", "cancel"))
+        is_suspect = is_suspect or (clause.label in ROOM_REQUESTS and not is_anchored)
         return clause.confidence if clause.label in REQUESTS and not is_suspect else 0
 
     def carefully(self, phrase: Phrase) -> Clause:
@@ -139,7 +148,10 @@ def _at_pauses(sentence: Phrase) -> list[Phrase]:
         ahead = sentence[index : index + 4]
         if not is_pause and not ("word" in token and ahead.opens_with("connector")):
             continue
-        since, rest = sentence[places[-1] if places else 0 : index], sentence[index + 1 : index + 8]
+        since, rest = (
+            sentence[max(places[-1] if places else 0, index - LONGEST_CONDITION) : index],
+            sentence[index + 1 : index + 8],
+        )
         if not since.words_beyond("connector") and not since.entities and not since.tagged("number"):
             continue
         if "dash" in token and sentence.tokens[index - 1].end == token.start:

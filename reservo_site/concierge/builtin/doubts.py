@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from reservo_site.concierge.builtin.asks import FEE_TOPICS
-from reservo_site.concierge.builtin.clauses import REQUESTS, ROOM_REQUESTS, Clause
+from reservo_site.concierge.builtin.clauses import REQUESTS, ROOM_REQUESTS, Clause, is_about_our_rooms
 from reservo_site.concierge.builtin.phrase import Phrase, joined
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 
@@ -79,7 +79,7 @@ def _on_its_own(clause: Clause) -> str:
 
 def _is_negated(phrase: Phrase, verb: str) -> bool:
     """As in "no la canceles", but not "no puedo ir, cancela" or "no, cancel it"."""
-    for index in range(1, len(phrase)):
+    for index in range(1, min(len(phrase), 100)):
         before = phrase[max(0, index - 3) : index]
         if phrase[index : index + 1].says(verb) and before.says("negation") and not before.tagged("pause"):
             return not before.words_beyond("negation", "glue", "want", "filler") and not before.says("otherwise")
@@ -102,10 +102,11 @@ def _alone(clause: Clause, is_covered: Coverage) -> str:
 def _is_about_something_else(clause: Clause, is_covered: Coverage) -> bool:
     """Shares have prices and subscriptions are cancelled too. A request about rooms names something of ours."""
     phrase = clause.phrase
+    if clause.runner_up == "offtopic" and clause.runner_up_confidence > DOUBTFUL and not is_about_our_rooms(phrase):
+        return clause.label in REQUESTS or clause.label == "help"
     if clause.label == "policy":
         return clause.runner_up == "offtopic" and clause.confidence < CONFIDENT and not is_covered(phrase, CONFIDENT)
-    ours = ("room", "room_word", "plan", "equipment", "head_count", "length", "range", "start", "end")
-    if clause.label not in (*ROOM_REQUESTS, "bookings", "statement") or phrase.tagged(*ours) or phrase.says("ours"):
+    if clause.label not in (*ROOM_REQUESTS, "bookings", "statement") or is_about_our_rooms(phrase):
         return False
     is_strange = bool(set(phrase.words_beyond("filler", "glue")) - vocabulary(phrase.language).booking_words)
     return (is_strange and clause.confidence < 0.99) or (clause.runner_up == "offtopic" and clause.confidence < CERTAIN)

@@ -13,6 +13,7 @@ from reservo_site.concierge.builtin.phrase import Phrase
 Clarity = Callable[[Phrase], float]
 
 SHORTEST_STORY = 3
+LONGEST_SEARCHED = 70  # Tokens. The search is quadratic.
 MOST_EDGES = 5
 CLEAR, CLEARER_BY = 0.75, 0.08
 ANCHORS = ("room", "range")  # A request's own, so no cut may leave them outside it.
@@ -21,7 +22,7 @@ REQUEST_STARTS = ("opener", "book", "do_book", "do_cancel", "do_move", "want", "
 
 def request_within(phrase: Phrase, clarity: Clarity) -> slice:
     """Where the request is. All of the phrase, if no story can be told from it."""
-    if len(phrase) < 2 + SHORTEST_STORY:
+    if not 2 + SHORTEST_STORY <= len(phrase) <= LONGEST_SEARCHED:
         return slice(0, len(phrase))
     # The start of an aside needs no classifier: "el viernes que se me olvidó".
     aside = next((index for index in range(1, len(phrase)) if _opens_an_aside(phrase, index)), None)
@@ -56,7 +57,7 @@ def _opens_an_aside(phrase: Phrase, index: int) -> bool:
 def _starts(phrase: Phrase) -> list[int]:
     found = [
         index
-        for index in range(SHORTEST_STORY, min(len(phrase) - 1, 60))
+        for index in range(SHORTEST_STORY, len(phrase) - 1)
         if any(phrase[index : index + 4].opens_with(cue) for cue in REQUEST_STARTS)
     ]
     # What follows "if" or "don't" is not an order, however much it reads like one; nor is a noun after "the".
@@ -77,5 +78,5 @@ def _ends(phrase: Phrase) -> list[int]:
         after_the_last_detail = entity_kind(phrase.at(index - 1)) and not phrase[index:].entities
         return bool(after_the_last_detail or phrase[index : index + 4].opens_with("aside"))
 
-    found = [index for index in range(2, min(len(phrase) - 1, 60)) if may_end(index)]
+    found = [index for index in range(2, len(phrase) - 1) if may_end(index)]
     return [index for index in found if _is_a_story(phrase[index:]) and not phrase[index:].says("if")][:MOST_EDGES]
