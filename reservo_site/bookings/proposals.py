@@ -56,7 +56,11 @@ def propose_series(
     """The same wall-clock time each week, in the first of `rooms` that has the most of those dates."""
     if not days:
         raise TooShort(_("The last date of a series cannot be before its first."))
-    attempts = [_weekly_stays(room, days, start, minutes, now) for room in rooms]
+    attempts = []
+    for room in rooms:
+        attempts.append(_weekly_stays(room, days, start, minutes, now))
+        if not any(isinstance(entry.refusal, RoomTaken) for entry in attempts[-1][1]):
+            break  # No other room could do better.
     stays, skipped = max(attempts, key=lambda attempt: len(attempt[0]))
     if not stays:
         raise skipped[0].refusal
@@ -66,9 +70,10 @@ def propose_series(
 def _weekly_stays(
     room: Room, days: list[date], start: time, minutes: int, now: datetime
 ) -> tuple[list[Stay], list[Skipped]]:
-    stays, skipped = [], []
+    space, stays, skipped = Space.load(), [], []
     for day in days:
         try:
+            rules.check_day(day, space=space, now=now)
             stay = rules.stay_at(room=room, day=day, start=start, minutes=minutes)
             rules.check_booking(stay, now=now)
             stays.append(stay)
