@@ -4,7 +4,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -14,6 +14,7 @@ from agents.records import Branch, Run
 from agents.team import Team
 
 TICK_SECONDS = 1.0
+SETTLE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -83,11 +84,14 @@ class Session:
         futures = [self.submit(job) for job in jobs]
         for future in futures:
             future.add_done_callback(lambda _: self.announce())
+        wait(futures, timeout=SETTLE_SECONDS)
         while not all(future.done() for future in futures) and self.seconds_left > 0:
             if not self.watch(branches):
                 self.stopped = True
                 break
-            self._changed.wait(min(TICK_SECONDS, self.seconds_left))
+            if self._changed.wait(min(TICK_SECONDS, self.seconds_left)):
+                # Branches often start and end together, and one report of them all will do.
+                wait(futures, timeout=SETTLE_SECONDS)
             self._changed.clear()
         for future in futures:
             future.cancel()

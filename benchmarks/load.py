@@ -1,25 +1,47 @@
 """100 members in mid-turn at all times, with 2 s a model call. Provider, members and server share the machine."""
 
+import re
+import ssl
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
+
 from benchmarks.support import report, scratch_folder
-from tests.support.processes import Member, Postgres, Space
+from tests.support.processes import Postgres, Space
 from tests.support.provider import FANOUT, Provider
 
 MEMBERS, TURNS_EACH, CALL_SECONDS, POLL_SECONDS = 100, 5, 2, 1
+NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Loading certificates for each browser would take seconds.
+LINKS = """
+from django.utils import timezone
+from reservo_site.accounts.credentials import make_sign_in_path
+for user in User.objects.filter(username__startswith="member"):
+    print(make_sign_in_path(user=user, now=timezone.now()))
+"""
 
 
-def turn_seconds(member: Member, route: str) -> float | None:
-    """Sent and polled as the page does. None if anything went wrong."""
-    started = time.monotonic()
-    answer = member.post(route, {"text": FANOUT}, Prefer="respond-async")
-    while answer.is_success and answer.json()["status"] in ("queued", "running"):
-        time.sleep(POLL_SECONDS)
-        answer = member.get(f"turns/{answer.json()['id']}/")
-    is_right = answer.is_success and answer.json()["answer"].startswith("Focus comes to $60.00")
-    return time.monotonic() - started if is_right else None
+class Browser:
+    """Signs in by link, and then sends and polls just as the chat page does."""
+
+    def __init__(self, url: str, link: str) -> None:
+        self.client = httpx2.Client(base_url=url, follow_redirects=True, timeout=90, trust_env=False, verify=NO_TLS)
+        self.client.get(link)
+        self.client.headers.update({"HX-Request": "true", "X-CSRFToken": self.client.cookies["csrftoken"]})
+        self.conversation = ""
+
+    def turn_seconds(self) -> float | None:
+        """None if anything went wrong."""
+        started = time.monotonic()
+        answer = self.client.post("/chat/send/", data={"text": FANOUT, "conversation": self.conversation})
+        self.conversation = self.conversation or answer.headers.get("HX-Push-Url", "//").split("/")[-2]
+        shown = answer.text
+        while answer.is_success and (poll := re.search(r'hx-get="([^"]+seen=[^"]+)"', shown)):
+            time.sleep(POLL_SECONDS)
+            answer = self.client.get(poll[1])
+            shown = answer.text or shown
+        return time.monotonic() - started if answer.is_success and "Focus comes to $60.00" in shown else None
 
 
 def measure(name: str, **settings: str) -> None:
@@ -27,16 +49,17 @@ def measure(name: str, **settings: str) -> None:
         Provider(CALL_SECONDS) as provider,
         Space(scratch_folder(), **provider.settings("anthropic"), **settings) as space,
     ):
-        tokens = space.with_members(MEMBERS)
+        space.with_members(MEMBERS)
+        links = space.run("shell", "-v0", "-c", LINKS).split()
         server = space.serve()
         if "RESERVO_WORKERS" in settings:
             space.start("worker")
-        members = [(member := Member(token, server), member.open_conversation()) for token in tokens]
-        lone = min(turn_seconds(*members[0]) for _ in range(3))
+        members = [Browser(server.url, link) for link in links]
+        lone = min(members[0].turn_seconds() for _ in range(2))
 
         def keep_asking(number: int) -> list[float | None]:
             time.sleep(lone * number / MEMBERS)  # They arrive over the length of one turn.
-            return [turn_seconds(*members[number]) for _ in range(TURNS_EACH)]
+            return [members[number].turn_seconds() for _ in range(TURNS_EACH)]
 
         with ThreadPoolExecutor(MEMBERS) as pool:
             times = [seconds for turns in pool.map(keep_asking, range(MEMBERS)) for seconds in turns]

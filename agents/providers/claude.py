@@ -31,8 +31,6 @@ class ClaudeModel:
         if request.briefing:
             system.append({"type": "text", "text": request.briefing})
         body: dict[str, Any] = {
-            "model": self._model,
-            "max_tokens": MOST_OUTPUT_TOKENS,
             "system": system,
             "messages": [_message(message) for message in request.messages],
             "tools": [
@@ -41,7 +39,12 @@ class ClaudeModel:
             ],
         }
         return call_provider(
-            lambda timeout: _reply(client.messages.create(**body, timeout=timeout)),
+            # As `extra_body`, the long parts skip the SDK's walk over their types, which costs more than all else.
+            lambda timeout: _reply(
+                client.messages.create(
+                    model=self._model, max_tokens=MOST_OUTPUT_TOKENS, messages=[], extra_body=body, timeout=timeout
+                )
+            ),
             sdk=anthropic,
             key=client.api_key or client.auth_token or "",
             seconds=request.timeout_seconds,

@@ -34,7 +34,6 @@ class OpenAIModel:
         # These servers cache a repeated prefix by themselves, so the stable text goes first.
         system = {"role": "system", "content": f"{request.agent.instructions}\n\n{request.briefing}".strip()}
         body: dict[str, Any] = {
-            "model": self._model,
             "messages": [system, *(part for message in request.messages for part in _messages(message))],
             **self._limit,
         }
@@ -48,7 +47,11 @@ class OpenAIModel:
                 for tool in request.agent.tools
             ]
         return call_provider(
-            lambda timeout: _reply(self._client.chat.completions.create(**body, timeout=timeout), request),
+            # As `extra_body`, the long parts skip the SDK's slow walk over their types.
+            lambda timeout: _reply(
+                self._client.chat.completions.create(model=self._model, messages=[], extra_body=body, timeout=timeout),
+                request,
+            ),
             sdk=openai,
             key=self._client.api_key,
             seconds=request.timeout_seconds,

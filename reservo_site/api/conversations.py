@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins
@@ -20,7 +20,8 @@ from reservo_site.chat.intake import accept_message
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import stop_turn
 
-TURNS = Turn.objects.select_related("trace").prefetch_related("trace__runs__handoff", "proposals__room", "replies")
+RELATED = ("trace__runs__handoff", "proposals__room", "replies")
+TURNS = Turn.objects.select_related("trace").prefetch_related(*RELATED)
 HEADERS = [
     OpenApiParameter("Prefer", location="header", description="`respond-async` answers 202 at once."),
     OpenApiParameter("Idempotency-Key", location="header", description="A retry with the same key runs once."),
@@ -67,13 +68,15 @@ class ConversationViewSet(mixins.ListModelMixin, OwnViewSet[Conversation]):
 
 
 class TurnViewSet(OwnViewSet[Turn]):
-    queryset: QuerySet[Turn] = TURNS
+    queryset: QuerySet[Turn] = Turn.objects.select_related("trace")
     serializer_class = serializers.TurnSerializer
 
     def get_object(self) -> Turn:
         turn, now = super().get_object(), timezone.now()
         if turn.lease_until and turn.lease_until < now:
             dispatch.recover_turns(now=now, conversation=turn.conversation)
+        if turn.is_finished:  # Most polls find it unfinished, with nothing more to fetch.
+            prefetch_related_objects([turn], *RELATED)
         return turn
 
     @action(detail=True, serializer_class=serializers.TraceSerializer)

@@ -30,6 +30,8 @@ from reservo_site.concierge.situation import REMEMBERED_TURNS, Exchange, Situati
 
 logger = logging.getLogger(__name__)
 
+STOP_CHECK_SECONDS = 1.5
+
 turn_finished = Signal()  # Sent with `turn`, in the transaction that stores its answer.
 
 
@@ -174,14 +176,16 @@ class _Watcher:
     """Stores the specialists' progress and renews the lease. A lost claim is how a stop is noticed."""
 
     def __init__(self, turn: Turn) -> None:
-        self._turn, self._shown, self._renewed = turn, list[Json](), time.monotonic()
+        self._turn, self._shown = turn, list[Json]()
+        self._renewed = self._checked = time.monotonic()
 
     def __call__(self, branches: Sequence[Branch]) -> bool:
         progress = [{"agent": r.agent, "done": r.end_ms is not None} for branch in branches for r in [*branch.runs]]
-        is_due = time.monotonic() - self._renewed >= min(2, settings.RESERVO_LEASE_SECONDS / 3)
-        still_ours = True
-        if progress != self._shown or is_due:
-            self._shown, self._renewed = progress, time.monotonic()
+        now, still_ours = time.monotonic(), True
+        if progress != self._shown or now - self._renewed >= settings.RESERVO_LEASE_SECONDS / 3:
+            self._shown, self._renewed, self._checked = progress, now, now
             still_ours = bool(_claimed(self._turn).update(progress=progress, lease_until=_new_lease()))
+        elif now - self._checked >= STOP_CHECK_SECONDS:
+            self._checked, still_ours = now, _claimed(self._turn).exists()
         release_connection()
         return still_ours
