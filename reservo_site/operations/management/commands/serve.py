@@ -50,7 +50,7 @@ class Command(BaseCommand):
             )
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another --port, or PORT.") from None
-        # A thread inside a transaction needs the interpreter back after every statement, while others wait for its lock.
+        # A thread in a transaction needs the interpreter back after each statement, while others wait for it.
         sys.setswitchinterval(0.001)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.stdout.write(f"Reservo is at {settings.RESERVO_URL}. Ctrl-C stops it.")
