@@ -16,13 +16,16 @@ def split_name(name: str) -> tuple[str, str]:
     return provider, model
 
 
-def connect(name: str, *, url: str = "", key: str = "") -> Model:
-    """`name` is `anthropic:NAME` or `openai:NAME`. With no `key`, the SDK's usual variable is read."""
+def connect(name: str, *, url: str = "", key: str = "", most_tokens: int = 4096) -> Model:
+    """`name` is `anthropic:NAME` or `openai:NAME`. With no `key`, the SDK's usual variable is read.
+
+    `most_tokens` bounds each reply, thinking included.
+    """
     provider, model = split_name(name)
     if provider == "anthropic":
         from agents.providers.claude import ClaudeModel
 
-        return ClaudeModel(model, url=url, key=key)
+        return ClaudeModel(model, url=url, key=key, most_tokens=most_tokens)
     from agents.providers.openai_compatible import OpenAIModel
 
-    return OpenAIModel(model, url=url, key=key)
+    return OpenAIModel(model, url=url, key=key, most_tokens=most_tokens)

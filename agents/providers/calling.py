@@ -10,7 +10,6 @@ from agents.interface import Fault, ModelError
 
 Answer = TypeVar("Answer")
 
-MOST_OUTPUT_TOKENS = 4096  # Thinking counts against this.
 ATTEMPTS = 2
 LONGEST_PAUSE_SECONDS = 2.0
 # Providers echo a rejected key with its middle starred out.

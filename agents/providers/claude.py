@@ -9,15 +9,15 @@ import anthropic
 
 from agents.interface import Fault, ModelError, ModelRequest, Reply, Usage
 from agents.messages import Block, Json, Message, Text, Thinking, ToolResult, ToolUse
-from agents.providers.calling import MOST_OUTPUT_TOKENS, call_provider, token_count
+from agents.providers.calling import call_provider, token_count
 from agents.records import compact
 
 
 class ClaudeModel:
     is_remote = True
 
-    def __init__(self, model: str, *, url: str = "", key: str = "") -> None:
-        self.name, self._model = f"anthropic:{model}", model
+    def __init__(self, model: str, *, url: str, key: str, most_tokens: int) -> None:
+        self.name, self._model, self._most_tokens = f"anthropic:{model}", model, most_tokens
         self._client = anthropic.Anthropic(api_key=key or None, base_url=url or None, max_retries=0)
 
     def complete(self, request: ModelRequest) -> Reply:
@@ -42,7 +42,7 @@ class ClaudeModel:
             # As `extra_body`, the long parts skip the SDK's walk over their types, which costs more than all else.
             lambda timeout: _reply(
                 client.messages.create(
-                    model=self._model, max_tokens=MOST_OUTPUT_TOKENS, messages=[], extra_body=body, timeout=timeout
+                    model=self._model, max_tokens=self._most_tokens, messages=[], extra_body=body, timeout=timeout
                 )
             ),
             sdk=anthropic,

@@ -10,25 +10,24 @@ import openai
 
 from agents.interface import ModelRequest, Reply, Usage
 from agents.messages import Block, Json, Message, Text, Thinking, ToolUse
-from agents.providers.calling import MOST_OUTPUT_TOKENS, call_provider, token_count
+from agents.providers.calling import call_provider, token_count
 from agents.records import compact
 
 INLINE_THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)", re.DOTALL)
 UNFINISHED = {"length": "max_tokens", "content_filter": "refusal"}
-LOCAL_OUTPUT_TOKENS = 2048
 
 
 class OpenAIModel:
     is_remote = True
 
-    def __init__(self, model: str, *, url: str = "", key: str = "") -> None:
+    def __init__(self, model: str, *, url: str, key: str, most_tokens: int) -> None:
         self.name, self._model = f"openai:{model}", model
         # The SDK insists on a key, and local servers want none.
         key = key or os.environ.get("OPENAI_API_KEY") or "no-key-needed"
         self._client = openai.OpenAI(api_key=key, base_url=url or None, max_retries=0)
         # OpenAI refuses max_tokens for its newer models, and Ollama reads nothing else.
         hosted = self._client.base_url.host.endswith(("openai.com", "openai.azure.com"))
-        self._limit = {"max_completion_tokens": MOST_OUTPUT_TOKENS} if hosted else {"max_tokens": LOCAL_OUTPUT_TOKENS}
+        self._limit = {"max_completion_tokens" if hosted else "max_tokens": most_tokens}
 
     def complete(self, request: ModelRequest) -> Reply:
         # These servers cache a repeated prefix by themselves, so the stable text goes first.

@@ -4,6 +4,7 @@ import datetime as dt
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.messages import Json
 from agents.tools import Arguments
@@ -81,20 +82,22 @@ class Needs(When):
 
 
 class Details(Option, Needs):
-    action: Action | None = None
-    options: list[Option] = Field([], description="Variants to compare, or to try in order.")
     weeks: Count | None = Field(None, description="How many weekly occurrences.")
     until: Day | None = None
-    weekly: bool = False
     booking_ids: list[Number] = []
     price_cents: Number | None = Field(None, description="Only a price that a tool returned.")
-    amount_cents: Number | None = Field(None, description="A charge that the member asks about.")
     replaces: Number | None = Field(None, description="The id of the pending proposal that this changes.")
-    replaces_all: bool = Field(False, description="This takes the place of all the pending proposals.")
-    skip: list[Day] = []
-    cheapest: bool = Field(False, description="Take the cheapest of the rooms that the step before priced.")
-    day_unclear: bool = Field(False, description="The member named a day that could not be read.")
-    then_ask: str | None = Field(None, description="A question about missing or cancelling it, to hand off.")
+
+    # The built-in engine says in these what an LLM says in the task's words, so they stay out of its schema.
+    action: SkipJsonSchema[Action | None] = None
+    options: SkipJsonSchema[list[Option]] = []  # Variants to compare, or to try in order.
+    weekly: SkipJsonSchema[bool] = False
+    skip: SkipJsonSchema[list[Day]] = []
+    amount_cents: SkipJsonSchema[Number | None] = None  # A charge that the member asks about.
+    replaces_all: SkipJsonSchema[bool] = False
+    cheapest: SkipJsonSchema[bool] = False  # Of the rooms that the step before priced.
+    day_unclear: SkipJsonSchema[bool] = False
+    then_ask: SkipJsonSchema[str | None] = None  # A question about missing or cancelling it, to hand off.
     # A relative change to a booking that is not yet known, as in "an hour later" or "half an hour more".
-    shift_minutes: int | None = Field(None, ge=-1_000_000, le=1_000_000)
-    extra_minutes: int | None = Field(None, ge=-1_000_000, le=1_000_000)
+    shift_minutes: SkipJsonSchema[int | None] = Field(None, ge=-1_000_000, le=1_000_000)
+    extra_minutes: SkipJsonSchema[int | None] = Field(None, ge=-1_000_000, le=1_000_000)

@@ -24,8 +24,10 @@ _connect = cache(connect)
 def remote_model(name: str) -> Model:
     """The URL and key in the settings are the configured provider's, and are never sent to another."""
     if name.partition(":")[0] != settings.RESERVO_MODEL.partition(":")[0] and settings.RESERVO_MODEL != BUILTIN:
-        return _connect(name)
-    return _connect(name, url=settings.RESERVO_MODEL_URL, key=settings.RESERVO_MODEL_KEY)
+        return _connect(name, most_tokens=settings.RESERVO_MODEL_TOKENS)
+    return _connect(
+        name, url=settings.RESERVO_MODEL_URL, key=settings.RESERVO_MODEL_KEY, most_tokens=settings.RESERVO_MODEL_TOKENS
+    )
 
 
 def reason_to_skip(name: str, *, now: datetime) -> str:

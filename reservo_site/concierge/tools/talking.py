@@ -1,6 +1,7 @@
 """What any agent can say instead of an answer. As tools, these become facts too."""
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.tools import Arguments, Outcome, final_tool
 from reservo_site.bookings.queries import upcoming_bookings
@@ -15,7 +16,7 @@ MOST_CHOICES = 10
 class Question(Arguments):
     missing: list[Missing] = []
     known: Details = Field(Details(), description="What is known so far. For `booking`, the candidates' ids.")
-    readings: list[Details] = Field([], max_length=2, description="Two ways to read the message, if torn.")
+    readings: SkipJsonSchema[list[Details]] = Field([], max_length=2)  # Two ways to read the message.
 
 
 class Part(Arguments):
