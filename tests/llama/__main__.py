@@ -29,7 +29,7 @@ def is_up():
 
 
 options = ["--host", "127.0.0.1", "--port", str(port), "--jinja", "--ctx-size", "8192", "--parallel", "1"]
-options += ["--seed", "1", "--threads", "1"]
+options += ["--seed", "1", "--flash-attn", "off"]  # On a CPU, flash attention is many times slower.
 server = subprocess.Popen([program, "--model", model, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 try:
     wait_until(is_up)
@@ -37,7 +37,7 @@ try:
         with tempfile.TemporaryDirectory() as folder:
             settings = {"RESERVO_MODEL_URL": address, "RESERVO_MODEL_KEY": "dummy", "RESERVO_TURN_SECONDS": "120"}
             # Left alone it rambles until the deadline, and then only the timeout would be tested.
-            settings["RESERVO_MODEL_TOKENS"] = "64"
+            settings["RESERVO_MODEL_TOKENS"] = "48"
             space = Space(folder, RESERVO_MODEL=f"{protocol}:smollm2", **settings)
             # The command fails on a crash, an invented amount or a wrong write.
             sys.stdout.write(f"{protocol}\n{space.run('evaluate', '--kind', 'core', '--show', '3')}\n")

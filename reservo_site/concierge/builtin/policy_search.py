@@ -21,7 +21,7 @@ from reservo_site.concierge.builtin.learning.classifier import Classifier, encod
 from reservo_site.concierge.builtin.learning.features import ngram_features
 from reservo_site.concierge.builtin.learning.shipped import TOPIC, Shipped, example_phrase, shipped
 from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.vocabulary import LANGUAGES
+from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary, words_in
 
 NONE = ""
 LEAST_CONFIDENCE = 0.3
@@ -38,6 +38,9 @@ def find_policy(
     if not policies:
         return None
     phrase = _phrase(question[:400]) if isinstance(question, str) else question
+    asked = set(words_in(phrase.typed))
+    if len(named := [policy for policy in policies if asked & _own_words(policy)]) == 1:
+        return named[0]
     found = policy_classifier(policies).probabilities(phrase, use_encoder=use_encoder)
     best = max(policies, key=lambda policy: found.get(policy.slug, 0))
     return best if found.get(best.slug, 0) >= least else None
@@ -48,6 +51,13 @@ def policy_classifier(policies: Sequence[Policy], base: Shipped | None = None) -
     base = base or shipped()
     with _training:
         return _load(sentences, base)
+
+
+def _own_words(policy: Policy) -> set[str]:
+    """Words of its titles that the shipped examples hardly know, such as "billar". They can only mean this policy."""
+    titles = " ".join(getattr(policy, f"title_{language}", "") for language in LANGUAGES)
+    counts = [vocabulary(language).word_counts for language in LANGUAGES]
+    return {word for word in words_in(titles) if len(word) > 4 and sum(count[word] for count in counts) <= 1}
 
 
 def _phrase(text: str) -> Phrase:
