@@ -29,7 +29,8 @@ def is_up():
 
 
 options = ["--host", "127.0.0.1", "--port", str(port), "--jinja", "--ctx-size", "8192", "--parallel", "1"]
-options += ["--seed", "1", "--flash-attn", "off"]  # On a CPU, flash attention is many times slower.
+# Portable CPU builds have no instructions for half precision, and are many times slower with it.
+options += ["--seed", "1", "--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
 server = subprocess.Popen([program, "--model", model, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 try:
     wait_until(is_up)
@@ -37,7 +38,7 @@ try:
         with tempfile.TemporaryDirectory() as folder:
             settings = {"RESERVO_MODEL_URL": address, "RESERVO_MODEL_KEY": "dummy", "RESERVO_TURN_SECONDS": "120"}
             # Left alone it rambles until the deadline, and then only the timeout would be tested.
-            settings["RESERVO_MODEL_TOKENS"] = "48"
+            settings["RESERVO_MODEL_TOKENS"] = "40"
             space = Space(folder, RESERVO_MODEL=f"{protocol}:smollm2", **settings)
             # The command fails on a crash, an invented amount or a wrong write.
             sys.stdout.write(f"{protocol}\n{space.run('evaluate', '--kind', 'core', '--show', '3')}\n")

@@ -47,9 +47,7 @@ def write_gguf(path):
             # llama.cpp rotates neighbouring rows, where the original pairs each head's two halves.
             rows = np.arange(len(tensor)).reshape(-1, 2, head_size // 2).transpose(0, 2, 1).ravel()
             tensor = tensor[rows]
-        writer.add_tensor(
-            names.get_name(name, try_suffixes=[".weight"]), tensor.astype("f2" if tensor.ndim > 1 else "f4")
-        )
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), tensor.astype(np.float32))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
