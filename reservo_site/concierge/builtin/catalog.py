@@ -43,10 +43,6 @@ class Catalog:
         )
 
     @property
-    def proper_names(self) -> list[str]:
-        return [names[0] for names in self.rooms + self.plans]
-
-    @property
     def room_names(self) -> list[str]:
         """Cheapest first."""
         return [names[0] for names in self.rooms]
