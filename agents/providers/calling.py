@@ -1,5 +1,6 @@
 """What the adapters share: retries inside the deadline, and errors with no key in them."""
 
+import json
 import re
 import time
 from collections.abc import Callable
@@ -7,6 +8,7 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from agents.interface import Fault, ModelError
+from agents.messages import Json
 
 Answer = TypeVar("Answer")
 
@@ -26,7 +28,7 @@ def call_provider(send: Callable[[float], Answer], *, sdk: ModuleType, key: str,
         except sdk.APIError as error:
             fault, pause, detail = _fault(error, sdk), _pause(error), str(error)
         except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
-            # The SDKs validate nothing, so an answer of the wrong shape fails only where it is read.
+            # An answer of the wrong shape fails where it is read.
             fault, pause, detail = Fault.NONSENSE, 0, f"Unreadable answer: {error!r}"
         worth_waiting = pause <= LONGEST_PAUSE_SECONDS and time.monotonic() + pause < deadline
         if fault not in (Fault.RATE_LIMITED, Fault.UNAVAILABLE) or attempt == ATTEMPTS or not worth_waiting:
@@ -36,7 +38,13 @@ def call_provider(send: Callable[[float], Answer], *, sdk: ModuleType, key: str,
         attempt += 1
 
 
-def token_count(value: object) -> int:
+def encoded(body: Json) -> bytes:
+    """For the SDKs' `post`. Their typed `create` copies every schema and models every reply, at twice the CPU."""
+    return json.dumps(body, allow_nan=False).encode()
+
+
+def token_count(usage: Json | None, name: str) -> int:
+    value = (usage or {}).get(name)
     return value if isinstance(value, int) and 0 <= value < 10**9 else 0
 
 

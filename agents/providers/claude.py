@@ -9,7 +9,7 @@ import anthropic
 
 from agents.interface import Fault, ModelError, ModelRequest, Reply, Usage
 from agents.messages import Block, Json, Message, Text, Thinking, ToolResult, ToolUse
-from agents.providers.calling import call_provider, token_count
+from agents.providers.calling import call_provider, encoded, token_count
 from agents.records import compact
 
 
@@ -30,7 +30,9 @@ class ClaudeModel:
         ]
         if request.briefing:
             system.append({"type": "text", "text": request.briefing})
-        body: dict[str, Any] = {
+        body = {
+            "model": self._model,
+            "max_tokens": self._most_tokens,
             "system": system,
             "messages": [_message(message) for message in request.messages],
             "tools": [
@@ -39,11 +41,8 @@ class ClaudeModel:
             ],
         }
         return call_provider(
-            # As `extra_body`, the long parts skip the SDK's walk over their types, which costs more than all else.
             lambda timeout: _reply(
-                client.messages.create(
-                    model=self._model, max_tokens=self._most_tokens, messages=[], extra_body=body, timeout=timeout
-                )
+                client.post("/v1/messages", content=encoded(body), cast_to=object, options={"timeout": timeout})
             ),
             sdk=anthropic,
             key=client.api_key or client.auth_token or "",
@@ -65,15 +64,16 @@ def _block(block: Block) -> Json:
 
 def _reply(answer: Any) -> Reply:
     blocks: list[Block] = []
-    for block in answer.content:
-        if block.type == "tool_use":
-            blocks.append(ToolUse(str(block.id), str(block.name), block.input))
-        elif block.type in ("thinking", "redacted_thinking"):
-            blocks.append(Thinking(block.to_dict()))
-        elif block.type == "text" and block.text.strip():  # An empty text block is refused when sent back.
-            blocks.append(Text(block.text))
+    for block in answer["content"]:
+        if block["type"] == "tool_use":
+            blocks.append(ToolUse(str(block["id"]), str(block["name"]), block.get("input")))
+        elif block["type"] in ("thinking", "redacted_thinking"):
+            blocks.append(Thinking(block))
+        elif block["type"] == "text" and block["text"].strip():  # An empty text block is refused when sent back.
+            blocks.append(Text(block["text"]))
     fresh, cached, written, output = (
-        token_count(getattr(answer.usage, f"{name}_tokens", 0))
+        token_count(answer.get("usage"), f"{name}_tokens")
         for name in ("input", "cache_read_input", "cache_creation_input", "output")
     )
-    return Reply(tuple(blocks), str(answer.stop_reason), Usage(fresh + cached + written, cached, written, output))
+    usage = Usage(fresh + cached + written, cached, written, output)
+    return Reply(tuple(blocks), str(answer.get("stop_reason")), usage)

@@ -10,7 +10,7 @@ import openai
 
 from agents.interface import ModelRequest, Reply, Usage
 from agents.messages import Block, Json, Message, Text, Thinking, ToolUse
-from agents.providers.calling import call_provider, token_count
+from agents.providers.calling import call_provider, encoded, token_count
 from agents.records import compact
 
 INLINE_THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)", re.DOTALL)
@@ -32,7 +32,8 @@ class OpenAIModel:
     def complete(self, request: ModelRequest) -> Reply:
         # These servers cache a repeated prefix by themselves, so the stable text goes first.
         system = {"role": "system", "content": f"{request.agent.instructions}\n\n{request.briefing}".strip()}
-        body: dict[str, Any] = {
+        body: Json = {
+            "model": self._model,
             "messages": [system, *(part for message in request.messages for part in _messages(message))],
             **self._limit,
         }
@@ -45,16 +46,13 @@ class OpenAIModel:
                 }
                 for tool in request.agent.tools
             ]
-        return call_provider(
-            # As `extra_body`, the long parts skip the SDK's slow walk over their types.
-            lambda timeout: _reply(
-                self._client.chat.completions.create(model=self._model, messages=[], extra_body=body, timeout=timeout),
-                request,
-            ),
-            sdk=openai,
-            key=self._client.api_key,
-            seconds=request.timeout_seconds,
-        )
+
+        def send(timeout: float) -> Reply:
+            options: openai.RequestOptions = {"timeout": timeout, "security": {"bearer_auth": True}}
+            answer = self._client.post("/chat/completions", content=encoded(body), cast_to=object, options=options)
+            return _reply(answer, request)
+
+        return call_provider(send, sdk=openai, key=self._client.api_key, seconds=request.timeout_seconds)
 
 
 def _messages(message: Message) -> list[Json]:
@@ -78,33 +76,35 @@ def _messages(message: Message) -> list[Json]:
 
 
 def _reply(answer: Any, request: ModelRequest) -> Reply:
-    choice = answer.choices[0]
-    message = choice.message
-    content = message.content or ""
+    choice = answer["choices"][0]
+    message = choice["message"]
+    content = message.get("content") or ""
     blocks: list[Block] = [
         Thinking({"thinking": thought, "field": field})
         for field in ("reasoning_content", "reasoning")
-        if (thought := getattr(message, field, None))
+        if (thought := message.get(field))
     ]
     blocks += [Thinking({"thinking": thought}) for thought in INLINE_THINKING.findall(content)]
     if text := INLINE_THINKING.sub("", content).rpartition("</think>")[2].strip():
         blocks.append(Text(text))
 
-    calls = message.tool_calls or []
+    calls = message.get("tool_calls") or []
     used = {call.id for earlier in request.messages for call in earlier.calls}
     for call in calls:
-        call_id = str(call.id) if call.id and call.id not in used else f"reservo_call_{len(used)}"
+        given_id, function = call.get("id"), call["function"]
+        call_id = str(given_id) if given_id and given_id not in used else f"reservo_call_{len(used)}"
         used.add(call_id)
-        blocks.append(ToolUse(call_id, str(call.function.name), _arguments(call.function.arguments)))
+        blocks.append(ToolUse(call_id, str(function.get("name")), _arguments(function.get("arguments"))))
 
     # Some servers say "stop" after tool calls, so the calls decide, unless the reply is unfinished.
-    stop_reason = UNFINISHED.get(choice.finish_reason, "tool_use" if calls else "end_turn")
+    stop_reason = UNFINISHED.get(choice.get("finish_reason"), "tool_use" if calls else "end_turn")
+    counts = answer.get("usage") or {}
     usage = Usage(
-        input_tokens=token_count(getattr(answer.usage, "prompt_tokens", 0)),
-        cached_tokens=token_count(getattr(getattr(answer.usage, "prompt_tokens_details", None), "cached_tokens", 0)),
-        output_tokens=token_count(getattr(answer.usage, "completion_tokens", 0)),
+        input_tokens=token_count(counts, "prompt_tokens"),
+        cached_tokens=token_count(counts.get("prompt_tokens_details"), "cached_tokens"),
+        output_tokens=token_count(counts, "completion_tokens"),
     )
-    return Reply(tuple(blocks), "refusal" if message.refusal else stop_reason, usage)
+    return Reply(tuple(blocks), "refusal" if message.get("refusal") else stop_reason, usage)
 
 
 def _arguments(given: object) -> object:
