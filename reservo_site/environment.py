@@ -59,7 +59,7 @@ def secret_key(data_dir: Path) -> str:
 def sqlite_database(path: Path | str) -> dict[str, Any]:
     # On SQLite's defaults a transaction that reads and then writes fails instead of waiting its turn.
     options = {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"}
-    return {"ENGINE": "django.db.backends.sqlite3", "NAME": str(path), "OPTIONS": options, "CONN_MAX_AGE": None}
+    return {"ENGINE": "reservo_site.common.sqlite", "NAME": str(path), "OPTIONS": options, "CONN_MAX_AGE": None}
 
 
 def database(data_dir: Path) -> dict[str, Any]:

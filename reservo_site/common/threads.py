@@ -12,11 +12,8 @@ Result = TypeVar("Result")
 
 
 def release_connection() -> None:
-    """Give this thread's database connection back before a long wait.
-
-    PostgreSQL's are pooled and scarce. SQLite's cost nothing to keep and something to open.
-    """
-    if not connection.in_atomic_block and connection.vendor != "sqlite":
+    """Give this thread's database connection back to the pool before a long wait."""
+    if not connection.in_atomic_block:
         connection.close()
 
 
