@@ -1,19 +1,19 @@
 """100 members in mid-turn at all times, with 2 s a model call. Provider, members and server share the machine."""
 
 import re
-import ssl
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
-
-import httpx2
+from http.client import HTTPConnection, HTTPException
+from http.cookies import SimpleCookie
+from itertools import cycle
+from urllib.parse import urlencode
 
 from benchmarks.support import report, scratch_folder
 from tests.support.processes import Postgres, Space
 from tests.support.provider import FANOUT, Provider
 
 MEMBERS, TURNS_EACH, CALL_SECONDS, POLL_SECONDS = 100, 5, 2, 1
-NO_TLS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # Loading certificates for each browser would take seconds.
 LINKS = """
 from django.utils import timezone
 from reservo_site.accounts.credentials import make_sign_in_path
@@ -23,39 +23,56 @@ for user in User.objects.filter(username__startswith="member"):
 
 
 class Browser:
-    """Signs in by link, and then sends and polls just as the chat page does."""
+    """Signs in by link, and then sends and polls just as the chat page does.
 
-    def __init__(self, url: str, link: str) -> None:
-        self.client = httpx2.Client(base_url=url, follow_redirects=True, timeout=90, trust_env=False, verify=NO_TLS)
-        self.client.get(link)
-        self.client.headers.update({"HX-Request": "true", "X-CSRFToken": self.client.cookies["csrftoken"]})
-        self.conversation = ""
+    It uses `http.client`, since a fuller client would take a fifth of a core from the server.
+    """
+
+    def __init__(self, port: int, link: str) -> None:
+        self.connection = HTTPConnection("127.0.0.1", port, timeout=90)
+        self.cookies, self.headers, self.conversation = SimpleCookie(), {}, ""
+        self.request("GET", link)
+        self.request("GET", "/")
+        self.headers |= {"HX-Request": "true", "X-CSRFToken": self.cookies["csrftoken"].value}
+        self.headers["Content-Type"] = "application/x-www-form-urlencoded"
+
+    def request(self, method: str, path: str, **form: str) -> str:
+        self.connection.request(method, path, urlencode(form).encode() or None, self.headers)
+        answer = self.connection.getresponse()
+        text = answer.read().decode()
+        if answer.status >= 400:
+            raise HTTPException(answer.status)
+        for cookie in answer.headers.get_all("Set-Cookie", []):
+            self.cookies.load(cookie)
+        self.headers["Cookie"] = "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())
+        self.conversation = self.conversation or answer.getheader("HX-Push-Url", "//").split("/")[-2]
+        return text
 
     def turn_seconds(self) -> float | None:
         """None if anything went wrong."""
         started = time.monotonic()
-        answer = self.client.post("/chat/send/", data={"text": FANOUT, "conversation": self.conversation})
-        self.conversation = self.conversation or answer.headers.get("HX-Push-Url", "//").split("/")[-2]
-        shown = answer.text
-        while answer.is_success and (poll := re.search(r'hx-get="([^"]+seen=[^"]+)"', shown)):
-            time.sleep(POLL_SECONDS)
-            answer = self.client.get(poll[1])
-            shown = answer.text or shown
-        return time.monotonic() - started if answer.is_success and "Focus comes to $60.00" in shown else None
+        try:
+            shown = self.request("POST", "/chat/send/", text=FANOUT, conversation=self.conversation)
+            while poll := re.search(r'hx-get="([^"]+seen=[^"]+)"', shown):
+                time.sleep(POLL_SECONDS)
+                shown = self.request("GET", poll[1]) or shown
+        except (HTTPException, OSError):
+            return None
+        return time.monotonic() - started if "Focus comes to $60.00" in shown else None
 
 
-def measure(name: str, **settings: str) -> None:
+def measure(name: str, *, processes: int = 1, **settings: str) -> None:
     with (
         Provider(CALL_SECONDS) as provider,
         Space(scratch_folder(), **provider.settings("anthropic"), **settings) as space,
     ):
         space.with_members(MEMBERS)
         links = space.run("shell", "-v0", "-c", LINKS).split()
-        server = space.serve()
+        ports = [space.serve().port for _ in range(processes)]
         if "RESERVO_WORKERS" in settings:
             space.start("worker")
-        members = [Browser(server.url, link) for link in links]
-        lone = min(members[0].turn_seconds() for _ in range(2))
+        members = [Browser(port, link) for port, link in zip(cycle(ports), links)]
+        lone = min(member.turn_seconds() for member in members[:3])
 
         def keep_asking(number: int) -> list[float | None]:
             time.sleep(lone * number / MEMBERS)  # They arrive over the length of one turn.
