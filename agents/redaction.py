@@ -59,7 +59,7 @@ def _public(run: AgentRun, stopped: set[str]) -> Json:
         # After its task, the first message has the context as one text, which cannot be hidden in part.
         content = message["content"][:1] if number == 0 and stopped else message["content"]
         history.append({"role": message["role"], "content": [shown(b) for b in content if b["type"] != "thinking"]})
-    handoff = getattr(run, "handoff", None)
+    handoff = getattr(run, "handoff", None) if run.trace.handoff_bytes else None  # Most turns need no query.
     return {
         "agent": run.agent,
         "task": without(run.task, stopped),

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from reservo_site.common.errors import error_response
+from reservo_site.common.errors import error_response, is_htmx
 from reservo_site.common.middleware import Handler
 
 
@@ -24,8 +24,8 @@ def report_expired_sign_in(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        to_sign_in = response.headers.get("Location", "").startswith(reverse("accounts:sign_in"))
-        if to_sign_in and request.headers.get("HX-Request"):
+        redirected_to = response.headers.get("Location")
+        if redirected_to and is_htmx(request) and redirected_to.startswith(reverse("accounts:sign_in")):
             return error_response(request, _("Your sign-in has expired. Your message is kept."), status=401)
         return response
 

@@ -41,6 +41,7 @@ def start(turn: Turn) -> None:
     """The built-in engine answers sooner than a first poll would ask, so it runs in the request."""
     if settings.RESERVO_MODEL == BUILTIN and not settings.RESERVO_WORKERS:
         run_turn(turn.pk)
+        turn.refresh_from_db()
     else:
         start_in_background(turn.pk)
 

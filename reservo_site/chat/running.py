@@ -44,9 +44,10 @@ def situation_before(turn: Turn, *, now: datetime) -> Situation:
     earlier = earlier.filter(pk__lt=turn.pk) if turn.pk else earlier
     rows = list(earlier.order_by("-id").values_list("id", "text", "answer", "facts")[:REMEMBERED_TURNS])
     links = Turn.proposals.through.objects.filter(turn_id__in=[row[0] for row in rows]).order_by("id")
-    shown = list(links.select_related("proposal__room"))
+    shown = list(links.values_list("turn_id", "proposal_id"))
+    proposals = Proposal.objects.select_related("room").in_bulk([proposal_id for _turn_id, proposal_id in shown])
     recent = [
-        Exchange(text, answer, facts, [link.proposal for link in shown if link.turn_id == pk])
+        Exchange(text, answer, facts, [proposals[proposal_id] for turn_id, proposal_id in shown if turn_id == pk])
         for pk, text, answer, facts in reversed(rows)
     ]
     return Situation(turn.member, now, recent)

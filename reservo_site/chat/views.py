@@ -4,7 +4,6 @@ import hashlib
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -15,49 +14,41 @@ from django_htmx.http import push_url
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.models import Proposal
 from reservo_site.chat import buttons, dispatch
-from reservo_site.chat.intake import LONGEST_MESSAGE, NotAccepted, accept_message
+from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import stop_turn
 from reservo_site.chat.suggestions import example_requests
-from reservo_site.chat.templatetags.chat import version
-from reservo_site.common.errors import error_response
+from reservo_site.common.errors import error_response, is_htmx
 
 TURNS_A_PAGE = 100
 CONVERSATIONS_A_PAGE = 50
-
-
-def _is_htmx(request: HttpRequest) -> bool:
-    return "HX-Request" in request.headers
 
 
 def _own_turn(request: HttpRequest, turn_id: int) -> Turn:
     return get_object_or_404(Turn, pk=turn_id, member=signed_in(request))
 
 
-def _with_everything(turns: QuerySet[Turn]) -> QuerySet[Turn]:
-    related = ("trace__runs__handoff", "proposals__room", "proposals__booking__room", "replies__author")
-    return turns.select_related("trace").prefetch_related(*related)
-
-
 def _page(request: HttpRequest, conversation: Conversation | None, *, status: int = 200, **more: str) -> HttpResponse:
-    context: dict[str, object] = {"conversation": conversation, "longest": LONGEST_MESSAGE, **more}
+    context: dict[str, object] = {"conversation": conversation, **more}
     if conversation:
-        pages = Paginator(_with_everything(conversation.turns.order_by("-id")), TURNS_A_PAGE)
-        page = pages.get_page(request.GET.get("page"))
+        related = ("trace__runs__handoff", "proposals__room", "proposals__booking__room", "replies__author")
+        turns = conversation.turns.select_related("trace").prefetch_related(*related).order_by("-id")
+        page = Paginator(turns, TURNS_A_PAGE).get_page(request.GET.get("page"))
         context |= {"page": page, "turns": list(page)[::-1], "is_busy": any(not turn.is_finished for turn in page)}
     else:
         context["examples"] = example_requests()
     return render(request, "chat/page.html", context, status=status)
 
 
-def _show(request: HttpRequest, turn: Turn) -> HttpResponse:
-    """The turn, and the state of the proposals that it may have settled, wherever they are on the page."""
-    if not _is_htmx(request):
+def _show(request: HttpRequest, turn: Turn, template: str = "chat/update.html") -> HttpResponse:
+    """The turn and, once it has ended, the proposals that it may have settled, wherever they are on the page."""
+    if not is_htmx(request):
         return redirect(f"{turn.conversation.get_absolute_url()}#turn-{turn.pk}")
-    turn = _with_everything(Turn.objects.select_related("conversation")).get(pk=turn.pk)
-    settled = Proposal.objects.filter(turns__conversation=turn.conversation).exclude(status=Proposal.Status.PENDING)
-    context = {"turn": turn, "conversation": turn.conversation, "settled": settled.order_by("-id")[:12]}
-    return render(request, "chat/update.html", context)
+    context: dict[str, object] = {"turn": turn}
+    if turn.is_finished:
+        proposals = Proposal.objects.filter(turns__conversation=turn.conversation_id)
+        context["settled"] = proposals.exclude(status=Proposal.Status.PENDING).order_by("-id")[:12]
+    return render(request, template, context)
 
 
 @login_required
@@ -91,13 +82,14 @@ def send(request: HttpRequest) -> HttpResponse:
     try:
         turn, is_new = accept_message(member=member, conversation=conversation, text=text, key=key, now=timezone.now())
     except NotAccepted as error:
-        if _is_htmx(request):
+        if is_htmx(request):
             return error_response(request, str(error), status=error.status)
         return _page(request, conversation, status=error.status, error=str(error), draft=text)
     if is_new:
         dispatch.start(turn)
-    response = _show(request, turn)
-    return response if conversation else push_url(response, turn.conversation.get_absolute_url())
+    if conversation:
+        return _show(request, turn)
+    return push_url(_show(request, turn, "chat/opened.html"), turn.conversation.get_absolute_url())
 
 
 @login_required
@@ -107,7 +99,8 @@ def poll(request: HttpRequest, turn_id: int) -> HttpResponse:
     turn, now = _own_turn(request, turn_id), timezone.now()
     if turn.lease_until and turn.lease_until < now:
         dispatch.recover_turns(now=now, conversation=turn.conversation)
-    return HttpResponse(status=204) if request.GET.get("seen") == version(turn) else _show(request, turn)
+        turn.refresh_from_db()
+    return _show(request, turn)
 
 
 @login_required
@@ -148,7 +141,7 @@ def feedback(request: HttpRequest, turn_id: int) -> HttpResponse:
     turn, given = _own_turn(request, turn_id), request.POST.get("feedback", "")
     if given in Turn.Feedback.values and turn.is_finished:
         buttons.give_feedback(turn, feedback=given, comment=request.POST.get("comment"))
-    return render(request, "chat/feedback.html", {"turn": turn}) if _is_htmx(request) else _show(request, turn)
+    return render(request, "chat/feedback.html", {"turn": turn}) if is_htmx(request) else _show(request, turn)
 
 
 @login_required

@@ -8,10 +8,14 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 
+def is_htmx(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
 def error_response(request: HttpRequest, message: str, *, status: int, code: str = "error") -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message, "code": code}, status=status)
-    if request.headers.get("HX-Request"):
+    if is_htmx(request):
         return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")
     # Rendered without the request, so that it needs neither the session nor the database.
     return HttpResponse(render_to_string("error.html", {"message": message}), status=status)

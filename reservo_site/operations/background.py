@@ -1,5 +1,6 @@
 """The threads that a server or worker starts: one for each job, and one that warms the engine up."""
 
+import gc
 import logging
 import sys
 import threading
@@ -40,6 +41,8 @@ def _warm_up() -> None:
         if settings.RESERVO_MODEL != BUILTIN:
             remote_model(settings.RESERVO_MODEL)  # Importing an SDK takes seconds.
         warm_up()
+        gc.collect()
+        gc.freeze()  # What is loaded by now stays for good, and walking it would pause every thread.
     except Exception:
         logger.exception("Warming up failed")
     finally:

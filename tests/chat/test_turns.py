@@ -1,7 +1,9 @@
+import re
 import time
 from datetime import timedelta
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from reservo_site.bookings.models import Booking
@@ -91,3 +93,24 @@ def test_a_stopped_turn_proposes_nothing_and_keeps_its_trace(chat, llm, pro):
     gate.set()
     eventually(Turn.objects.filter(trace__isnull=False).count, 1)
     assert (Turn.objects.get().status, pro.proposals.count()) == ("stopped", 0)
+
+
+def test_a_poll_is_empty_until_the_turn_moves_on_and_tells_a_stranger_nothing(pro, django_assert_num_queries):
+    turn, _ = accept_message(member=pro, conversation=None, text="hello", now=NOW)
+    client, htmx = client_for(pro), {"HX-Request": "true"}
+    address = re.search(r'hx-get="([^"]+)"', client.get(turn.conversation.get_absolute_url()).text)[1]
+    with django_assert_num_queries(1):
+        assert client.get(address, headers=htmx).status_code == 204
+    assert Client().get(address[:-1], headers=htmx).status_code == 401
+    Turn.objects.update(progress=[{"agent": "policy_agent", "done": False}])
+    assert "Policy agent: working" in client.get(address, headers=htmx).text
+    assert Client().get(address, headers=htmx).status_code == 401
+
+
+def test_a_poll_starts_a_dead_turn_again(pro, clock, monkeypatch):
+    monkeypatch.setattr(dispatch, "start_in_background", running.run_turn)
+    turn, _ = accept_message(member=pro, conversation=None, text="hello", now=NOW)
+    client = client_for(pro)
+    address = re.search(r'hx-get="([^"]+)"', client.get(turn.conversation.get_absolute_url()).text)[1]
+    clock.shift(timedelta(minutes=1))
+    assert "Hello! I can" in client.get(address, headers={"HX-Request": "true"}).text

@@ -1,4 +1,3 @@
-import hashlib
 import secrets
 
 from django import template
@@ -8,6 +7,7 @@ from agents.redaction import member_runs
 from reservo_site.accounts.models import User
 from reservo_site.chat import cards, story
 from reservo_site.chat.models import Conversation, Turn
+from reservo_site.chat.polling import progress_mark
 from reservo_site.common import formats
 
 LISTED_CONVERSATIONS = 30
@@ -39,5 +39,4 @@ def latest_conversations(member: User) -> QuerySet[Conversation]:
 
 @register.filter
 def version(turn: Turn) -> str:
-    """Changes whenever a poll would have something new to show."""
-    return hashlib.sha256(f"{turn.is_finished}{turn.progress}".encode()).hexdigest()[:12]
+    return progress_mark(turn.pk, turn.progress)

@@ -11,6 +11,7 @@ from waitress.server import create_server
 from reservo_site.common.middleware import LARGEST_UPLOAD_BYTES
 from reservo_site.concierge.builtin.warmup import fetch_when_warming_up
 from reservo_site.operations.database import migrate
+from reservo_site.operations.process import prepare_for_many_threads
 
 
 class Command(BaseCommand):
@@ -50,8 +51,7 @@ class Command(BaseCommand):
             )
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another --port, or PORT.") from None
-        # A thread in a transaction needs the interpreter back after each statement, while others wait for it.
-        sys.setswitchinterval(0.001)
+        prepare_for_many_threads()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.stdout.write(f"Reservo is at {settings.RESERVO_URL}. Ctrl-C stops it.")
         self.stdout.flush()

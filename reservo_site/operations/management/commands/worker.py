@@ -5,6 +5,7 @@ from django.core.management import BaseCommand, CommandError
 
 from reservo_site.operations.background import start_background_work
 from reservo_site.operations.database import migrate
+from reservo_site.operations.process import prepare_for_many_threads
 
 
 class Command(BaseCommand):
@@ -16,6 +17,7 @@ class Command(BaseCommand):
         from reservo_site.operations.worker import run_worker  # It needs Procrastinate among the apps.
 
         migrate()
+        prepare_for_many_threads()
         start_background_work()
         self.stdout.write(f"This worker answers up to {settings.RESERVO_TURNS_AT_ONCE} turns at once.")
         self.stdout.flush()
