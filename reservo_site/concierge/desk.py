@@ -12,6 +12,7 @@ from agents.session import Limits, Session
 from agents.supervisor import supervise
 from reservo_site.common.threads import Threads, release_connection
 from reservo_site.concierge import providers
+from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.model import BuiltinModel
 from reservo_site.concierge.compose import Answer, compose
 from reservo_site.concierge.situation import Situation
@@ -28,6 +29,8 @@ def answer_message(
     builtin = BuiltinModel(situation)
     skipped = "" if model_name == builtin.name else providers.reason_to_skip(model_name, now=situation.now)
     model = builtin if model_name == builtin.name or skipped else providers.remote_model(model_name)
+    if model is builtin:
+        shipped()  # With a cold cache this trains, which must not count against the turn's deadline.
     answer = consult(model, text, situation, builtin=builtin, watch=watch, show_again=show_again)
     answer.model, answer.fallback = model_name, skipped
     if model is not builtin and answer.report:

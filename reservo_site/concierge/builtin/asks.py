@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reservo_site.concierge.builtin.clauses import ROOM_REQUESTS, SMALL_TALK, Clause
+from reservo_site.concierge.builtin.labelling import ROOM_REQUESTS, SMALL_TALK, Clause
 from reservo_site.concierge.builtin.phrase import Phrase, joined
 
 FEE_TOPICS = ("cancellation", "no_show")

@@ -7,15 +7,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cache
+from itertools import groupby
 
 from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.entities import entity_kind
+from reservo_site.concierge.builtin.grammar.times import Clock
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.tokens import Token, respell, split_words
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 from reservo_site.concierge.details import Details
 
-ACTIONS = {"book", "move", "cancel"}
+SENSES = (
+    *("unsure", "condition", "no", "yes", "keep", "book", "move", "cancel", "alone", "thanks"),
+    *("holding", "booking", "room", "singular", "plural", "harmless"),
+)
 LONGEST_PHRASE = 6
 BREAK, QUESTION, DETAIL, UNKNOWN = ",", "?", "#", "unknown"
 
@@ -30,25 +35,40 @@ class Assent(Enum):
 def read_assent(message: Phrase, proposed: Sequence[Details]) -> Assent:
     actions: set[str] = {details.action or "book" for details in proposed}
     senses = _senses(_words(message, proposed), actions, message.language)
-    # "Just that one" adds nothing to a single booking, and takes a great deal from several.
-    is_several = len(proposed) > 1 or any(details.weeks for details in proposed)
-    senses = [sense if sense != "singular" else DETAIL if is_several else "harmless" for sense in senses]
-    telling = [sense for sense in senses if sense != "harmless"]
-    found = set(telling)
-    if "unsure" in found:
-        return Assent.NEITHER
+    if "alone" in senses and set(senses) <= {"alone", "thanks"}:
+        return Assent.YES
+    telling = _telling(senses, proposed, actions)
+    found, agreeing = set(telling), {"yes", *actions}
     # "Yes, cancel it" is no plain yes to a cancellation and a booking together.
     names_only_some = bool(found & actions) and not actions <= found
-    agreeing = {"yes", *actions}
-    if (found and found <= agreeing | {"plea"} and not names_only_some) and (found & agreeing or senses == ["plea"]):
+    if found and found <= agreeing and not names_only_some:
         return Assent.YES
-    # "Cancel it" turns a booking down, and "keep it" a move or a cancellation.
-    turns_down = "no" in found or ("keep" in found and "book" not in actions)
-    turns_down |= "cancel" in found - actions and not message.says("mine")
     opens_with_yes = bool(telling) and telling[0] in agreeing
-    if turns_down and not found & {DETAIL, QUESTION} and not (opens_with_yes and found >= {"condition", UNKNOWN}):
+    if _turns_down(found, actions, message) and not (opens_with_yes and UNKNOWN in found):  # "Yes, don't worry."
         return Assent.NO
     return Assent.YES_AND if opens_with_yes else Assent.NEITHER
+
+
+def _telling(senses: list[str], proposed: Sequence[Details], actions: set[str]) -> list[str]:
+    """Less those that add nothing to these proposals. Beside others, the same words may."""
+    is_several = len(proposed) > 1 or any(details.weeks for details in proposed)
+    adds_nothing = {
+        **dict.fromkeys(("harmless", "thanks", "alone"), True),
+        "holding": "cancel" not in actions or "cancel" in senses,
+        "booking": len(actions) == 1,
+        "room": "move" not in actions,
+        "singular": not is_several,
+        "plural": is_several,
+    }
+    return [sense for sense in senses if not adds_nothing.get(sense)]
+
+
+def _turns_down(found: set[str], actions: set[str], message: Phrase) -> bool:
+    if found & {DETAIL, QUESTION, "unsure", "singular"}:
+        return False
+    # "Cancel it" turns a booking down, and "keep it" a move or a cancellation.
+    cancels_it = "cancel" in found - actions and not message.says("mine")
+    return "no" in found or cancels_it or ("keep" in found and "book" not in actions)
 
 
 @cache
@@ -67,12 +87,13 @@ def _phrases(language: str) -> dict[str, set[str]]:
 def _senses(words: list[str], actions: set[str], language: str) -> list[str]:
     """The sense of each longest known phrase, so that "no problem" is a yes and "I'm good" a no."""
     phrases, senses, index = _phrases(language), [], 0
+    # A phrase with several senses takes the first of these: "me sirve" is a yes, unless it is said of a cancellation.
+    order = (*sorted(actions), *(["holding"] if "cancel" in actions else []), *SENSES)
     while index < len(words):
         sizes = range(min(LONGEST_PHRASE, len(words) - index), 0, -1)
         size = next((size for size in sizes if " ".join(words[index : index + size]) in phrases), 1)
         options = phrases.get(" ".join(words[index : index + size]))
         if options:
-            order = (*actions, "unsure", "condition", "no", "yes", "keep", *ACTIONS, "plea", "singular", "harmless")
             senses.append(next(sense for sense in order if sense in options))
         elif words[index] != BREAK:
             senses.append(words[index] if words[index] in (QUESTION, DETAIL) else UNKNOWN)
@@ -85,22 +106,38 @@ def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
     for index, token in enumerate(message):
         if token.any("stop", "pause", "dash"):
             words.append(QUESTION if token.text == "?" or "opens_question" in token else BREAK)
-        elif not entity_kind(token) or (len(proposed) > 1 and token.text in _phrases(message.language)):  # "las dos"
-            words += [_as_meant(word.text, message.language) for word in split_words(message.typed_for(token))]
+        elif _counts_them(token, proposed):
+            continue
+        elif not entity_kind(token):
+            typed = message.typed_for(token)
+            is_another_tense = len(typed) > 4 and typed[-1] in "éóÉÓ"  # "Reservé" is not "reserve".
+            words += [typed] if is_another_tense else [_as_meant(w.text, message.language) for w in split_words(typed)]
         elif not _repeats(token, message.at(index - 1), proposed):
             words.append(DETAIL)
     return words
 
 
+def _counts_them(token: Token, proposed: Sequence[Details]) -> bool:
+    """As in "all three" or "las dos". "A las dos" may be a time."""
+    is_bare_hour = "start" in token and not token.any("at", "towards") and token["start"] == Clock(len(proposed))
+    return len(proposed) > 1 and (is_bare_hour or token.tags.get("number") == len(proposed))
+
+
 def _as_meant(word: str, language: str) -> str:
-    """Abbreviations and "siii" are read, but a guess at a short word is not: no yes may rest on one."""
+    """Abbreviations, "siii" and slips in a long word are read. No yes rests on a guess at a short word or a tense."""
     for code in (language, *LANGUAGES):
         mended = respell(word, code)
-        if mended != word and (word in vocabulary(code).spellings or set(mended) == set(word) or len(word) > 6):
+        is_a_slip = len(word) > 6 and word[-2:] == mended[-2:]
+        has_the_same_letters = sorted(word) == sorted(mended) or _undoubled(word) == _undoubled(mended)
+        if mended != word and (word in vocabulary(code).spellings or has_the_same_letters or is_a_slip):
             return mended
         if word in vocabulary(code).own_words:
             break
     return word
+
+
+def _undoubled(word: str) -> list[str]:
+    return [letter for letter, _ in groupby(word)]
 
 
 def _repeats(token: Token, before: Token, proposed: Sequence[Details]) -> bool:

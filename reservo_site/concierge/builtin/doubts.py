@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from reservo_site.concierge.builtin.asks import FEE_TOPICS
-from reservo_site.concierge.builtin.clauses import REQUESTS, ROOM_REQUESTS, Clause, is_about_our_rooms
+from reservo_site.concierge.builtin.labelling import REQUESTS, ROOM_REQUESTS, Clause, is_about_our_rooms
 from reservo_site.concierge.builtin.phrase import Phrase, joined
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 

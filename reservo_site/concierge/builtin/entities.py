@@ -4,7 +4,8 @@ from datetime import date
 
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.grammar.amounts import COUNTS, LENGTHS, NUMBERS
-from reservo_site.concierge.builtin.grammar.days import COMPOUND_DAYS, DAYS
+from reservo_site.concierge.builtin.grammar.compound_days import COMPOUND_DAYS
+from reservo_site.concierge.builtin.grammar.days import DAYS
 from reservo_site.concierge.builtin.grammar.patterns import Calendar
 from reservo_site.concierge.builtin.grammar.times import CLOCKS, HALVES, TIMES
 from reservo_site.concierge.builtin.tokens import Token, split_words, tag_words

@@ -69,12 +69,15 @@ def _part(work: Work) -> Json:
 
 def _delegate(plan: Plan) -> list[Call]:
     alone = [_part(chain[0]) for chain in plan.chains if len(chain) == 1]
-    calls: list[Call] = [("chain_subtasks", {"subtasks": [*map(_part, c)]}) for c in plan.chains if len(c) > 1]
-    calls = calls[:MOST_REMARKS]
+    chains = [chain for chain in plan.chains if len(chain) > 1]
+    calls: list[Call] = [("chain_subtasks", {"subtasks": [*map(_part, chain)]}) for chain in chains[:MOST_REMARKS]]
     if alone:
         calls.append(("route_to_agent", alone[0]) if len(alone) == 1 else ("split_into_subtasks", {"subtasks": alone}))
     calls += [("ask_member", question) for question in plan.questions[:MOST_REMARKS]]
-    calls += [("cannot_answer", {"part": part}) for part in plan.outside[:MOST_REMARKS]]
+    outside = [*plan.outside, *(work.task for chain in chains[MOST_REMARKS:] for work in chain)]
+    if outside[MOST_REMARKS:]:  # One reply has room for only so many calls, so the last names all the rest.
+        outside[MOST_REMARKS - 1 :] = [" … ".join(outside[MOST_REMARKS - 1 :])[:2000]]
+    calls += [("cannot_answer", {"part": part}) for part in outside]
     return calls + ([("ask_for_person", {})] if plan.wants_a_person else [])
 
 

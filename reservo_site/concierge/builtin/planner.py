@@ -5,7 +5,7 @@ from typing import cast
 
 from agents.messages import Json
 from reservo_site.concierge.builtin.asks import FEE_TOPICS, Ask
-from reservo_site.concierge.builtin.clauses import ROOM_REQUESTS
+from reservo_site.concierge.builtin.labelling import ROOM_REQUESTS
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.requests.cancelling import read_cancellation
 from reservo_site.concierge.builtin.requests.context import Context
@@ -66,7 +66,7 @@ def _plan_room_request(ask: Ask, plan: Plan, context: Context) -> None:
     phrase = ask.phrase
     label, carries_on = meant_action(ask, context)
     action = cast(Action, label)
-    if label == "offtopic" or (label == "book" and phrase.says("other_rhythm")):
+    if label == "offtopic" or (label == "book" and (phrase.says("other_rhythm") or phrase.tagged("other_rhythm"))):
         plan.outside.append(phrase.typed)
     elif label == "statement":
         plan.add("pricing_agent", phrase, read_statement(phrase, context))

@@ -33,7 +33,7 @@ _training = threading.Lock()
 
 
 def find_policy(
-    question: str | Phrase, policies: Sequence[Policy], *, least: float = LEAST_CONFIDENCE, use_encoder: bool = True
+    question: str | Phrase, policies: Sequence[Policy], *, least: float = LEAST_CONFIDENCE
 ) -> Policy | None:
     if not policies:
         return None
@@ -41,7 +41,7 @@ def find_policy(
     asked = set(words_in(phrase.typed))
     if len(named := [policy for policy in policies if asked & _own_words(policy)]) == 1:
         return named[0]
-    found = policy_classifier(policies).probabilities(phrase, use_encoder=use_encoder)
+    found = policy_classifier(policies).probabilities(phrase)
     best = max(policies, key=lambda policy: found.get(policy.slug, 0))
     return best if found.get(best.slug, 0) >= least else None
 

@@ -6,12 +6,13 @@ from functools import cached_property
 from reservo_site.bookings.models import Policy, Proposal, Space
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.common import formats
-from reservo_site.concierge.builtin.asks import Reading, group_clauses
+from reservo_site.concierge.builtin.asks import Ask, Reading, group_clauses
 from reservo_site.concierge.builtin.assent import Assent, read_assent
 from reservo_site.concierge.builtin.catalog import Catalog
-from reservo_site.concierge.builtin.clauses import REQUESTS, Clause, Labelling, split_clauses
+from reservo_site.concierge.builtin.clauses import split_clauses
 from reservo_site.concierge.builtin.doubts import reconsider
 from reservo_site.concierge.builtin.entities import find_entities
+from reservo_site.concierge.builtin.labelling import REQUESTS, Clause, Labelling
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.planner import Plan, plan_message
@@ -60,9 +61,7 @@ class Reader:
 
     def assent_to(self, proposals: Sequence[Proposal]) -> Assent:
         assent = read_assent(self.message, [details_of(proposal) for proposal in proposals])
-        if assent is Assent.NO and any(ask.label in QUESTIONS and ask.phrase.is_asked for ask in self.reading.asks):
-            return Assent.NEITHER
-        return assent
+        return Assent.NEITHER if assent is Assent.NO and any(map(_asks_for_more, self.reading.asks)) else assent
 
     def _past_the_yes(self) -> Phrase:
         """In "sí, pero a las once" the request starts after the yes."""
@@ -81,3 +80,10 @@ class Reader:
         self._policy_checks += 1
         policies = list(Policy.objects.all()) if self._policy_checks <= MOST_POLICY_CHECKS else []
         return find_policy(phrase, policies, least=confidence) is not None
+
+
+def _asks_for_more(ask: Ask) -> bool:
+    """What follows the no in "no, is there wifi?" or "no, book the cheapest"."""
+    if ask.label == "book":
+        return ask.phrase.says("cheapest", "largest")
+    return ask.label in QUESTIONS and ask.phrase.is_asked

@@ -63,11 +63,58 @@ NUMBERS = [
         ("book Focus tomorrow at 25:70 for an hour", ["start"]),
         ("book Focus tomorrow for an hour between 2 and 6", ["start"]),
         ("book Focus at 9 for an hour", ["date"]),
+        ("book Focus Friday, March 4 from 10 to 11", ["date"]),
+        ("book Focus Friday after next from 10 to 11", ["date"]),
+        ("book Focus on Easter Monday from 10 to 11", ["date"]),
+        ("book Focus on Diwali from 10 to 11", ["date"]),
+        ("book Focus after Friday from 10 to 11", ["date"]),
+        ("reserva Focus el viernes de la otra semana de 10 a 11", ["date"]),
+        ("reserva Focus el viernes después de semana santa de 10 a 11", ["date"]),
+        ("reserva Focus un viernes de abril de 10 a 11", ["date"]),
+        ("book Focus tomorrow before 11:00 for 1 hour", ["start"]),
+        ("book Focus tomorrow by 11am for 1 hour", ["start"]),
+        ("reserva Focus mañana antes de las 12, una hora", ["start"]),
+        ("book Focus tomorrow at 10 for 2 or 3 hours", ["duration"]),
+        ("book Focus tomorrow at 10 for 2-3 hours", ["duration"]),
+        ("book any room but Focus tomorrow 10 to 11", ["room"]),
+        ("book a room for 3 other than Focus tomorrow 10 to 11", ["room"]),
+        ("reserva cualquier sala menos Focus mañana de 10 a 11", ["room"]),
     ],
 )
 def test_what_is_missing_or_unread_is_asked_for_and_never_guessed(chat, text, missing):
     turn = chat.say(text)
     assert (facts(turn, "question", "missing"), turn["proposals"]) == ([missing], [])
+
+
+@pytest.mark.parametrize(
+    ("text", "starts"),
+    [
+        ("book Focus the day before Friday from 10 to 11", ["03-04 10:00"]),
+        ("reserva Focus el día después del viernes de 10 a 11", ["03-06 10:00"]),
+        ("book Focus Thursday and Friday next week from 10 to 11", ["03-11 10:00", "03-12 10:00"]),
+        ("book Focus Friday and Monday next week from 10 to 11", ["03-05 10:00", "03-08 10:00"]),
+        ("book Focus tomorrow after 2pm and before 4pm", ["03-03 14:00"]),
+        ("book Focus every 3 weeks on Monday from 10 to 11 until June", []),
+        ("reserva Focus cada tres semanas el lunes de 10 a 11 hasta junio", []),
+    ],
+)
+def test_the_words_around_a_day_or_time_are_not_dropped(chat, text, starts):
+    assert sorted(start for _, _, start, _ in proposed(chat.say(text))) == starts
+
+
+def test_bookings_after_a_day_leave_that_day_out(chat, pro):
+    for day in (4, 5, 8):
+        book(pro, "Focus", f"03-0{day} 10:00", "11:00")
+    assert proposed(chat.say("cancel all my bookings after Friday")) == [("cancel", "Focus", "03-08 10:00", "11:00")]
+
+
+def test_a_count_of_rooms_is_no_time(chat):
+    assert len(facts(chat.say("el precio de las cuatro salas por dos horas"), "quote")) == 3
+
+
+def test_a_no_with_another_order_keeps_the_order(chat):
+    chat.say("book Studio tomorrow from 10 to 11")
+    assert proposed(chat.say("no, book the biggest room")) == [("book", "Boardroom", "03-03 10:00", "11:00")]
 
 
 def test_an_hour_that_is_open_twice_offers_both(chat):

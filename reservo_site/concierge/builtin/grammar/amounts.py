@@ -35,6 +35,8 @@ def _is_a_time(match: Match) -> bool:
         match.before(2).any("hm", "am", "pm", "clock_hour") or ("number" in match.before(2) and "and" not in before)
     )
     terse = "terse_hour" in unit
+    if ends_a_range and "for" in match.before(3) and _count(match) < SHORTEST_CLOCK_HOUR:
+        return False  # "For 2-3 hours."
     opens_a_range = terse and match.after().any("to", "dash", "until") and match.after(2).any("number", "hm")
     after_at = "at" in before and not before.any("to", "roughly")
     late = _count(match) > 12 or (terse and _count(match) >= SHORTEST_CLOCK_HOUR)

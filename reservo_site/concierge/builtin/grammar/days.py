@@ -13,7 +13,7 @@ from reservo_site.concierge.builtin.grammar.patterns import Calendar, Layer, Mat
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import Tags
 
-DAYS, COMPOUND_DAYS = Layer(), Layer()
+DAYS = Layer()
 
 WEEK = timedelta(weeks=1)
 RECENT = timedelta(days=150)  # A date this little past is past; an older one means next year's.
@@ -29,20 +29,20 @@ class Day:
     or_today: bool = False  # Today's own weekday: today if the time is still ahead, and `date` otherwise.
 
 
-def _day(value: date | None, **more: object) -> Tags:
+def one_day(value: date | None, **more: object) -> Tags:
     return {"day": Day(value), **more} if value else UNREAD
 
 
 def _towards(match: Match) -> Tags:
-    """The Spanish "al" is an article that also says "to"."""
-    return {"towards": True} if "to" in match["the"] else {}
+    """The Spanish "al" is an article that also says "to", and "del" one that says "of"."""
+    return {mark: True for tag, mark in (("to", "towards"), ("of", "of_day")) if tag in match["the"]}
 
 
-def _period(first: date, last: date) -> Tags:
+def period_of(first: date, last: date) -> Tags:
     return {"period": (first, last)}
 
 
-def _number(token: Token) -> int:
+def number_in(token: Token) -> int:
     return int(token.tags.get("number") or token.tags.get("ordinal") or 0)
 
 
@@ -59,12 +59,12 @@ def _in_year(month: int, day: int, today: date, year: int | None = None) -> date
     return next((option for option in options if option and option >= today - RECENT), None)
 
 
-def _next_with_number(day: int, today: date) -> date | None:
+def next_with_number(day: int, today: date) -> date | None:
     months = (today, next_month(today), next_month(next_month(today)))
     return next((option for m in months if (option := _on(m.year, m.month, day)) and option >= today), None)
 
 
-def _monday(day: date) -> date:
+def monday_of(day: date) -> date:
     return day - day.weekday() * DAY
 
 
@@ -72,7 +72,7 @@ def _month_end(day: date) -> date:
     return next_month(day) - DAY
 
 
-def _later(start: date, count: int, unit: int) -> date | None:
+def days_later(start: date, count: int, unit: int) -> date | None:
     if count > 1000:
         return None
     if unit != 30:
@@ -90,7 +90,7 @@ def _month_start(match: Match) -> date:
     return next_month(today) if "next" in match else today.replace(day=1)
 
 
-def _starts_a_time(match: Match) -> bool:
+def starts_a_time(match: Match) -> bool:
     """Whether the number that the match ends with is the start of a time: "Monday 11-4", "Friday 2 pm"."""
     after, second = match.after(), match.after(2)
     ranges = after.any("dash", "to", "until") and second.any("number", "hm", "noon", "clock_hour")
@@ -100,13 +100,13 @@ def _starts_a_time(match: Match) -> bool:
 
 @DAYS.rule("the? relative_day")
 def relative(match: Match) -> Tags:
-    return _day(match.calendar.today + match.value("relative_day") * DAY)
+    return one_day(match.calendar.today + match.value("relative_day") * DAY)
 
 
 @DAYS.rule("tonight", "this part:morning|afternoon|evening")
 def part_of_today(match: Match) -> Tags:
     part = match["part"] if "part" in match else match["tonight"]
-    return _day(match.calendar.today, **{name: True for name in ("morning", "afternoon", "evening") if name in part})
+    return one_day(match.calendar.today, **{name: True for name in ("morning", "afternoon", "evening") if name in part})
 
 
 @DAYS.rule("the? day_word? this|next? weekday", "the? weekday next", "the? this next weekday", "every weekday")
@@ -131,7 +131,8 @@ def weekday(match: Match) -> Tags | None:
 def weekday_of_a_week(match: Match) -> Tags | None:
     if match.value("day_unit") != 7:
         return None
-    return _day(_monday(match.calendar.today) + ("next" in match["which"]) * WEEK + match.value("weekday") * DAY)
+    monday = monday_of(match.calendar.today) + ("next" in match["which"]) * WEEK
+    return one_day(monday + match.value("weekday") * DAY, week_of=monday)
 
 
 @DAYS.rule(
@@ -149,8 +150,8 @@ def month_and_day(match: Match) -> Tags | None:
         return None  # "mar 9" is Tuesday the ninth.
     if "weak_number" in match["d"] and "the" not in match and "of" not in match:
         return None
-    return _day(
-        _in_year(match.value("month"), _number(match["d"]), match.calendar.today, year), dated=True, **_towards(match)
+    return one_day(
+        _in_year(match.value("month"), number_in(match["d"]), match.calendar.today, year), dated=True, **_towards(match)
     )
 
 
@@ -162,7 +163,9 @@ def month_and_day(match: Match) -> Tags | None:
 def day_of_a_month(match: Match) -> Tags | None:
     month = _month_start(match)
     return (
-        _day(_on(month.year, month.month, _number(match["d"])), dated=True) if match.value("day_unit") == 30 else None
+        one_day(_on(month.year, month.month, number_in(match["d"])), dated=True)
+        if match.value("day_unit") == 30
+        else None
     )
 
 
@@ -173,13 +176,13 @@ def nth_weekday(match: Match) -> Tags:
         first = match.calendar.today.replace(day=1)
     days = [day for n in range(_month_end(first).day) if (day := first + n * DAY).weekday() == match.value("weekday")]
     position = match["which"].tags.get("ordinal", len(days))
-    return _day(days[position - 1] if 0 < position <= len(days) else None)
+    return one_day(days[position - 1] if 0 < position <= len(days) else None)
 
 
 @DAYS.rule(f"the day_word? {DATE_NUMBER}", f"day_word {DATE_NUMBER}", "d:ordinal")
 def day_number(match: Match) -> Tags | None:
     token = match["d"]
-    if not 0 < _number(token) <= 31 or "weak_number" in token or match.after().any(*CLOCK_WORDS[:3], "people"):
+    if not 0 < number_in(token) <= 31 or "weak_number" in token or match.after().any(*CLOCK_WORDS[:3], "people"):
         return None
     if "ordinal" in token and "digits" not in token and not ("the" in match or "day" in match.before()):
         return None
@@ -187,18 +190,18 @@ def day_number(match: Match) -> Tags | None:
         "the" in match
         and "for_days" not in match["the"]
         and "number" in token
-        and (_starts_a_time(match) or "on" not in match.before())
+        and (starts_a_time(match) or "on" not in match.before())
     ):
         return None  # "the 3 rooms", "the 10-12 slot"
     if "ordinal" in token and ("weak_number" in match.after() or "option" in match.after()):
         return None
     choice = {**token.only("ordinal"), **token.only("digits"), **_towards(match)}
-    return _day(_next_with_number(_number(token), match.calendar.today), day_number=_number(token), **choice)
+    return one_day(next_with_number(number_in(token), match.calendar.today), day_number=number_in(token), **choice)
 
 
 @DAYS.rule("iso")
 def iso(match: Match) -> Tags:
-    return _day(_on(*match["iso"]["iso"]), dated=True)
+    return one_day(_on(*match["iso"]["iso"]), dated=True)
 
 
 @DAYS.rule("the? slashed")
@@ -219,19 +222,19 @@ def _is_bookable(day: date, calendar: Calendar) -> bool:
 def some_time_from_now(match: Match) -> Tags | None:
     if "in" not in match and "relative" in match["hence"]:
         return None
-    later = _later(match.calendar.today, match["n"].tags.get("number", 1), match.value("day_unit"))
-    return _day(later, weeks_on=match.value("day_unit") in (7, 14))
+    later = days_later(match.calendar.today, match["n"].tags.get("number", 1), match.value("day_unit"))
+    return one_day(later, weeks_on=match.value("day_unit") in (7, 14))
 
 
 @DAYS.rule("the|the_hour? which:this|next day_unit", "the|the_hour? day_unit which:next")
 def week_or_month(match: Match) -> Tags | None:
     today, is_next = match.calendar.today, "next" in match["which"]
     if match.value("day_unit") == 7:
-        monday = _monday(today) + is_next * WEEK
-        return _period(monday, monday + 6 * DAY)
+        monday = monday_of(today) + is_next * WEEK
+        return period_of(monday, monday + 6 * DAY)
     if match.value("day_unit") == 30:
         first = next_month(today) if is_next else today.replace(day=1)
-        return _period(first, _month_end(first))
+        return period_of(first, _month_end(first))
     return None
 
 
@@ -242,7 +245,7 @@ def whole_month(match: Match) -> Tags | None:
     if "day_unit" in match and match.value("day_unit") != 30:
         return UNREAD
     first = _month_start(match)
-    return _period(first, _month_end(first)) | {"whole_month": match["month"].tags.get("month", first.month)}
+    return period_of(first, _month_end(first)) | {"whole_month": match["month"].tags.get("month", first.month)}
 
 
 @DAYS.rule(
@@ -252,8 +255,8 @@ def whole_month(match: Match) -> Tags | None:
 def days_of_a_month(match: Match) -> Tags | None:
     if match.after().any(*CLOCK_WORDS) or "weekday" in match["month"]:
         return None
-    first, last = (_in_year(match.value("month"), _number(match[n]), match.calendar.today) for n in ("first", "d"))
-    return _period(first, last) if first and last and first < last else None
+    first, last = (_in_year(match.value("month"), number_in(match[n]), match.calendar.today) for n in ("first", "d"))
+    return period_of(first, last) if first and last and first < last else None
 
 
 @DAYS.rule("next? n:number next? unit:day_unit|times", "next? n:number next? weekday", "for n:article unit:day_unit")
@@ -279,56 +282,6 @@ def count_of_weeks(match: Match) -> Tags | None:
     return {"days_count": count, "unit_days": unit} | ({"weeks": count} if unit == 7 else {})
 
 
-@COMPOUND_DAYS.rule("days_count from|past? day", "article day_unit from|past? day")
-def some_time_from_a_day(match: Match) -> Tags | None:
-    day = match["day"]["day"]
-    if "starting" in match["from"] or any(token.any("repeats", "weekly") for token in match.tokens):
-        return None  # "Six weeks starting tomorrow" counts a series.
-    count = match["days_count"].tags.get("days_count", 1)
-    unit = match["days_count"].tags.get("unit_days") or match.value("day_unit")
-    return _day(_later(day.date, count, unit))
-
-
-@COMPOUND_DAYS.rule("first:day pause? second:day")
-def one_day_said_twice(match: Match) -> Tags | None:
-    """ "Friday the 26th", "mañana miércoles", "Tuesday in two weeks". If the two disagree, the member is asked."""
-    first, second = match["first"], match["second"]
-    if first["day"].by_weekday == second["day"].by_weekday or "repeats" in first or "repeats" in second:
-        return None
-    if "towards" in second:
-        return None  # "de mañana al viernes"
-    named, other = (first, second) if first["day"].by_weekday else (second, first)
-    weekday, day = named["day"].date.weekday(), other["day"]
-    if other.tags.get("weeks_on"):
-        return _day(_monday(day.date) + weekday * DAY)
-    options = [day.date, day.rival]
-    if "day_number" in other:
-        options.append(_next_with_number(other["day_number"], day.date + DAY))
-    if agreeing := [option for option in options if option and option.weekday() == weekday]:
-        return _day(agreeing[0], dated=True)
-    return None if "pause" in match else {"day": Day(day.date, rival=named["day"].date)}
-
-
-@COMPOUND_DAYS.rule("day d:number")
-def weekday_and_number(match: Match) -> Tags | None:
-    day, number = match["day"]["day"], _number(match["d"])
-    if not day.by_weekday or "repeats" in match["day"] or _starts_a_time(match) or "weak_number" in match["d"]:
-        return None
-    first = _next_with_number(number, match.calendar.today)
-    time_follows = match.after().any("at", "from") or match.after(2).any("at", "from", "the_hour")
-    options = [first, first and _next_with_number(number, first + DAY)]
-    agreeing = [option for option in options if option and option.weekday() == day.date.weekday()]
-    if agreeing and (time_follows or match.calendar.day_first or number > 12):
-        return _day(agreeing[0], dated=True)
-    if first and (number > 23 or (time_follows and match.calendar.day_first)):
-        return {"day": Day(first, rival=day.date)}
-    return None
-
-
-@COMPOUND_DAYS.rule("from|between? first:day to|until|dash|and? last:day")
-def from_one_day_to_another(match: Match) -> Tags | None:
-    first, last = match["first"], match["last"]
-    joined = match["to"].any("to", "until", "dash") or "between" in match["from"] or "towards" in last
-    if not joined or not (first.any("dated", "day_number") and last.any("dated", "day_number")):
-        return None
-    return _period(first["day"].date, last["day"].date) if first["day"].date < last["day"].date else None
+@DAYS.rule("each n:number|ordinal day_unit|weekday")
+def other_rhythm(match: Match) -> Tags | None:
+    return {"other_rhythm": True} if number_in(match["n"]) > 1 else None

@@ -142,6 +142,7 @@ def _follows_a_preposition(match: Match) -> bool:
     "from|at? the_hour? first:clock hour? kept:day? to|until|dash second:the_hour? last:clock hour?",
     "between the_hour? first:clock kept:day? to:and|to|dash second:the_hour? last:clock hour?",
     "from|at? the_hour? first:clock to:at last:clock",
+    "from:beyond|from the_hour? first:clock pause? and|but? to:prior the_hour? last:clock",
 )
 def time_range(match: Match) -> Tags | None:
     first, last = match["first"], match["last"]
@@ -157,7 +158,7 @@ def time_range(match: Match) -> Tags | None:
     return {"range": (first["clock"], last["clock"])}
 
 
-@TIMES.rule("lead:at|from|until|to|on|for|past? the_hour? clock hour?", "lead:to|at|for the clock")
+@TIMES.rule("lead:at|from|until|to|on|for|past|beyond? the_hour? clock hour?", "lead:to|at|for the clock")
 def single_time(match: Match) -> Tags | None:
     token, lead = match["clock"], match["lead"]
     if "sure" not in token:
@@ -167,12 +168,19 @@ def single_time(match: Match) -> Tags | None:
             return {"for_number": token["number"], **lead.only("time_too")} if "weak_number" not in token else None
         if not introduced and ("lead" in match or "weak_number" in token or not beside_a_day):
             return None
-        if "the_hour" in match and "lead" not in match and _is_a_noun(match.after()):
+        if "the_hour" in match and ("things" in match.after() or ("lead" not in match and _is_a_noun(match.after()))):
             return None  # "las tres salas"
         if "the_hour" not in match and "weak_number" in token and lead.any("to") and _is_a_noun(match.after()):
             return None  # "a una sala", "to one person"
     marks = {"at": "at" in lead, "towards": lead.any("to", "for")}
     return {"end" if "until" in lead else "start": token["clock"]} | {mark: True for mark in marks if marks[mark]}
+
+
+@TIMES.rule("prior|deadline the_hour? clock")
+def deadline(match: Match) -> Tags | None:
+    """ "Before 11" leaves the start open."""
+    is_a_time = "sure" in match["clock"] or "the_hour" in match or "deadline" not in match["prior"]
+    return UNREAD if is_a_time and "weak_number" not in match["clock"] else None
 
 
 @TIMES.rule("for number")

@@ -23,7 +23,10 @@ from reservo_site.concierge.builtin.vocabulary import LANGUAGES, examples
 TOPIC = "topic:"
 ENGINE_DIR = Path(__file__).parent.parent
 # Whatever decides an example's features or the weights, and so belongs in the cache's key.
-SOURCES = ("languages/*/*", "grammar/*.py", "learning/*.py", "tokens.py", "catalog.py", "entities.py", "phrase.py")
+SOURCES = (
+    *("languages/*/*", "grammar/*.py", "learning/*.py", "../../common/text.py"),
+    *("catalog.py", "entities.py", "language.py", "phrase.py", "policy_search.py", "tokens.py", "vocabulary.py"),
+)
 ANY_DAY = date(2024, 1, 1)
 
 _training = threading.Lock()

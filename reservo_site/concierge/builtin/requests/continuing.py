@@ -1,7 +1,7 @@
 """Whether a clause carries on the request in focus or makes a new one, and so what it really asks."""
 
 from reservo_site.concierge.builtin.asks import FEE_TOPICS, Ask
-from reservo_site.concierge.builtin.clauses import ROOM_REQUESTS
+from reservo_site.concierge.builtin.labelling import ROOM_REQUESTS
 from reservo_site.concierge.builtin.phrase import Phrase, joined
 from reservo_site.concierge.builtin.requests.context import Context
 from reservo_site.concierge.builtin.requests.ellipsis import choice_in

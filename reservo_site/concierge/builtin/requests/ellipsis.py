@@ -102,6 +102,8 @@ def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state:
         is_in_a_list = before.any("or", "and", "pause") or after.any("or", "and", "pause")
         if is_in_a_list if phrase.tagged("length") else bool(state.focus):
             return _as_length(number)
+    if after.any("or", "dash", "to") and "length" in phrase.at(index + 2) and action in ("book", "move"):
+        return {**_as_length(number), "open_length": True}  # "For 2 or 3 hours."
     if "for_number" in token:
         # "Book Focus for 3" gives a time where nothing else does, in a language that has no "las" to tell by.
         names_the_room = phrase.tagged("room") or known.room or action != "book"

@@ -12,7 +12,8 @@ from reservo_site.concierge.builtin.requests.ellipsis import choice_in, with_num
 from reservo_site.concierge.builtin.requests.mentions import Mention, mentions_in, variants_of
 from reservo_site.concierge.builtin.requests.old_and_new import Move, part_move
 from reservo_site.concierge.builtin.requests.own_bookings import chosen, fits, hinted_at
-from reservo_site.concierge.builtin.requests.when import Draft, relative_change, with_change
+from reservo_site.concierge.builtin.requests.relative import relative_change, with_change
+from reservo_site.concierge.builtin.requests.when import Draft
 from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.details import Details
 
@@ -71,7 +72,7 @@ def _find_the_booking(phrase: Phrase, base: Details, state: State, context: Cont
 def _beside(mention: Mention, booking: Booking) -> Mention:
     """For a booking that is moved, "next week" is its own weekday of that week."""
     first, last = mention.token.tags.get("period", (None, None))
-    if first and last - first == WEEK - DAY:
+    if first and first.weekday() == 0 and last - first == WEEK - DAY:
         return replace(
             mention, token=replace(mention.token, tags={"day": Day(first + booking.stay.day.weekday() * DAY)})
         )

@@ -5,8 +5,9 @@ from reservo_site.concierge.builtin.requests.carrying import add_from_chatter, a
 from reservo_site.concierge.builtin.requests.context import Context
 from reservo_site.concierge.builtin.requests.ellipsis import choice_in, with_numbers_read, without_the_choice
 from reservo_site.concierge.builtin.requests.mentions import Variant, mentions_in, variants_of
+from reservo_site.concierge.builtin.requests.relative import relative_change, with_change
 from reservo_site.concierge.builtin.requests.series import read_series
-from reservo_site.concierge.builtin.requests.when import Draft, relative_change, with_change
+from reservo_site.concierge.builtin.requests.when import Draft
 from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.details import Action, Details
@@ -95,7 +96,9 @@ def _unknown_room(phrase: Phrase) -> str:
 
 def _with_defaults(details: Details, phrase: Phrase, context: Context) -> Details:
     has_no_room = not (details.room or details.people or details.equipment)
-    if details.action == "book" and has_no_room and phrase.says("any_room"):
+    if details.action == "book" and not details.room and phrase.tagged("room"):
+        details = details.but(people=None, equipment=[])  # The need might pick the room that was ruled out, so it asks.
+    elif details.action == "book" and has_no_room and phrase.says("any_room"):
         details = details.but(people=1)
     if details.action in ("book", "availability") and not details.weekly:
         details = context.timekeeper.with_default_day(details)

@@ -1,0 +1,120 @@
+"""Days that take their meaning from the words and the other days beside them."""
+
+from datetime import timedelta
+
+from reservo_site.bookings.stays import DAY
+from reservo_site.concierge.builtin.grammar.days import (
+    UNREAD,
+    Day,
+    days_later,
+    monday_of,
+    next_with_number,
+    number_in,
+    one_day,
+    period_of,
+    starts_a_time,
+)
+from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
+from reservo_site.concierge.builtin.vocabulary import Tags
+
+COMPOUND_DAYS = Layer()
+
+FAR = timedelta(days=1000)  # No space takes bookings further ahead.
+
+
+@COMPOUND_DAYS.rule("days_count from|past? day", "article day_unit from|past? day")
+def some_time_from_a_day(match: Match) -> Tags | None:
+    day = match["day"]["day"]
+    if "starting" in match["from"] or any(token.any("repeats", "weekly") for token in match.tokens):
+        return None  # "Six weeks starting tomorrow" counts a series.
+    count = match["days_count"].tags.get("days_count", 1)
+    unit = match["days_count"].tags.get("unit_days") or match.value("day_unit")
+    return one_day(days_later(day.date, count, unit))
+
+
+@COMPOUND_DAYS.rule("first:day pause? second:day")
+def one_day_said_twice(match: Match) -> Tags | None:
+    """ "Friday the 26th", "mañana miércoles", "Tuesday in two weeks". If the two disagree, the member is asked."""
+    first, second = match["first"], match["second"]
+    if first["day"].by_weekday == second["day"].by_weekday or "repeats" in first or "repeats" in second:
+        return None
+    if "towards" in second:
+        return None  # "de mañana al viernes"
+    named, other = (first, second) if first["day"].by_weekday else (second, first)
+    weekday, day = named["day"].date.weekday(), other["day"]
+    if other.tags.get("weeks_on"):
+        return one_day(monday_of(day.date) + weekday * DAY)
+    options = [day.date, day.rival]
+    if "day_number" in other:
+        options.append(next_with_number(other["day_number"], day.date + DAY))
+    if agreeing := [option for option in options if option and option.weekday() == weekday]:
+        return one_day(agreeing[0], dated=True)
+    is_a_list = "pause" in match and not other.any("dated", "day_number")  # "Tomorrow, Friday and Monday."
+    return None if is_a_list else {"day": Day(day.date, rival=named["day"].date)}
+
+
+@COMPOUND_DAYS.rule("day d:number")
+def weekday_and_number(match: Match) -> Tags | None:
+    day, number = match["day"]["day"], number_in(match["d"])
+    if not day.by_weekday or "repeats" in match["day"] or starts_a_time(match) or "weak_number" in match["d"]:
+        return None
+    first = next_with_number(number, match.calendar.today)
+    time_follows = match.after().any("at", "from") or match.after(2).any("at", "from", "the_hour")
+    options = [first, first and next_with_number(number, first + DAY)]
+    agreeing = [option for option in options if option and option.weekday() == day.date.weekday()]
+    if agreeing and (time_follows or match.calendar.day_first or number > 12):
+        return one_day(agreeing[0], dated=True)
+    if first and (number > 23 or (time_follows and match.calendar.day_first)):
+        return {"day": Day(first, rival=day.date)}
+    return None
+
+
+@COMPOUND_DAYS.rule("from|between? first:day to|until|dash|and? last:day")
+def from_one_day_to_another(match: Match) -> Tags | None:
+    first, last = match["first"], match["last"]
+    joined = match["to"].any("to", "until", "dash") or "between" in match["from"] or "towards" in last
+    if not joined or not (first.any("dated", "day_number") and last.any("dated", "day_number")):
+        return None
+    return period_of(first["day"].date, last["day"].date) if first["day"].date < last["day"].date else None
+
+
+@COMPOUND_DAYS.rule("the? day_word? side:prior|beyond day", "the? day_word? side:prior_of|beyond_of day:of_day")
+def beside_a_day(match: Match) -> Tags | None:
+    """ "The day before Friday" is a day, and "before Friday" a stretch of them."""
+    day, today = match["day"].tags.get("day"), match.calendar.today
+    if day is None or day.rival:
+        return UNREAD
+    is_before = match["side"].any("prior", "prior_of")
+    if "day_word" in match:
+        return one_day(day.date + (-DAY if is_before else DAY))
+    return period_of(today, day.date - DAY) if is_before else period_of(day.date + DAY, day.date + FAR)
+
+
+@COMPOUND_DAYS.rule(
+    "holiday day",
+    "day of|prior|beyond|prior_of|beyond_of? the|the_hour? holiday",
+    "day beyond next",
+    "day of the_hour article day_unit",
+    "day of|in? period",
+)
+def weekday_of_another_week(match: Match) -> Tags | None:
+    """ "Easter Monday", "Friday after next" and "un viernes de abril" are not the coming one."""
+    day, period = match["day"]["day"], match["period"].tags.get("period")
+    if not day.by_weekday or any(token.any("repeats", "weekly", "weeks", "every") for token in match.tokens):
+        return None
+    return None if period and period[0] <= day.date <= period[1] else UNREAD
+
+
+@COMPOUND_DAYS.rule("day")
+def weekday_of_the_same_week(match: Match) -> Tags | None:
+    """In "Thursday and Friday next week", the week is said once for both."""
+    day = match["day"]["day"]
+    for look, direction in ((match.after, 1), (match.before, -1)):
+        distance = 1
+        while look(distance).any("and", "or", "pause") and "day" in (other := look(distance + 1)):
+            if day.by_weekday and "week_of" in other:
+                meant = other["week_of"] + day.date.weekday() * DAY
+                is_in_order = (other["day"].date - meant).days * direction > 0
+                return one_day(meant) if is_in_order else None
+            distance += 2
+    return None
