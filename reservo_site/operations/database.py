@@ -8,6 +8,7 @@ from pathlib import Path
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 MIGRATION_LOCK = 7_365_737_276
 
@@ -49,7 +50,7 @@ def check_is_a_space(path: Path) -> None:
         raise CommandError(f"{path} is not a Reservo database: {error}.") from None
     if verdict != "ok":
         raise CommandError(f"{path} is damaged: {verdict}.")
-    if applied - set(MigrationExecutor(connection).loader.disk_migrations):
+    if applied - set(MigrationLoader(None).disk_migrations):  # With no connection, since the live file may be damaged.
         raise CommandError(f"{path} was made by a newer Reservo. Upgrade first.")
 
 

@@ -87,3 +87,15 @@ def test_the_core_cases_pass_on_ngrams_alone(tmp_path):
 def test_behind_a_tls_proxy_the_deployment_check_passes(tmp_path):
     settings = {"RESERVO_URL": "https://rooms.example.com", "RESERVO_TRUSTED_PROXY": "127.0.0.1"}
     assert "no issues" in Space(tmp_path, **settings).run("check", "--deploy", "--fail-level", "WARNING")
+
+
+@pytest.mark.any_database
+def test_a_backup_comes_back_over_a_damaged_database(tmp_path):
+    space = Space(tmp_path)
+    space.with_members(1)
+    space.run("backup", "copy.sqlite3")
+    for file in tmp_path.glob("data/reservo.sqlite3*"):
+        file.write_text("Damaged beyond reading. " * 50)
+    space.run("restore", "copy.sqlite3")
+    assert space.rows("SELECT username FROM accounts_user WHERE username LIKE 'member%'") == [("member0",)]
+    assert "Damaged" in next(tmp_path.glob("data/replaced-*/reservo.sqlite3")).read_text()
