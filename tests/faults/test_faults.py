@@ -214,3 +214,8 @@ def test_schemathesis_finds_no_500_and_no_breach_of_the_schema(deployment):
     command += [] if SOAK else ["--phases", "coverage,fuzzing"]
     done = subprocess.run(command, cwd=deployment.folder, env=deployment.environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-6000:]
+
+
+@pytest.mark.parametrize("deployment", ["workers"], indirect=True)
+def test_evaluate_needs_no_worker(deployment):
+    assert "1/1" in deployment.run("evaluate", "--limit", "1")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from django.db import Error, connections
 from django.db.utils import ConnectionHandler
+from django.test.utils import override_settings
 
 from agents.models import ModelPrice
 from reservo_site import environment
@@ -26,7 +27,8 @@ def scratch_space() -> Iterator[Callable[[], None]]:
         live, new = Path(folder, "live.sqlite3"), Path(folder, "new.sqlite3")
         _use(ConnectionHandler({"default": environment.sqlite_database(live)}).settings["default"])
         try:
-            migrate()
+            with override_settings(MIGRATION_MODULES={"procrastinate": None}):  # Its tables need PostgreSQL.
+                migrate()
             load_demo_space()
             ModelPrice.objects.bulk_create(prices)
             copy_database(live, new)
