@@ -110,6 +110,12 @@ def test_members_are_added_once_and_invited_only_when_asked(space):
     assert Mail.objects.get().recipient == "ventas@example.com"
 
 
+def test_an_empty_plan_keeps_a_members_own_and_is_named_for_a_new_one(pro):
+    report = import_members(b"username,email,plan\npro,new@example.com,\nana,ana@example.com,\n", dry_run=False)
+    pro.refresh_from_db()
+    assert (pro.email, pro.membership.plan.name, len(report.problems)) == ("new@example.com", "pro", 1)
+
+
 def test_bad_member_rows_are_named_and_staff_cannot_be_taken_over(space):
     content = b"username,email,plan\na,not-an-address,pro\nb,b@example.com,gold\nstaff,mine@example.com,pro\n"
     problems = import_members(content, dry_run=False).problems

@@ -34,8 +34,9 @@ def import_members(content: bytes, *, dry_run: bool, send_invitations: bool = Fa
         if username and earlier.values != row.values:
             raise BadValue(_("The same username is on line %(line)d.") % {"line": earlier.line})
         user = User.objects.filter(username__iexact=username).first() or User(username=username)
-        before = _describe(user, Plan.objects.filter(memberships__member=user.pk or 0).first())
-        plan = _fill(user, row)
+        old_plan = Plan.objects.filter(memberships__member=user.pk or 0).first()
+        before = _describe(user, old_plan)
+        plan = _fill(user, row, old_plan)
         text = _describe(user, plan)
         if text == before or earlier is not row:
             return "same", text
@@ -55,7 +56,7 @@ def _describe(user: User, plan: Plan | None) -> str:
     return ", ".join(filter(None, [user.username, user.name, user.email, str(plan or ""), user.language]))
 
 
-def _fill(user: User, row: Row) -> Plan:
+def _fill(user: User, row: Row, old_plan: Plan | None) -> Plan:
     values = row.values
     user.email = values["email"].lower().removeprefix("mailto:") or user.email
     user.name = values.get("name") or user.name
@@ -67,7 +68,7 @@ def _fill(user: User, row: Row) -> Plan:
             )
     try:
         user.clean_fields(exclude=["password"])
-        return find_plan(values["plan"])
+        return old_plan if old_plan and not values["plan"] else find_plan(values["plan"])
     except ValidationError as error:
         problems = (f"{name} “{values.get(name, '')}”: {' '.join(texts)}" for name, texts in error.message_dict.items())
         raise BadValue(" ".join(problems)) from None
