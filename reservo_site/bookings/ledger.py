@@ -10,12 +10,15 @@ from reservo_site.bookings.models import Booking, Charge
 
 
 def post_charge(booking: Booking, kind: Charge.Kind, amount_cents: int, *, now: datetime, note: str = "") -> None:
+    day = booking.stay.day
+    if kind == Charge.Kind.REVERSAL:  # The space's time zone, and so the booking's day, may have changed since.
+        day = Charge.objects.filter(booking=booking, kind=Charge.Kind.BOOKING).latest("id").day
     Charge.objects.create(
         member_id=booking.member_id,
         booking=booking,
         kind=kind,
         amount_cents=amount_cents,
-        day=booking.stay.day,
+        day=day,
         room=booking.room,
         starts_at=booking.starts_at,
         ends_at=booking.ends_at,

@@ -13,6 +13,7 @@ from icalendar import Calendar
 from reservo_site.bookings import actions, proposals, refusals, rules
 from reservo_site.bookings.grid import day_grid
 from reservo_site.bookings.imports.bookings import import_bookings
+from reservo_site.bookings.ledger import statement_for
 from reservo_site.bookings.models import Booking, Charge, Holiday, Membership, OpeningHours, Plan, Room, Space
 from reservo_site.bookings.notices import queue_reminders
 from reservo_site.mail.models import Mail
@@ -49,6 +50,30 @@ def test_staff_who_stretch_a_booking_into_the_next_are_told_whose_it_is(office, 
     assert "It clashes with: Basic Demo (basic), Studio, Wednesday 3 March, 11:00–12:00." in page
     booking.refresh_from_db()
     assert (booking.ends_at, booking.title, booking.events.count()) == (at("03-03 11:00"), "", 1)
+
+
+def test_a_form_opened_before_a_move_does_not_undo_it_unawares(office, pro):
+    booking = book(pro, "Studio", "03-03 10:00", "11:00")
+    shown = office.get(f"/admin/bookings/booking/{booking.pk}/change/").context["adminform"].form["shown"].value()
+    actions.move_booking(booking=booking, stay=stay("Studio", "03-03 15:00", "16:00"), by=pro, now=NOW)
+    page = edit(office, booking, title="Interview", shown=shown)
+    assert "has changed to Studio, Wednesday 3 March, 15:00–16:00" in page.text
+    assert Booking.objects.get().starts_at == at("03-03 15:00")
+    edit(office, booking, title="Interview", shown=page.context["adminform"].form["shown"].value())
+    assert Booking.objects.get().starts_at == at("03-03 10:00")
+
+
+def test_alternatives_leave_out_the_rooms_that_are_too_small(chat, basic):
+    book(basic, "Boardroom", "03-03 10:00", "12:00")
+    (offered,) = facts(chat.say("Book Boardroom tomorrow 10 to 12 for 12 people"), "refusal", "alternatives")
+    assert [row["room"] for row in offered] == ["Boardroom"] * 3
+
+
+def test_a_statement_stays_right_when_the_space_changes_its_time_zone(pro, settings):
+    kept, dropped = book(pro, "Focus", "03-03 12:00", "13:00"), book(pro, "Studio", "03-04 08:00", "09:00")
+    settings.TIME_ZONE = "America/Los_Angeles"
+    actions.cancel_booking(booking=dropped, by=pro, now=NOW)
+    assert [line.booking for line in statement_for(member=pro, month=date(2027, 3, 1)).lines] == [kept]
 
 
 @pytest.mark.django_db(transaction=True)

@@ -20,6 +20,8 @@ class BookingForm(forms.ModelForm[Booking]):
     date = day_field(_("Day"))
     start = clock_field(_("From"))
     end = clock_field(_("Until"))
+    # The version that staff were shown, so that saving cannot undo a member's later move.
+    shown = forms.IntegerField(required=False, widget=forms.HiddenInput)
     stay: Stay
 
     class Meta:
@@ -29,7 +31,7 @@ class BookingForm(forms.ModelForm[Booking]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
-            self.initial.update(form_values(self.instance.stay))
+            self.initial.update(form_values(self.instance.stay), shown=self.instance.sequence)
         elif isinstance(member := self.fields["member"], forms.ModelChoiceField):
             member.queryset = User.objects.filter(is_active=True)
 
@@ -43,6 +45,11 @@ class BookingForm(forms.ModelForm[Booking]):
         values, now = self.cleaned_data, timezone.now()
         values["room"] = actions.lock_room(values["room"])
         booking = actions.lock_booking(self.instance) if self.instance.pk else None
+        if booking and values["shown"] not in (None, booking.sequence):
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["shown"] = booking.sequence
+            message = _("Since you opened this page, the booking has changed to %(stay)s. Save again to overrule that.")
+            raise forms.ValidationError(message % {"stay": booking.stay})
         try:
             self.stay = entered_stay(values, current=booking.stay if booking else None)
             if booking is None:

@@ -67,7 +67,7 @@ class BookingAdmin(BoundedAdmin):
     def get_fields(self, request: HttpRequest, obj: Booking | None = None) -> Any:
         if obj is None:
             return ["member", "room", "date", "start", "end", "title"]
-        times = ["date", "start", "end"] if self.has_change_permission(request, obj) else ["when"]
+        times = ["date", "start", "end", "shown"] if self.has_change_permission(request, obj) else ["when"]
         return ["member", "room", *times, "title", "status", "price", "fee"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Booking | None = None) -> list[str]:

@@ -1,5 +1,7 @@
 """Booking, moving and cancelling. Each returns a proposal as a value; none writes anything."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import groupby
 
@@ -9,10 +11,12 @@ from pydantic import Field
 from agents.messages import Json
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings import proposals, rules
-from reservo_site.bookings.models import Proposal, Room, Space
+from reservo_site.bookings.availability import find_alternatives
+from reservo_site.bookings.models import Booking, Proposal, Room, Space
 from reservo_site.bookings.queries import own_booking
-from reservo_site.bookings.refusals import DoesNotFit, Refusal
+from reservo_site.bookings.refusals import DoesNotFit, Refusal, RoomTaken
 from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room, rooms_that_fit
+from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.details import Count, Day, Name, Needs, Number, When
 from reservo_site.concierge.facts import found, proposal_fact, question_fact, refusal_fact
@@ -72,7 +76,8 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
         )
         return _proposed(proposal, given, *_skipped_facts(skipped), *_own_plan(situation, given))
     if given.room:
-        proposal = proposals.propose_booking(member=member, stays=[stay], now=now)
+        with _offering_what_fits(stay, situation, people=given.people, equipment=given.equipment):
+            proposal = proposals.propose_booking(member=member, stays=[stay], now=now)
     else:
         proposal = proposals.propose_cheapest(member=member, stay=stay, rooms=rooms, now=now)
     return _proposed(proposal, given, *_own_plan(situation, given))
@@ -97,7 +102,8 @@ def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
         end=given.end,
         minutes=given.minutes or old.minutes,
     )
-    return _proposed(proposals.propose_move(booking=booking, stay=stay, now=situation.now), given)
+    with _offering_what_fits(stay, situation, people=given.people, moving=booking):
+        return _proposed(proposals.propose_move(booking=booking, stay=stay, now=situation.now), given)
 
 
 @tool
@@ -124,6 +130,25 @@ def _rooms_to_try(given: BookingRequest) -> list[Room]:
     if rooms := rooms_that_fit(people=given.people, equipment=given.equipment):
         return rooms
     raise DoesNotFit(_("No room here has the seats and equipment for that. Ask me which rooms there are."))
+
+
+@contextmanager
+def _offering_what_fits(
+    stay: Stay,
+    situation: Situation,
+    *,
+    people: int | None,
+    equipment: Sequence[str] = (),
+    moving: Booking | None = None,
+) -> Iterator[None]:
+    """If the room is taken, the alternatives leave out the rooms that would not do."""
+    try:
+        yield
+    except RoomTaken as taken:
+        if taken.alternatives and (people or equipment):
+            rooms = rooms_that_fit(people=people, equipment=equipment)
+            taken.alternatives = find_alternatives(stay, now=situation.now, rooms=rooms, ignoring=moving)
+        raise
 
 
 def _replacing(given: Arguments) -> Json:
