@@ -2,7 +2,8 @@
 
 Each is one transaction with the booking's slots, ledger lines, history and mail. Locks are always
 taken room first, then proposal, then booking.
- `by` is who acts (None for a command); the caller checks their rights.
+
+`by` is who acts (None for a command); the caller checks their rights.
 """
 
 from collections.abc import Sequence

@@ -43,6 +43,6 @@ def late_fee_cents(*, price_cents: int, fee_percent: int) -> int:
 
 
 def cancellation_fee_cents(*, booking: Booking, now: datetime) -> int:
-    if now <= booking.free_until:
+    if booking.is_free_to_cancel(now):
         return 0
     return late_fee_cents(price_cents=booking.price_cents, fee_percent=booking.fee_percent)

@@ -15,7 +15,7 @@ LONGEST_MINUTES = 7 * 24 * 60
 
 
 def stay_at(*, room: Room, day: date, start: time, end: time | None = None, minutes: int = 0) -> Stay:
-    """A stay from what the clocks show. An end that is not after the start is on the next day."""
+    """A stay from what the clocks show. An end that is before the start is on the next day."""
     end_day = day + DAY if end is not None and end < start else day
     if not clocks_show(day, start) or (end is not None and not clocks_show(end_day, end)):
         raise refusals.SpaceClosed(_("That time does not exist, because the clocks go forward. Choose another."))
@@ -91,7 +91,8 @@ def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = 
     if stay == old:
         raise refusals.NothingToChange(_("The booking already has that room and time."))
     only_longer = stay.room == old.room and stay.starts_at <= old.starts_at and stay.ends_at >= old.ends_at
-    if now > booking.free_until and not only_longer and not by_staff:
+    is_late = not (by_staff or booking.is_free_to_cancel(now))
+    if is_late and not only_longer:
         raise refusals.TooLate(
             _("From %(notice)s before its start, a booking can only be made longer, or cancelled for a fee.")
             % {"notice": formats.length(booking.free_cancellation_minutes)}
@@ -100,7 +101,7 @@ def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = 
     try:
         check_free(stay, now=now, ignoring=booking)
     except refusals.RoomTaken as taken:
-        if now > booking.free_until and not by_staff:
+        if is_late:
             taken.alternatives = []  # It is too late to move to any of them.
         raise
 

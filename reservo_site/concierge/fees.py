@@ -4,6 +4,7 @@ from datetime import datetime
 
 from agents.messages import Json
 from agents.records import Branch
+from reservo_site.bookings.deadline import is_in_time
 from reservo_site.bookings.pricing import late_fee_cents
 from reservo_site.concierge.facts import facts_of, of_kind
 
@@ -26,6 +27,6 @@ def _fee(subject: Json, now: datetime) -> Json:
     price_cents = subject["price_cents"] // subject.get("count", 1)  # One date of a series.
     fee_cents = late_fee_cents(price_cents=price_cents, fee_percent=subject["fee_percent"])
     fact = {"kind": "fee", "fee_cents": fee_cents, "room": subject["room"], "price_cents": price_cents}
-    if free_until := subject.get("free_until"):
-        fact |= {"free_until": free_until, "still_free": now <= datetime.fromisoformat(free_until)}
+    if deadline := subject.get("free_until"):
+        fact |= {"free_until": deadline, "still_free": is_in_time(now=now, deadline=datetime.fromisoformat(deadline))}
     return fact

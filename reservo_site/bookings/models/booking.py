@@ -1,7 +1,7 @@
 """Bookings, the slots that keep them apart, their history, and blocks."""
 
 import uuid
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +9,7 @@ from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.bookings.deadline import free_until, is_in_time
 from reservo_site.bookings.models.room import Room
 from reservo_site.bookings.stays import Stay, quarters
 from reservo_site.common import formats
@@ -77,7 +78,10 @@ class Booking(models.Model):
     @property
     def free_until(self) -> datetime:
         """The last moment at which cancelling is free."""
-        return self.stay.starts_at - timedelta(minutes=self.free_cancellation_minutes)
+        return free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
+
+    def is_free_to_cancel(self, now: datetime | None = None) -> bool:
+        return is_in_time(now=now or timezone.now(), deadline=self.free_until)
 
 
 class Slot(models.Model):

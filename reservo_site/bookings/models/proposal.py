@@ -1,10 +1,11 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.bookings.deadline import free_until, is_in_time
 from reservo_site.bookings.models.booking import Booking
 from reservo_site.bookings.models.room import Room
 from reservo_site.bookings.stays import Stay
@@ -60,11 +61,11 @@ class Proposal(models.Model):
 
     @property
     def free_until(self) -> datetime:
-        return self.stays[0].starts_at - timedelta(minutes=self.free_cancellation_minutes)
+        return free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
 
     @property
     def is_free_to_cancel(self) -> bool:
-        return timezone.now() <= self.free_until
+        return is_in_time(now=timezone.now(), deadline=self.free_until)
 
     def status_at(self, now: datetime) -> "Proposal.Status":
         if self.status == self.Status.PENDING and now > self.expires_at:

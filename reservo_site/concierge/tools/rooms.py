@@ -6,6 +6,7 @@ from agents.messages import Json
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings import rules
 from reservo_site.bookings.availability import as_clock_times, free_gaps
+from reservo_site.bookings.deadline import free_until
 from reservo_site.bookings.models import Room, Space
 from reservo_site.bookings.pricing import find_plan, quote_room
 from reservo_site.bookings.rooms import find_room, rooms_that_fit
@@ -64,8 +65,10 @@ def get_quote(situation: Situation, given: QuoteRequest) -> Outcome:
         return found(_rooms_fact([], given))
     shared: Json = {"fee_percent": space.fee_percent, "known": as_known("quote", given)}
     if given.date and given.start:
-        free_until = instant(given.date, given.start) - timedelta(minutes=space.free_cancellation_minutes)
-        shared["free_until"] = formats.local(free_until).isoformat()
+        deadline = free_until(
+            starts_at=instant(given.date, given.start), notice_minutes=space.free_cancellation_minutes
+        )
+        shared["free_until"] = formats.local(deadline).isoformat()
     quotes = [quote_room(room=room, plan=plan, minutes=minutes or 60) for room in rooms]
     return found(
         *(
