@@ -93,3 +93,12 @@ def test_the_admins_home_page_walks_from_an_empty_database_to_a_working_space(db
     assert office.get("/admin/").context["setup_steps"] == []
     assert Mail.objects.get().subject == "Welcome to Reservo"
     assert book(User.objects.get(username="ventas"), "Ático", "03-03 10:00", "11:00").price_cents == 2700
+
+
+def test_rights_are_named_in_the_readers_language(office, staff):
+    User.objects.filter(pk=staff.pk).update(language="es")
+    for address in ("/admin/auth/group/add/", f"/admin/accounts/user/{staff.pk}/change/"):
+        page = office.get(address).text
+        assert "Sala: puede añadir" in page
+        assert "Can " not in page
+        assert "Api token" not in page

@@ -9,6 +9,7 @@ from django.urls import URLPattern
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
+from reservo_site.accounts.admin import TranslatedRights
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
 from reservo_site.bookings.admin.importing import UploadForm, import_page
@@ -41,7 +42,7 @@ class MembersUploadForm(UploadForm):
 
 
 @admin.register(User)
-class MemberAdmin(UserAdmin[User]):
+class MemberAdmin(TranslatedRights, UserAdmin[User]):
     list_display = ["username", "name", "email", "plan", "is_active", "is_staff"]
     list_filter = ["membership__plan", "is_active", "is_staff", "groups"]
     list_select_related = ["membership__plan"]
