@@ -46,7 +46,8 @@ def read_assent(message: Phrase, proposed: Sequence[Details]) -> Assent:
     opens_with_yes = bool(telling) and telling[0] in agreeing
     if _turns_down(found, actions, message) and not (opens_with_yes and UNKNOWN in found):  # "Yes, don't worry."
         return Assent.NO
-    return Assent.YES_AND if opens_with_yes else Assent.NEITHER
+    closes_with_yes = telling[-1:] == ["yes"] and found <= {"yes", UNKNOWN}  # "That's better, go ahead."
+    return Assent.YES_AND if opens_with_yes or closes_with_yes else Assent.NEITHER
 
 
 def _telling(senses: list[str], proposed: Sequence[Details], actions: set[str]) -> list[str]:
@@ -104,6 +105,8 @@ def _senses(words: list[str], actions: set[str], language: str) -> list[str]:
 def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
     words = []
     for index, token in enumerate(message):
+        if "dash" in token and token.start == message.at(index - 1).end:
+            continue  # A hyphen, as in "uh-huh".
         if token.any("stop", "pause", "dash"):
             words.append(QUESTION if token.text == "?" or "opens_question" in token else BREAK)
         elif _counts_them(token, proposed):

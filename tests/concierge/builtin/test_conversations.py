@@ -102,6 +102,14 @@ def test_the_words_around_a_day_or_time_are_not_dropped(chat, text, starts):
     assert sorted(start for _, _, start, _ in proposed(chat.say(text))) == starts
 
 
+@pytest.mark.parametrize(
+    "text", ["book Focus tomorrow from 5 until closing", "reserva Focus mañana desde las 5 hasta el cierre"]
+)
+def test_until_closing_is_the_days_own_closing_time(chat, text):
+    OpeningHours.objects.filter(weekday=2).update(closes=time(19, 30))
+    assert proposed(chat.say(text)) == [("book", "Focus", "03-03 17:00", "19:30")]
+
+
 def test_bookings_after_a_day_leave_that_day_out(chat, pro):
     for day in (4, 5, 8):
         book(pro, "Focus", f"03-0{day} 10:00", "11:00")

@@ -183,6 +183,11 @@ def deadline(match: Match) -> Tags | None:
     return UNREAD if is_a_time and "weak_number" not in match["clock"] else None
 
 
+@TIMES.rule("until the? closing")
+def until_closing(match: Match) -> Tags:
+    return {"end": None, "closing": True}
+
+
 @TIMES.rule("for number")
 def for_a_number(match: Match) -> Tags | None:
     return {"for_number": match.value("number")} if 24 < match.value("number") < 1000 else None

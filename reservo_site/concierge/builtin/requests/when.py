@@ -90,6 +90,9 @@ class Timekeeper:
         token, day = variant.slots.get("start", NOTHING), draft.details.date
         start, end = token.tags.get("range") or (token.tags.get("start"), None)
         end = variant.slots.get("end", NOTHING).tags.get("end", end)
+        if "closing" in variant.slots.get("end", NOTHING):
+            closes = self.hours_on(day)[1]
+            end = Clock(closes.hour, closes.minute, "pm" if closes.hour >= 12 else "am")
         length = variant.slots.get("length", NOTHING).tags.get("length")
         if length:
             draft.details = draft.details.but(minutes=length, end=None)
