@@ -73,9 +73,12 @@ def _mail() -> Finding:
     where = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
     try:
         with get_connection():
-            return Finding("ok", f"{where} accepts the connection.")
+            pass  # Opening it is the test.
     except OSError as error:
         return Finding("BROKEN", f"{where}: {error}", "Check the host, port, user and password in EMAIL_URL.")
+    if "@localhost" in settings.DEFAULT_FROM_EMAIL:
+        return Finding("note", f"Servers may refuse mail from {settings.DEFAULT_FROM_EMAIL}.", "Set RESERVO_MAIL_FROM.")
+    return Finding("ok", f"{where} accepts the connection.")
 
 
 def _jobs() -> Finding:
