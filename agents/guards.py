@@ -1,4 +1,4 @@
-"""Checks on a model's own words, in Spanish and English.
+"""Checks on the figures in a model's own words, in Spanish and English.
 
 They err towards stopping: a stopped text is replaced by one written from the facts, which costs
 some charm and no truth.
@@ -40,20 +40,9 @@ BARE_PRICE = re.compile(
     rf"(?: (?:is|of|be|would|will|just|only|you|es|de|ser[ií]a|en|solo)|:)* ({NUMBER}|(?:{SMALL})\b)"
     r"(?= ?(?:[.,;!?)](?!\d)|$)| (?:and|y|en total|in total|for|por|if|si|per)\b)"
 )
-STATED_AS_DONE = re.compile(r"\b(?:already|now|been|ya est[aá]|ya qued[oó]) (?:booked|cancell?ed|reservad|cancelad)\w*")
-DONE = (
-    r"booked|reserved|cancell?ed|moved|rescheduled|extended|confirmed|scheduled|secured|locked in|refunded|waived"
-    r"|(?:reserv|apart|agend|cancel|anul|confirm|reprogram|cambi|ampli|elimin|separ)(?:ad[oa]s?|é|ó)"
-    r"|movid[oa]s?|moví|extendid[oa]s?|all set|(?:is|it's|are) (?:now |all )?yours|ya es tuy[oa]"
-    r"|ya (?:la |lo )?tienes|(?:made|placed|hice|hecho) (?:the|your|a|la|tu|su) (?:booking|reserva\w*)"
-    r"|(?:your|tu|su) (?:booking|reserva\w*) (?:is (?:complete|done|ready|in|set)|qued[oó]|est[aá] lista)"
-    r"|(?:ya|he|hemos|acabo de) (?:te |se )?(?:l[oa] )?(?:reserv|cancel|apart|anul)\w+"
-    r"|(?:reserva|ya) (?:está )?hech[oa]"
-)
-CLAIM = re.compile(rf"(?P<hedge>\b(?:can be|may be|to be|if|unless|not|ser|si no) )?\b(?:{DONE})\b|^(?:done|hecho)\b")
 
 
-def _normal(text: str) -> str:
+def normalised(text: str) -> str:
     visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
     return " ".join(re.sub(r"[*_`]", "", visible).casefold().replace("’", "'").split())
 
@@ -119,7 +108,7 @@ class Evidence:
                 self.numbers |= {Decimal(moment.year), Decimal(moment.month), Decimal(moment.day)}
                 self.clocks |= {(moment.hour, moment.minute)} if "T" in text else set()
                 return
-        text = _normal(text)
+        text = normalised(text)
         self.texts.append(text)
         self.cents |= set(map(_cents, AMOUNT.finditer(text)))
         self.percentages |= set(map(_percent, PERCENTAGE.finditer(text)))
@@ -146,19 +135,17 @@ def leaves(value: object, key: str = "", depth: int = 20) -> Iterator[tuple[str,
 
 def amounts_in(text: str) -> set[Decimal]:
     """In cents."""
-    return set(map(_cents, AMOUNT.finditer(_normal(text))))
+    return set(map(_cents, AMOUNT.finditer(normalised(text))))
 
 
 def check_request(text: str, evidence: Evidence) -> Stop | None:
     """For tasks and arguments, whose days and times are what is being asked for and need no support."""
-    normal = _normal(text)
-    claim = STATED_AS_DONE.search(normal)
-    return next(_unsupported_figures(text, normal, evidence), None) or (claim and Stop(text, "claim", claim[0]))
+    return next(_unsupported_figures(text, normalised(text), evidence), None)
 
 
 def check_prose(text: str, evidence: Evidence) -> Stop | None:
-    """Stop any figure that no tool returned, and any claim that something was booked, moved or cancelled."""
-    normal = _normal(text)
+    """Stop any figure that no tool returned."""
+    normal = normalised(text)
     if stop := next(_unsupported_figures(text, normal, evidence), None):
         return stop
     rest = PERCENTAGE.sub(" ", AMOUNT.sub(" ", normal))
@@ -169,10 +156,6 @@ def check_prose(text: str, evidence: Evidence) -> Stop | None:
     for number in re.findall(NUMBER, rest):
         if _decimal(number) not in evidence.numbers:
             return Stop(text, "number", number)
-    for sentence in re.split(r"(?<=[.!?]) ", normal):
-        for found in CLAIM.finditer(sentence.lstrip("¡")):
-            if not found["hedge"] and not (len(sentence.split()) > 5 and evidence.quotes(sentence)):
-                return Stop(text, "claim", found[0])
     return None
 
 

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.chat.intake import NotAccepted, TooManyMessages
+from reservo_site.common.text import one_line
 from reservo_site.concierge.facts import stay_fields
 
 
@@ -25,7 +26,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if response is None:
         return None
     if isinstance(error, exceptions.ValidationError) and isinstance(response.data, dict):
-        errors = {name: [str(problem) for problem in problems] for name, problems in response.data.items()}
+        errors = {name: [one_line(problem) for problem in problems] for name, problems in response.data.items()}
         detail = " ".join(f"{name}: {' '.join(problems)}" for name, problems in errors.items())
         response.data = {"detail": detail, "code": "invalid", "errors": errors}
     else:

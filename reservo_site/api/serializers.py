@@ -7,12 +7,12 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
-from agents.redaction import member_runs
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room
 from reservo_site.bookings.policies import policy_text
 from reservo_site.chat.intake import LONGEST_MESSAGE
 from reservo_site.chat.models import Conversation, StaffReply, Turn
 from reservo_site.common.text import one_line
+from reservo_site.concierge.redaction import member_runs
 
 Plain = serializers.Serializer[Any]
 

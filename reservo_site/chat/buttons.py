@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from agents.messages import Json
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Proposal
+from reservo_site.chat.intake import StillAnswering
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import situation_before, store_answer
 from reservo_site.common.text import one_line
@@ -51,6 +52,8 @@ def press_ask_for_person(turn: Turn, *, now: datetime) -> Turn:
 
 
 def give_feedback(turn: Turn, *, feedback: str, comment: str | None = None) -> None:
+    if not turn.is_finished:
+        raise StillAnswering(_("I am still answering your last message. Wait a moment, or stop it."))
     changes: dict[str, object] = {"feedback": feedback}
     if comment is not None:
         changes["comment"] = one_line(comment)[:LONGEST_COMMENT]

@@ -33,6 +33,7 @@ logger = logging.getLogger(__name__)
 STOP_CHECK_SECONDS = 1.5
 
 turn_finished = Signal()  # Sent with `turn`, in the transaction that stores its answer.
+stopped_turn_traced = Signal()  # Likewise, when the trace of a turn that was stopped arrives after it.
 
 
 class ClaimLost(Exception):
@@ -98,7 +99,9 @@ def _answer(turn: Turn, now: datetime) -> None:
         _store_trace(turn, answer)
         if _claimed(turn).select_for_update().exists():
             store_answer(turn, answer)
-        elif turn.trace and not Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace):
+        elif turn.trace and Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace):
+            stopped_turn_traced.send(Turn, turn=turn)
+        elif turn.trace:
             turn.trace.delete()  # Another process has the turn, and will store its own.
 
 

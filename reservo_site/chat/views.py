@@ -34,6 +34,7 @@ def _page(request: HttpRequest, conversation: Conversation | None, *, status: in
         related = ("trace__runs__handoff", "proposals__room", "proposals__booking__room", "replies__author")
         turns = conversation.turns.select_related("trace").prefetch_related(*related).order_by("-id")
         page = Paginator(turns, TURNS_A_PAGE).get_page(request.GET.get("page"))
+        context["latest_turn_id"] = turns.values_list("pk", flat=True).first()
         context |= {"page": page, "turns": list(page)[::-1], "is_busy": any(not turn.is_finished for turn in page)}
     else:
         context["examples"] = example_requests()

@@ -1,16 +1,16 @@
 """One answer from all the runs, by code and with no model call."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agents.guards import amounts_in
 from agents.messages import Json
 from agents.records import Report, Run, compact
-from agents.redaction import without
 from reservo_site.bookings.models import Proposal
 from reservo_site.common.text import UNPRINTABLE
 from reservo_site.concierge import wording
 from reservo_site.concierge.facts import facts_of, of_kind, proposal_fact, unanswered_fact
 from reservo_site.concierge.fees import fee_facts
+from reservo_site.concierge.redaction import without
 from reservo_site.concierge.screening import evidence_in, may_speak, screen, written_by_code
 from reservo_site.concierge.situation import Situation
 
@@ -65,6 +65,13 @@ def compose(report: Report, situation: Situation, *, show_again: bool = False) -
         facts.append(unanswered_fact("", "failed"))
         paragraphs = wording.describe(facts)
     return Answer("\n\n".join(dict.fromkeys(paragraphs)), facts, proposals, replaced, report)
+
+
+def nothing_to_show(report: Report) -> Answer:
+    """For when composing fails. No run has passed the guards, so all are kept for staff alone."""
+    facts = [unanswered_fact("", "failed")]
+    kept = replace(report, branches=[], abandoned=[*report.abandoned, *report.runs])
+    return Answer("\n\n".join(wording.describe(facts)), facts, report=kept)
 
 
 def _facts_to_show(run: Run) -> list[Json]:

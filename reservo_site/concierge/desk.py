@@ -1,11 +1,13 @@
 """Answers one message: chooses the model, runs the agents and composes the result. It stores no part of it."""
 
+import logging
 from collections.abc import Callable, Sequence
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
-from agents.guards import Evidence, check_prose
+from agents.guards import Evidence
 from agents.interface import Model
 from agents.records import Branch, Run
 from agents.session import Limits, Session
@@ -14,9 +16,12 @@ from reservo_site.common.threads import Threads, release_connection
 from reservo_site.concierge import providers
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.model import BuiltinModel
-from reservo_site.concierge.compose import Answer, compose
+from reservo_site.concierge.compose import Answer, compose, nothing_to_show
+from reservo_site.concierge.screening import stop_in_prose
 from reservo_site.concierge.situation import Situation
 from reservo_site.concierge.team import TEAM, briefing, conversation_so_far
+
+logger = logging.getLogger(__name__)
 
 Watch = Callable[[Sequence[Branch]], bool]
 
@@ -27,14 +32,14 @@ def answer_message(
     text: str, situation: Situation, *, model_name: str, watch: Watch = lambda branches: True, show_again: bool = False
 ) -> Answer:
     builtin = BuiltinModel(situation)
-    skipped = "" if model_name == builtin.name else providers.reason_to_skip(model_name, now=situation.now)
+    skipped = "" if model_name == builtin.name else providers.reason_to_skip(model_name, now=timezone.now())
     model = builtin if model_name == builtin.name or skipped else providers.remote_model(model_name)
     if model is builtin:
         shipped()  # With a cold cache this trains, which must not count against the turn's deadline.
     answer = consult(model, text, situation, builtin=builtin, watch=watch, show_again=show_again)
     answer.model, answer.fallback = model_name, skipped
     if model is not builtin and answer.report:
-        providers.note_health(model_name, answer.report, now=max(situation.now, timezone.now()))
+        providers.note_health(model_name, answer.report, now=timezone.now())
     return answer
 
 
@@ -65,8 +70,14 @@ def consult(
         if run.results or fallback is None:
             return True
         small_talk = run.agent == TEAM.supervisor.name and not fallback.sees_a_request_in(text)
-        return small_talk and not check_prose(run.text, Evidence())
+        return small_talk and not stop_in_prose(run.text, Evidence())
 
     conversation = conversation_so_far(situation) if model.is_remote else ""
     report = supervise(text, session, conversation=conversation, fallback=fallback, is_sound=is_sound)
-    return compose(report, situation, show_again=show_again)
+    try:
+        return compose(report, situation, show_again=show_again)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("The answer could not be composed")
+        return nothing_to_show(report)

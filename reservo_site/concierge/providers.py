@@ -22,8 +22,9 @@ _connect = cache(connect)
 
 
 def remote_model(name: str) -> Model:
-    """The URL and key in the settings are the configured provider's, and are never sent to another."""
-    if name.partition(":")[0] != settings.RESERVO_MODEL.partition(":")[0] and settings.RESERVO_MODEL != BUILTIN:
+    """The URL and key in the settings are those of the first remote model named there, and go to no other provider."""
+    named = (model for model in (settings.RESERVO_MODEL, *settings.RESERVO_REPLAY_MODELS) if model != BUILTIN)
+    if name.partition(":")[0] != next(named, name).partition(":")[0]:
         return _connect(name, most_tokens=settings.RESERVO_MODEL_TOKENS)
     return _connect(
         name, url=settings.RESERVO_MODEL_URL, key=settings.RESERVO_MODEL_KEY, most_tokens=settings.RESERVO_MODEL_TOKENS

@@ -7,9 +7,10 @@ from decimal import Decimal
 from agents.guards import Evidence, amounts_in, check_prose, check_request, leaves
 from agents.messages import Json, Text
 from agents.records import Run, Stop
-from agents.redaction import ECHOES
+from reservo_site.concierge.claims import claim_in_prose, claim_in_request
 from reservo_site.concierge.facts import facts_of, of_kind
 from reservo_site.concierge.providers import BUILTIN
+from reservo_site.concierge.redaction import ECHOES
 
 BOOKING_TALK = re.compile(r"\b(?:book|reserv|cancel|apart|agend|anul)\w*[^.!?]*(?:[.!]|$)", re.IGNORECASE)
 
@@ -30,6 +31,10 @@ def screen(run: Run, *, evidence: Evidence, message: str) -> None:
     run.stops = list(dict.fromkeys(stop for stop in stops if stop))
 
 
+def stop_in_prose(text: str, evidence: Evidence) -> Stop | None:
+    return check_prose(text, evidence) or claim_in_prose(text, evidence)
+
+
 def may_speak(run: Run) -> bool:
     """Whether the run's closing words are whole, and passed the guards."""
     return bool(run.text) and not run.fault and not any(stop.text.strip() in run.text for stop in run.stops)
@@ -45,7 +50,7 @@ def _in_prose(run: Run, evidence: Evidence) -> Iterator[Stop | None]:
     )
     for text in dict.fromkeys([*texts, run.text]):  # The whole too, since a figure may be split over two blocks.
         talk = None if knows_of_bookings or text not in run.text else BOOKING_TALK.search(text)
-        yield check_prose(text, evidence) or _misplaced_price(text, facts) or (talk and Stop(text, "claim", talk[0]))
+        yield stop_in_prose(text, evidence) or _misplaced_price(text, facts) or (talk and Stop(text, "claim", talk[0]))
 
 
 def _misplaced_price(text: str, facts: list[Json]) -> Stop | None:
@@ -80,4 +85,7 @@ def _in_arguments(run: Run, evidence: Evidence, message: str) -> Iterator[Stop |
             if not isinstance(value, int) or Decimal(value) not in allowed:
                 yield Stop(str(value), "amount", str(value))
         elif isinstance(value, str) and value not in message:
-            yield check_prose(value, evidence) if key == "part" else check_request(value, evidence)
+            if key == "part":  # The answer repeats it.
+                yield stop_in_prose(value, evidence)
+            else:
+                yield check_request(value, evidence) or claim_in_request(value)

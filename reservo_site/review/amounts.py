@@ -5,12 +5,13 @@ import re
 from django.urls import reverse
 from django.utils import translation
 
-from agents.guards import leaves
+from agents.guards import amounts_in, leaves
 from reservo_site.chat.models import Turn
 from reservo_site.common.formats import money
 from reservo_site.review.story import Lane
 
-WRITTEN_AMOUNT = re.compile(r"\d+(?:[.,\u00a0\u202f]\d+)*")
+# A model may write an amount its own way, such as "60 dólares".
+OWN_WAY = r"[$€£] ?\d[\d.,]*(?<![.,])|\d[\d.,]* ?(?:US\$|[$€£]|USD|EUR|d[oó]l+ar\w*|euros?|pesos?)"
 Piece = tuple[str, str]  # Text, and the address that it links to, if any.
 
 
@@ -36,17 +37,12 @@ def amount_sources(turn: Turn, lanes: list[Lane]) -> dict[int, str]:
 def with_links(paragraph: str, language: str, sources: dict[int, str]) -> list[Piece]:
     with translation.override(language):
         written = {money(cents): address for cents, address in sources.items()}
-    # A model may write the same amount its own way, such as "60 dólares".
-    own_way = r"[$€£] ?\d[\d.,]*(?<![.,])|\d[\d.,]* ?(?:US\$|[$€£]|USD|EUR|d[oó]l+ar\w*|euros?|pesos?)"
     pieces = re.split(
-        "(" + "|".join([*map(re.escape, sorted(written, key=len, reverse=True)), own_way]) + ")", paragraph
+        "(" + "|".join([*map(re.escape, sorted(written, key=len, reverse=True)), OWN_WAY]) + ")", paragraph
     )
-    return [
-        (text, written.get(text) or sources.get(_cents(text), "") if index % 2 else "")
-        for index, text in enumerate(pieces)
-    ]
 
+    def address_of(amount: str) -> str:
+        return written.get(amount) or next((sources.get(int(cents), "") for cents in amounts_in(amount)), "")
 
-def _cents(text: str) -> int:
-    number = WRITTEN_AMOUNT.findall(text)[0]
-    return int(re.sub(r"\D", "", number)[:18]) * (1 if re.search(r"[.,]\d\d$", number) else 100)
+    # Splitting on a group puts the amounts at the odd places.
+    return [(text, address_of(text) if index % 2 else "") for index, text in enumerate(pieces)]

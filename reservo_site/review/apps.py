@@ -7,7 +7,8 @@ class ReviewConfig(AppConfig):
     verbose_name = _("Review")
 
     def ready(self) -> None:
-        from reservo_site.chat.running import turn_finished
-        from reservo_site.review.tallies import count_turn
+        from reservo_site.chat.running import stopped_turn_traced, turn_finished
+        from reservo_site.review.tallies import count_late_cost, count_turn
 
         turn_finished.connect(count_turn)
+        stopped_turn_traced.connect(count_late_cost)

@@ -24,6 +24,13 @@ def count_turn(sender: object, turn: Turn, **kwargs: object) -> None:
             _add(DemandTally, {"day": day, "room": fact.get("room", asked.get("room", ""))[:60], **hour}, requests=1)
 
 
+def count_late_cost(sender: object, turn: Turn, **kwargs: object) -> None:
+    """A stopped turn was counted before it had a trace, and so under no model."""
+    key = {"day": formats.local(turn.created_at).date(), "model": "", "pattern": Trace.Pattern.DIRECT}
+    if turn.trace:
+        _add(TurnTally, {**key, "outcome": Turn.Outcome.STOPPED}, cost_micros=turn.trace.cost_micros)
+
+
 def _add(model: type[TurnTally | DemandTally], key: dict[str, Any], **amounts: float) -> None:
     increments = {name: F(name) + amount for name, amount in amounts.items()}
     if not model.objects.filter(**key).update(**increments):

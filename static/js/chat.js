@@ -74,6 +74,8 @@ document.addEventListener("htmx:beforeSwap", (event) => {
 
 document.addEventListener("htmx:afterSwap", (event) => {
   if (event.detail.target !== thread) return;
+  // A choice sends only its number, which would answer the newest question.
+  for (const button of thread.querySelectorAll(".turn:not(:last-of-type) [data-says] button")) button.disabled = true;
   scrollToEnd();
   if (document.activeElement === document.body) box.focus();
 });

@@ -47,10 +47,6 @@ def test_what_the_tools_support_passes(text):
         ("See you at 17:00.", "time"),
         ("See you at 4 am.", "time"),
         ("Nos vemos a las 3.", "time"),
-        ("I've booked it for you.", "claim"),
-        ("¡Listo! Tu sala quedó reservada.", "claim"),
-        ("Ya la cancelé.", "claim"),
-        ("You're all set.", "claim"),
     ],
 )
 def test_what_no_tool_supports_is_stopped(text, rule):

@@ -4,7 +4,8 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from tests.support.space import Chat, at, book
+from reservo_site.chat.intake import accept_message
+from tests.support.space import NOW, Chat, at, book
 
 BODY = {"room": "Focus", "start": at("03-03 10:00").isoformat(), "end": at("03-03 13:00").isoformat()}
 
@@ -114,3 +115,13 @@ def test_the_schema_is_valid_and_its_page_needs_no_cdn(db, tmp_path):
     page = Client().get("/api/v1/docs/").text
     assert "swagger-ui-bundle.js" in page
     assert "//" not in page
+
+
+def test_an_error_may_repeat_half_a_surrogate_pair(chat):
+    answer = chat.post(f"turns/{chat.say('hello')['id']}/feedback/", '{"feedback": "\\ud800"}')
+    assert (answer.status_code, list(answer.json()["errors"])) == (400, ["feedback"])
+
+
+def test_feedback_waits_for_the_answer(chat, pro):
+    turn, _ = accept_message(member=pro, conversation=None, text="hello", now=NOW)
+    assert chat.post(f"turns/{turn.pk}/feedback/", {"feedback": "down"}).status_code == 409

@@ -6,10 +6,13 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from agents.models import ModelPrice
 from reservo_site.bookings.models import Booking
 from reservo_site.chat import dispatch, running
 from reservo_site.chat.intake import accept_message
 from reservo_site.chat.models import Turn
+from reservo_site.concierge import desk
+from reservo_site.review.models import TurnTally
 from tests.support.provider import FANOUT, QUOTE, RULES
 from tests.support.space import NOW, book, client_for
 
@@ -114,3 +117,29 @@ def test_a_poll_starts_a_dead_turn_again(pro, clock, monkeypatch):
     address = re.search(r'hx-get="([^"]+)"', client.get(turn.conversation.get_absolute_url()).text)[1]
     clock.shift(timedelta(minutes=1))
     assert "Hello! I can" in client.get(address, headers={"HX-Request": "true"}).text
+
+
+def test_a_crash_while_composing_keeps_the_trace_for_staff_alone(chat, monkeypatch):
+    monkeypatch.setattr(desk, "compose", lambda *args, **more: 1 / 0)
+    answer, turn = chat.say(QUOTE), Turn.objects.get()
+    assert (answer["trace"]["runs"], turn.outcome, turn.needs_review) == ([], "failed", True)
+    assert sorted(run.agent for run in turn.trace.runs.all()) == ["booking_agent", "supervisor"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_what_a_stopped_turn_cost_is_counted(chat, llm, settings):
+    ModelPrice.objects.create(model=settings.RESERVO_MODEL, output=1)
+    gates = [llm.hold(QUOTE), llm.hold(RULES)]
+    turn = chat.send(FANOUT, prefer="respond-async").json()
+    eventually(lambda: len(llm.requests), 3)
+    chat.post(f"turns/{turn['id']}/stop/")
+    eventually(lambda: list(TurnTally.objects.values_list("turns", "cost_micros")), [(1, 50)])
+    for gate in gates:
+        gate.set()
+
+
+def test_only_the_newest_answers_choices_can_be_pressed(chat):
+    for _ in range(2):
+        chat.say("book a room tomorrow from 10 to 11")
+    page = chat.client.get(f"/chat/{chat.id}/").text
+    assert re.findall(r'<button name="text" value="Focus"( disabled)?>', page) == [" disabled", ""]

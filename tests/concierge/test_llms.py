@@ -7,7 +7,10 @@ import pytest
 
 from agents.models import AgentRun, ModelPrice, Trace
 from reservo_site.bookings.models import Booking
+from reservo_site.chat.models import Turn
+from reservo_site.concierge import providers
 from reservo_site.concierge.models import AssistantSettings
+from reservo_site.review.replay import replay
 from tests.support.provider import FANOUT, HANDOFF, KEY, PIPELINE, QUOTE, Raw, Unfinished
 from tests.support.space import facts, proposed
 
@@ -110,3 +113,21 @@ def test_the_prompt_stops_growing_with_the_conversation(chat, llm):
 def test_a_key_alone_switches_no_model_on(chat, provider, settings):
     settings.RESERVO_MODEL_URL, settings.RESERVO_MODEL_KEY = provider.url, KEY
     assert (chat.say(QUOTE)["trace"]["model"], provider.requests) == ("builtin", [])
+
+
+def test_the_key_and_address_go_to_one_provider_only(settings, monkeypatch):
+    monkeypatch.setattr(providers, "_connect", lambda name, key="", url="", most_tokens=0: (key, url))
+    settings.RESERVO_MODEL_KEY, settings.RESERVO_MODEL_URL = given = KEY, "http://127.0.0.1:9"
+    settings.RESERVO_REPLAY_MODELS = ["anthropic:a", "openai:b"]
+    assert [providers.remote_model(name) for name in settings.RESERVO_REPLAY_MODELS] == [given, ("", "")]
+    settings.RESERVO_MODEL = "openai:c"
+    assert [providers.remote_model(name) for name in settings.RESERVO_REPLAY_MODELS] == [("", ""), given]
+
+
+def test_a_replay_of_an_old_turn_is_held_to_todays_cap(chat, llm, settings, clock):
+    ModelPrice.objects.create(model=settings.RESERVO_MODEL, output=1000)
+    AssistantSettings.objects.create(pk=1, daily_cap="0.25")
+    chat.say(FANOUT)
+    clock.shift(timedelta(days=1))
+    answers = [replay(Turn.objects.get(), model_name=settings.RESERVO_MODEL)[0] for _ in range(2)]
+    assert [answer.fallback for answer in answers] == ["", "over_cap"]

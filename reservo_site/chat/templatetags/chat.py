@@ -3,12 +3,12 @@ import secrets
 from django import template
 from django.db.models import QuerySet
 
-from agents.redaction import member_runs
 from reservo_site.accounts.models import User
 from reservo_site.chat import cards, story
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.polling import progress_mark
 from reservo_site.common import formats
+from reservo_site.concierge.redaction import member_runs
 
 LISTED_CONVERSATIONS = 30
 

@@ -4,7 +4,6 @@ import time
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from agents.redaction import member_runs
 from reservo_site.accounts.models import User
 from reservo_site.bookings.actions import book_room
 from reservo_site.bookings.models import Proposal
@@ -15,6 +14,7 @@ from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Turn
 from reservo_site.chat.running import run_turn
 from reservo_site.concierge.facts import proposal_fact, stay_fields
+from reservo_site.concierge.redaction import member_runs
 from reservo_site.operations.evaluation.cases import Case, Expected, Row
 from reservo_site.operations.evaluation.judging import aware, difference, faults_in, invented_amounts, wrong_proposals
 

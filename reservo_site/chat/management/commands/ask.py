@@ -5,13 +5,13 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone, translation
 
-from agents.redaction import member_runs
 from reservo_site.accounts.models import User
 from reservo_site.chat import story
 from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Turn
 from reservo_site.chat.running import run_turn
 from reservo_site.common import formats
+from reservo_site.concierge.redaction import member_runs
 
 
 class Command(BaseCommand):
