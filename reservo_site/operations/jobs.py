@@ -10,6 +10,7 @@ from reservo_site.bookings.notices import queue_reminders
 from reservo_site.chat.dispatch import recover_turns
 from reservo_site.mail.outbox import deliver_mail
 from reservo_site.operations.models import JobRun
+from reservo_site.operations.process import release_free_memory
 from reservo_site.review.retention import prune
 
 STALE_AFTER = timedelta(minutes=15)
@@ -32,6 +33,7 @@ JOBS = [
     Job("turns", recover_turns, every_seconds=2),
     Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
     Job("mail", deliver_mail, every_seconds=2),
+    Job("memory", lambda now: release_free_memory(), every_seconds=60),
     Job("retention", prune, every_seconds=3600),
 ]
 

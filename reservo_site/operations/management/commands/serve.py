@@ -27,6 +27,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, threads: int, demo: bool, **options: Any) -> None:
         if not os.environ.get("RESERVO_URL"):
             settings.RESERVO_URL = f"http://127.0.0.1:{port}"
+        prepare_for_many_threads()
         migrate()
         if demo:
             call_command("demo", activity=True, stdout=self.stdout)
@@ -51,7 +52,6 @@ class Command(BaseCommand):
             )
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another --port, or PORT.") from None
-        prepare_for_many_threads()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         self.stdout.write(f"Reservo is at {settings.RESERVO_URL}. Ctrl-C stops it.")
         self.stdout.flush()

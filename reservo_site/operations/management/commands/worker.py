@@ -16,8 +16,8 @@ class Command(BaseCommand):
             raise CommandError("Set RESERVO_WORKERS=1, here and for the web processes, and DATABASE_URL.")
         from reservo_site.operations.worker import run_worker  # It needs Procrastinate among the apps.
 
-        migrate()
         prepare_for_many_threads()
+        migrate()
         start_background_work()
         self.stdout.write(f"This worker answers up to {settings.RESERVO_TURNS_AT_ONCE} turns at once.")
         self.stdout.flush()
