@@ -28,6 +28,7 @@ messages: .venv/installed
 
 soak: .venv/installed
 	RESERVO_SOAK=1 $(BIN)/pytest tests/faults tests/bookings/test_machine.py $(ARGS)
+	RESERVO_SOAK=1 $(BIN)/python -m tests.on_postgresql tests/bookings/test_machine.py
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks $(ARGS)
