@@ -1,4 +1,4 @@
-# Untested. Set the three required variables, and put a TLS proxy in front of port 8000.
+# Untested. Set the variables marked ?, and put a TLS proxy in front of port 8000.
 x-reservo: &reservo
   build:
     context: ../..
@@ -9,7 +9,10 @@ x-reservo: &reservo
     RESERVO_URL: ${RESERVO_URL:?}
     RESERVO_TRUSTED_PROXY: "*" # Only this machine's loopback can reach the port.
     RESERVO_WORKERS: "1"
+    RESERVO_TIME_ZONE: ${RESERVO_TIME_ZONE:?}
+    RESERVO_CURRENCY: ${RESERVO_CURRENCY:?}
     EMAIL_URL: ${EMAIL_URL:-}
+    RESERVO_MAIL_FROM: ${RESERVO_MAIL_FROM:-}
   depends_on:
     database:
       condition: service_healthy

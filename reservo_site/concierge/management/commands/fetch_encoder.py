@@ -19,7 +19,7 @@ class Command(BaseCommand):
                 download_encoder()
             except Exception as error:  # The hub's client has many errors for being offline.
                 raise CommandError(f"Could not download {REPOSITORY}: {error}") from error
-        self.stdout.write("Preparing the engine. The first time, this takes a minute or two.")
+        self.stdout.write("Preparing the engine. The first time, this takes a few minutes.")
         shipped.load(None)
         if shipped.load(encoder_folder()).classifier.encoder is None:
             raise CommandError(f"The files in {encoder_folder()} are damaged. Delete them and run this again.")
