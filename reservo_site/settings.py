@@ -1,5 +1,6 @@
 """Settings, read from the environment. docs/configuration.md lists every variable."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,6 +11,8 @@ import platformdirs
 from reservo_site import environment as env
 
 django_stubs_ext.monkeypatch()
+# NumPy's own threads spin while they wait for each other, which on busy cores quadruples the cost of a sentence.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,7 @@ REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
 LONGEST_PIECES = 48
 BATCH = 64
+MOST_THREADS = 4
 START, END, UNKNOWN = 0, 2, 3
 
 
@@ -65,10 +68,16 @@ class Encoder:
             for pieces in (self._pieces.encode(sentence) for sentence in sentences)
         ]
         vectors = np.empty((len(rows), self._weights["embeddings.LayerNorm.bias"].size), np.float32)
+        batches = []
         for size in set(map(len, rows)):  # Sentences of one size need no padding and no mask.
             indexes = [index for index, row in enumerate(rows) if len(row) == size]
-            for batch in (indexes[start : start + BATCH] for start in range(0, len(indexes), BATCH)):
-                vectors[batch] = self._forward([rows[index] for index in batch])
+            batches += [indexes[start : start + BATCH] for start in range(0, len(indexes), BATCH)]
+
+        def fill(batch: list[int]) -> None:
+            vectors[batch] = self._forward([rows[index] for index in batch])
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+            list(pool.map(fill, batches))
         return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
     def _forward(self, rows: list[list[int]]) -> Vectors:
