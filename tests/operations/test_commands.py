@@ -1,15 +1,18 @@
 import io
 import json
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from agents.models import Handoff
 from reservo_site.bookings.models import Booking, Room
+from reservo_site.bookings.notices import queue_reminders
 from reservo_site.chat.models import Turn
 from reservo_site.operations import checks
 from tests.support.processes import Space, free_port
+from tests.support.space import NOW
 
 
 def printed(*arguments, **options):
@@ -35,6 +38,7 @@ def test_the_demo_runs_again_without_changing_anything(space):
     assert [list(table.objects.values()) for table in (Room, Booking, Turn)] == before
     assert Booking.objects.count() > 20
     assert Handoff.objects.exists()
+    assert not any(queue_reminders(now=NOW + timedelta(hours=hours)) for hours in range(0, 24, 3))
 
 
 def test_the_demo_keeps_out_of_a_real_space(db):

@@ -9,7 +9,7 @@ from django.test import override_settings
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
-from reservo_site.bookings.models import Policy
+from reservo_site.bookings.models import Booking, Policy
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.rules import stay_at
@@ -66,6 +66,8 @@ def _book_a_fortnight(now: datetime) -> None:
                 booking = actions.book_room(
                     member=member, stay=stay, by=member, now=booked_at, title=chance.choice(TITLES)
                 )
+                # Printed at the first start, a reminder would push the sign-in links off the screen.
+                Booking.objects.filter(pk=booking.pk).update(reminded=True)
                 if stay.ends_at < now and fate < 0.12:
                     actions.mark_no_show(booking=booking, by=staff, now=stay.starts_at + timedelta(minutes=20))
                 elif stay.ends_at < now and fate < 0.25:
