@@ -1,12 +1,13 @@
 """100 members in mid-turn at all times, with 2 s a model call. Provider, members and server share the machine."""
 
+import os
 import re
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
-from itertools import cycle
+from pathlib import Path
 from urllib.parse import urlencode
 
 from benchmarks.support import report, scratch_folder
@@ -61,28 +62,37 @@ class Browser:
         return time.monotonic() - started if "Focus comes to $60.00" in shown else None
 
 
-def measure(name: str, *, processes: int = 1, **settings: str) -> None:
+def cpu_seconds(space: Space) -> float:
+    """What its processes have used so far. Linux only."""
+    rows = [Path(f"/proc/{process.pid}/stat").read_text().split() for process in space.processes]
+    return sum(int(row[13]) + int(row[14]) for row in rows) / os.sysconf("SC_CLK_TCK")
+
+
+def measure(name: str, **settings: str) -> None:
     with (
         Provider(CALL_SECONDS) as provider,
         Space(scratch_folder(), **provider.settings("anthropic"), **settings) as space,
     ):
         space.with_members(MEMBERS)
         links = space.run("shell", "-v0", "-c", LINKS).split()
-        ports = [space.serve().port for _ in range(processes)]
+        server = space.serve()
         if "RESERVO_WORKERS" in settings:
             space.start("worker")
-        members = [Browser(port, link) for port, link in zip(cycle(ports), links)]
+        members = [Browser(server.port, link) for link in links]
         lone = min(member.turn_seconds() for member in members[:3])
 
         def keep_asking(number: int) -> list[float | None]:
             time.sleep(lone * number / MEMBERS)  # They arrive over the length of one turn.
             return [members[number].turn_seconds() for _ in range(TURNS_EACH)]
 
+        cpu_before = cpu_seconds(space)
         with ThreadPoolExecutor(MEMBERS) as pool:
             times = [seconds for turns in pool.map(keep_asking, range(MEMBERS)) for seconds in turns]
+        cpu_ms = (cpu_seconds(space) - cpu_before) * 1000 / len(times)
     report(f"Errors in {len(times)} turns of {MEMBERS} members, {name}", times.count(None), 0)
     slow = statistics.quantiles(filter(None, times), n=20)[-1]
-    report(f"95th percentile over a lone turn, {name}", slow / lone, 1.5, f"{slow:.1f} s and {lone:.1f} s")
+    detail = f"{slow:.1f} s and {lone:.1f} s, at {cpu_ms:.0f} ms of our CPU a turn"
+    report(f"95th percentile over a lone turn, {name}", slow / lone, 1.5, detail)
 
 
 def main() -> None:
