@@ -7,6 +7,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from reservo_site.accounts.models import User
+from reservo_site.concierge.providers import remote_model
 from reservo_site.operations.demo.space import load_demo_space
 from tests.support.provider import Provider
 from tests.support.space import NOW, Chat, client_for
@@ -79,4 +80,5 @@ def llm(request, provider, settings):
     """The product, configured for the loopback provider through one of the real SDKs."""
     for name, value in provider.settings(request.param).items():
         setattr(settings, name, value)
+    remote_model(settings.RESERVO_MODEL)  # As a server does at its start, since importing an SDK takes seconds.
     return provider
