@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from django.conf import settings
@@ -19,6 +18,7 @@ logger = logging.getLogger(__name__)
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
+WORDS = "embeddings.word_embeddings.weight"
 LONGEST_PIECES = 48
 BATCH = 64
 MOST_THREADS = 4
@@ -52,12 +52,14 @@ class Encoder:
         config = json.loads((folder / "config.json").read_text())
         self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
         self._pieces = SentencePieceProcessor(model_file=str(folder / "sentencepiece.bpe.model"))
-        weights, words = folder / "model.safetensors", "embeddings.word_embeddings.weight"
-        with safe_open(weights, framework="np") as file:
-            self._weights = {name: file.get_tensor(name) for name in file.keys() if name != words}  # noqa: SIM118
-        # Four fifths of the file is this table. It stays on disk, and only the rows in use are read.
-        mapped: Any = safe_open(weights, framework="np")
-        self._file, self._words = mapped, mapped.get_slice(words)
+        self._file = folder / "model.safetensors"
+        with safe_open(self._file, framework="np") as file:
+            self._weights = {name: file.get_tensor(name) for name in file.keys() if name != WORDS}  # noqa: SIM118
+        with self._file.open("rb") as raw:  # The format is the header's size, the header as JSON, and the tensors.
+            table = json.loads(raw.read(int.from_bytes(raw.read(8), "little")))[WORDS]
+            self._table_start, self._row_bytes = raw.tell() + table["data_offsets"][0], table["shape"][1] * 4
+        if table["dtype"] != "F32":
+            raise ValueError(f"Its weights are {table['dtype']}, not F32.")
         self.encode_one = lru_cache(maxsize=2048)(lambda sentence: self.encode([sentence])[0])
 
     def encode(self, sentences: Sequence[str]) -> Vectors:
@@ -82,7 +84,7 @@ class Encoder:
 
     def _forward(self, rows: list[list[int]]) -> Vectors:
         count, size = len(rows), len(rows[0])
-        state = np.array([[self._words[piece : piece + 1][0] for piece in row] for row in rows])
+        state = self._word_vectors(rows)
         state += self._weights["embeddings.position_embeddings.weight"][:size]
         state += self._weights["embeddings.token_type_embeddings.weight"][0]
         state = self._normalise(state.reshape(count * size, -1), "embeddings")
@@ -102,6 +104,15 @@ class Encoder:
             hidden *= 0.5 + 0.5 * np.tanh(hidden * (0.7978846 + 0.0356774 * hidden * hidden))
             state = self._normalise(state + self._linear(hidden, f"{layer}.output.dense"), f"{layer}.output")
         return np.asarray(state.reshape(count, size, -1).mean(axis=1))
+
+    def _word_vectors(self, rows: list[list[int]]) -> Vectors:
+        """Four fifths of the file is this table. Mapping it would make the process grow with every new word."""
+        found = bytearray()
+        with self._file.open("rb", buffering=0) as file:
+            for piece in (piece for row in rows for piece in row):
+                file.seek(self._table_start + piece * self._row_bytes)
+                found += file.read(self._row_bytes)
+        return np.frombuffer(found, "<f4").reshape(len(rows), len(rows[0]), -1)
 
     def _linear(self, state: Vectors, name: str) -> Vectors:
         return np.asarray(state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"])
