@@ -50,7 +50,8 @@ def queue_reminders(*, now: datetime) -> int:
 
 def _tell(bookings: Sequence[Booking], subject: StrOrPromise, kind: str, *, now: datetime, **details: object) -> None:
     first = bookings[0]
-    context = {"booking": first, "bookings": bookings, "now": now, "site": settings.RESERVO_URL, **details}
+    context = {"booking": first, "bookings": bookings, "site": settings.RESERVO_URL, **details}
+    context["is_free_to_cancel"] = first.is_free_to_cancel(now)
     with translation.override(first.member.mail_language):
         queue_mail(
             recipient=first.member.email,
