@@ -42,6 +42,7 @@ RESERVO_LEASE_SECONDS = env.count("RESERVO_LEASE_SECONDS", 20)
 RESERVO_ENCODER = env.text("RESERVO_ENCODER", "auto")
 RESERVO_CACHE_DIR = Path(env.text("RESERVO_CACHE_DIR", platformdirs.user_cache_dir("reservo"))).expanduser()
 RESERVO_WORKERS = env.flag("RESERVO_WORKERS")
+RESERVO_ANY_CORE = env.flag("RESERVO_ANY_CORE")
 
 # Security
 DEBUG = env.flag("RESERVO_DEBUG")
@@ -91,7 +92,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reservo_site.common.middleware.content_security_policy",
-    "reservo_site.chat.polling.skip_idle_polls",
+    "reservo_site.chat.polling.answer_early_polls",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "reservo_site.common.middleware.refuse_malformed_requests",

@@ -25,7 +25,7 @@ CONVERSATIONS_A_PAGE = 50
 
 
 def _own_turn(request: HttpRequest, turn_id: int) -> Turn:
-    return get_object_or_404(Turn, pk=turn_id, member=signed_in(request))
+    return get_object_or_404(Turn.objects.select_related("trace"), pk=turn_id, member=signed_in(request))
 
 
 def _page(request: HttpRequest, conversation: Conversation | None, *, status: int = 200, **more: str) -> HttpResponse:
@@ -47,7 +47,7 @@ def _show(request: HttpRequest, turn: Turn, template: str = "chat/update.html") 
         return redirect(f"{turn.conversation.get_absolute_url()}#turn-{turn.pk}")
     context: dict[str, object] = {"turn": turn}
     if turn.is_finished:
-        proposals = Proposal.objects.filter(turns__conversation=turn.conversation_id)
+        proposals = Proposal.objects.filter(turns__conversation=turn.conversation_id).only("status", "expires_at")
         context["settled"] = proposals.exclude(status=Proposal.Status.PENDING).order_by("-id")[:12]
     return render(request, template, context)
 

@@ -17,6 +17,10 @@ from tests.support.provider import FANOUT, QUOTE, RULES
 from tests.support.space import NOW, book, client_for
 
 
+def poll_address(response):
+    return re.search(r'hx-get="([^"]+)"', response.text)[1]
+
+
 def eventually(read, wanted):
     deadline = time.monotonic() + 20
     while (found := read()) != wanted and time.monotonic() < deadline:
@@ -98,23 +102,36 @@ def test_a_stopped_turn_proposes_nothing_and_keeps_its_trace(chat, llm, pro):
     assert (Turn.objects.get().status, pro.proposals.count()) == ("stopped", 0)
 
 
-def test_a_poll_is_empty_until_the_turn_moves_on_and_tells_a_stranger_nothing(pro, django_assert_num_queries):
-    turn, _ = accept_message(member=pro, conversation=None, text="hello", now=NOW)
+def test_a_poll_costs_one_query_and_is_empty_until_the_turn_moves_on(pro, django_assert_num_queries):
+    turn, _ = accept_message(member=pro, conversation=None, text="¿Qué salas hay?", now=NOW)
     client, htmx = client_for(pro), {"HX-Request": "true"}
-    address = re.search(r'hx-get="([^"]+)"', client.get(turn.conversation.get_absolute_url()).text)[1]
+    address = poll_address(client.get(turn.conversation.get_absolute_url()))
     with django_assert_num_queries(1):
         assert client.get(address, headers=htmx).status_code == 204
-    assert Client().get(address[:-1], headers=htmx).status_code == 401
+    Turn.objects.update(progress=[{"done": False, "agent": "policy_agent"}])
+    with django_assert_num_queries(1):
+        news = client.get(address, headers=htmx)
+    assert ("Agente de políticas: trabajando" in news.text, news["HX-Retarget"]) == (True, "this")
+    assert client.get(poll_address(news), headers=htmx).status_code == 204
+
+
+def test_the_address_of_a_poll_opens_neither_the_message_nor_the_answer_nor_another_turn(pro, basic):
+    mine, theirs = (accept_message(member=who, conversation=None, text="hello", now=NOW)[0] for who in (pro, basic))
+    address = poll_address(client_for(pro).get(mine.conversation.get_absolute_url()))
+    stranger = Client(headers={"HX-Request": "true"})
     Turn.objects.update(progress=[{"agent": "policy_agent", "done": False}])
-    assert "Policy agent: working" in client.get(address, headers=htmx).text
-    assert Client().get(address, headers=htmx).status_code == 401
+    assert "hello" not in stranger.get(address).text
+    assert stranger.get(address.replace("seen=", "seen=0")).status_code == 401
+    assert stranger.get(address.replace(f"/{mine.pk}/", f"/{theirs.pk}/")).status_code == 401
+    running.run_turn(mine.pk)
+    assert stranger.get(address).status_code == 401
 
 
 def test_a_poll_starts_a_dead_turn_again(pro, clock, monkeypatch):
     monkeypatch.setattr(dispatch, "start_in_background", running.run_turn)
     turn, _ = accept_message(member=pro, conversation=None, text="hello", now=NOW)
     client = client_for(pro)
-    address = re.search(r'hx-get="([^"]+)"', client.get(turn.conversation.get_absolute_url()).text)[1]
+    address = poll_address(client.get(turn.conversation.get_absolute_url()))
     clock.shift(timedelta(minutes=1))
     assert "Hello! I can" in client.get(address, headers={"HX-Request": "true"}).text
 
