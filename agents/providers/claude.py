@@ -10,6 +10,7 @@ import anthropic
 from agents.interface import Fault, ModelError, ModelRequest, Reply, Usage
 from agents.messages import Block, Json, Message, Text, Thinking, ToolResult, ToolUse
 from agents.providers.calling import call_provider, encoded, token_count
+from agents.providers.clients import Clients
 from agents.records import compact
 
 
@@ -18,10 +19,13 @@ class ClaudeModel:
 
     def __init__(self, model: str, *, url: str, key: str, most_tokens: int) -> None:
         self.name, self._model, self._most_tokens = f"anthropic:{model}", model, most_tokens
-        self._client = anthropic.Anthropic(api_key=key or None, base_url=url or None, max_retries=0)
+        self._clients = Clients(lambda: anthropic.Anthropic(api_key=key or None, base_url=url or None, max_retries=0))
 
     def complete(self, request: ModelRequest) -> Reply:
-        client = self._client
+        with self._clients.lend() as client:
+            return self._complete(request, client)
+
+    def _complete(self, request: ModelRequest, client: anthropic.Anthropic) -> Reply:
         if not (client.api_key or client.auth_token or client.credentials):
             raise ModelError(Fault.BAD_KEY, "No key is set.")
         # Tools come before the system prompt in the cached prefix, so this one mark covers both.

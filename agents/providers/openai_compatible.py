@@ -11,6 +11,7 @@ import openai
 from agents.interface import ModelRequest, Reply, Usage
 from agents.messages import Block, Json, Message, Text, Thinking, ToolUse
 from agents.providers.calling import call_provider, encoded, token_count
+from agents.providers.clients import Clients
 from agents.records import compact
 
 INLINE_THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)", re.DOTALL)
@@ -24,9 +25,9 @@ class OpenAIModel:
         self.name, self._model = f"openai:{model}", model
         # The SDK insists on a key, and local servers want none.
         key = key or os.environ.get("OPENAI_API_KEY") or "no-key-needed"
-        self._client = openai.OpenAI(api_key=key, base_url=url or None, max_retries=0)
+        self._clients = Clients(lambda: openai.OpenAI(api_key=key, base_url=url or None, max_retries=0))
         # OpenAI refuses max_tokens for its newer models, and Ollama reads nothing else.
-        hosted = self._client.base_url.host.endswith(("openai.com", "openai.azure.com"))
+        hosted = self._clients.first.base_url.host.endswith(("openai.com", "openai.azure.com"))
         self._limit = {"max_completion_tokens" if hosted else "max_tokens": most_tokens}
 
     def complete(self, request: ModelRequest) -> Reply:
@@ -49,10 +50,11 @@ class OpenAIModel:
 
         def send(timeout: float) -> Reply:
             options: openai.RequestOptions = {"timeout": timeout, "security": {"bearer_auth": True}}
-            answer = self._client.post("/chat/completions", content=encoded(body), cast_to=object, options=options)
+            with self._clients.lend() as client:
+                answer = client.post("/chat/completions", content=encoded(body), cast_to=object, options=options)
             return _reply(answer, request)
 
-        return call_provider(send, sdk=openai, key=self._client.api_key, seconds=request.timeout_seconds)
+        return call_provider(send, sdk=openai, key=self._clients.first.api_key, seconds=request.timeout_seconds)
 
 
 def _messages(message: Message) -> list[Json]:

@@ -1,5 +1,7 @@
 """Policy texts, with the figures that the fee code reads filled in."""
 
+from functools import cache
+
 from django.utils import timezone
 
 from reservo_site.bookings.models import Policy, Space
@@ -17,12 +19,14 @@ def is_about_fees(policy: Policy) -> bool:
 
 
 def policy_text(policy: Policy) -> str:
+    space = cache(Space.load)
+
     def figure(name: str) -> str:
         match name:
             case "free_cancellation":
-                return formats.length(Space.load().free_cancellation_minutes)
+                return formats.length(space().free_cancellation_minutes)
             case "fee_percent":
-                return f"{Space.load().fee_percent}%"
+                return f"{space().fee_percent}%"
             case "opening_hours":
                 return Schedule.load().describe_week(today=timezone.localdate())
         return "{" + name + "}"

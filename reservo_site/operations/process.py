@@ -11,8 +11,6 @@ M_ARENA_MAX = -8  # From glibc's malloc.h.
 def prepare_for_many_threads() -> None:
     """Call this before any of them starts."""
     _call_glibc("mallopt", M_ARENA_MAX, 2)  # Or threads keep freed memory in up to eight heaps for each core.
-    # A thread in a transaction needs the interpreter back after each statement, while others wait for it.
-    sys.setswitchinterval(0.001)
     # Every member and every model call holds a socket, and the usual limit is 1,024 files, or 256 on macOS.
     with suppress(ImportError, ValueError, OSError):
         import resource  # Windows has neither the module nor the limit.

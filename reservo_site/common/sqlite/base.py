@@ -11,7 +11,7 @@ from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
 WRITES = ("INSERT", "UPDATE", "DELETE")
-MOST_IDLE = 16
+MOST_IDLE = 32
 
 # SQLite has no queue. Its writers sleep ever longer between tries, so under load the oldest starve.
 _writing = threading.Lock()

@@ -27,6 +27,7 @@ NONE = ""
 LEAST_CONFIDENCE = 0.3
 TITLE, EXAMPLE, SENTENCE = 4.0, 4.0, 1.5  # How much each counts, beside 1 for a shipped question.
 ADOPTION_CONFIDENCE = 0.6
+MOST_REMEMBERED = 1024  # Titles or texts, which every question would otherwise split again.
 Sentence = tuple[str, str, float]  # The policy's slug, the words, and their weight.
 
 _training = threading.Lock()
@@ -39,7 +40,8 @@ def find_policy(
         return None
     phrase = _phrase(question[:400]) if isinstance(question, str) else question
     asked = set(words_in(phrase.typed))
-    if len(named := [policy for policy in policies if asked & _own_words(policy)]) == 1:
+    named = [policy for policy in policies if asked & _own_words(_in_each_language(policy, "title"))]
+    if len(named) == 1:
         return named[0]
     found = policy_classifier(policies).probabilities(phrase)
     best = max(policies, key=lambda policy: found.get(policy.slug, 0))
@@ -53,11 +55,16 @@ def policy_classifier(policies: Sequence[Policy], base: Shipped | None = None) -
         return _load(sentences, base)
 
 
-def _own_words(policy: Policy) -> set[str]:
+def _in_each_language(policy: Policy, field: str) -> tuple[str, ...]:
+    return tuple(getattr(policy, f"{field}_{language}", "") for language in LANGUAGES)
+
+
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _own_words(titles: tuple[str, ...]) -> frozenset[str]:
     """Words of its titles that the shipped examples hardly know, such as "billar". They can only mean this policy."""
-    titles = " ".join(getattr(policy, f"title_{language}", "") for language in LANGUAGES)
     counts = [vocabulary(language).word_counts for language in LANGUAGES]
-    return {word for word in words_in(titles) if len(word) > 4 and sum(count[word] for count in counts) <= 1}
+    words = words_in(" ".join(titles))
+    return frozenset(word for word in words if len(word) > 4 and sum(count[word] for count in counts) <= 1)
 
 
 def _phrase(text: str) -> Phrase:
@@ -66,11 +73,14 @@ def _phrase(text: str) -> Phrase:
 
 def _sentences(policy: Policy) -> list[Sentence]:
     sentences = [(policy.slug, example, EXAMPLE) for example in policy.example_list]
-    for language in LANGUAGES:
-        text = re.sub(r"\{\w+\}", "", getattr(policy, f"text_{language}", ""))
-        sentences.append((policy.slug, getattr(policy, f"title_{language}", ""), TITLE))
-        sentences += [(policy.slug, part.strip(), SENTENCE) for part in re.split(r"[.;\n]", text)[:12]]
+    for title, text in zip(_in_each_language(policy, "title"), _in_each_language(policy, "text"), strict=True):
+        sentences += [(policy.slug, title, TITLE), *((policy.slug, part, SENTENCE) for part in _parts(text))]
     return [sentence for sentence in sentences if len(sentence[1]) > 2]
+
+
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _parts(text: str) -> tuple[str, ...]:
+    return tuple(part.strip() for part in re.split(r"[.;\n]", re.sub(r"\{\w+\}", "", text))[:12])
 
 
 @lru_cache(maxsize=3)
