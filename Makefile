@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/python manage.py serve --demo --fetch-encoder
 
 test: .venv/installed
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 check: .venv/installed
 	$(BIN)/ruff check .
@@ -27,6 +27,8 @@ messages: .venv/installed
 	$(BIN)/pybabel compile -d reservo_site/locale -D django
 
 soak: .venv/installed
+	$(BIN)/python manage.py fetch_encoder
+	$(BIN)/pytest -m soak
 	RESERVO_SOAK=1 $(BIN)/pytest tests/faults tests/bookings/test_machine.py $(ARGS)
 	RESERVO_SOAK=1 $(BIN)/python -m tests.on_postgresql tests/bookings/test_machine.py
 

@@ -9,5 +9,5 @@ from tests.support.processes import Postgres
 if not Postgres.programs():
     sys.exit("PostgreSQL is not installed.")
 with Postgres() as postgres:
-    command = [sys.executable, "-m", "pytest", "-n", "2", "-m", "not any_database", *sys.argv[1:]]
+    command = [sys.executable, "-m", "pytest", "-n", "2", "-m", "not any_database and not soak", *sys.argv[1:]]
     sys.exit(subprocess.run(command, env=os.environ | {"TEST_DATABASE_URL": postgres.new_database()}).returncode)

@@ -5,12 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 from django.contrib.auth.models import Group
+from django.core.management.color import no_style
+from django.db import connection
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.chat.models import Turn
+from reservo_site.chat.models import Conversation, Turn
 from tests.support.space import Chat, book, client_for
 
 TITLE, WORDS = "Zanzibar merger", "Xylophone"
@@ -25,6 +27,9 @@ def routes(patterns=None, prefix=""):
 @pytest.fixture
 def owner(pro, basic):
     """Its things all have one id, so that a single number fills every route."""
+    with connection.cursor() as cursor:  # PostgreSQL's counters outlive each test's rollback.
+        for statement in connection.ops.sequence_reset_sql(no_style(), [Booking, Conversation, Turn, Proposal]):
+            cursor.execute(statement)
     booking = book(pro, "Focus", "03-04 10:00", "11:00", title=TITLE)
     chat = Chat(pro)
     turn = chat.say(f"Book Studio tomorrow 10 to 11. What if I don't show up? Do you have a {WORDS}?")

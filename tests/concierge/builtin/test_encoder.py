@@ -3,7 +3,11 @@ import re
 import numpy as np
 import pytest
 
+from reservo_site.bookings.models import Policy
+from reservo_site.concierge.builtin.learning import shipped
 from reservo_site.concierge.builtin.learning.encoder import encoder_folder, load_encoder
+from reservo_site.concierge.builtin.policy_search import LEAST_CONFIDENCE, policy_classifier
+from reservo_site.concierge.builtin.vocabulary import examples
 from reservo_site.concierge.builtin.warmup import engine_status
 from tests.support.processes import Space
 
@@ -29,8 +33,21 @@ def test_the_encoder_agrees_with_sentence_transformers(folder):
 
 
 @pytest.mark.download
-def test_the_shipped_cases_pass_with_the_encoder(folder, tmp_path):
-    report = Space(tmp_path, RESERVO_ENCODER=str(folder)).run("evaluate", "-v0")
+def test_the_encoder_finds_a_policy_asked_for_in_words_that_no_example_has(
+    folder, space, settings, tmp_path, monkeypatch
+):
+    settings.RESERVO_CACHE_DIR = tmp_path
+    monkeypatch.setattr(shipped, "examples", lambda *which: list(examples(*which))[::20])  # All would take minutes.
+    classifier = policy_classifier(list(Policy.objects.all()), shipped.load.__wrapped__(folder))
+    question = shipped.example_phrase("Darf ich meinen Hund mitbringen?", "en")
+    with_it, without = (classifier.probabilities(question, use_encoder=on)["pet-policy"] for on in (True, False))
+    assert with_it > LEAST_CONFIDENCE > without
+
+
+@pytest.mark.parametrize("encoder", ["off", pytest.param("auto", marks=pytest.mark.soak)])
+def test_the_shipped_cases_pass(encoder, request, tmp_path):
+    encoder = str(request.getfixturevalue("folder")) if encoder == "auto" else encoder
+    report = Space(tmp_path, RESERVO_ENCODER=encoder).run("evaluate", "-v0")
     assert float(re.search(r"^all .* ([\d.]+)%", report, re.MULTILINE)[1]) >= 97
     assert re.search(r"^core +11/11", report, re.MULTILINE)
     assert "Wrong proposals: 0. Wrong writes: 0." in report
