@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/python manage.py serve --demo --fetch-encoder
 
 test: .venv/installed
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 check: .venv/installed
 	$(BIN)/ruff check .

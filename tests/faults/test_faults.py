@@ -101,7 +101,7 @@ class Crowd:
                 assert answer.status_code != 503 or "database" in answer.json()["detail"]
                 return answer.is_success and answer.json()
 
-        return wait_until(attempt, seconds=120)
+        return wait_until(attempt, seconds=120, pause=0.25)
 
     def say(self, member, route, text, key):
         turn = self.insist(lambda: member.post(route, {"text": text}, Prefer="respond-async", Idempotency_Key=key))
@@ -111,7 +111,7 @@ class Crowd:
             polled = self.insist(lambda: member.get(f"turns/{turn['id']}/"))
             return polled["status"] not in ("queued", "running") and polled
 
-        return wait_until(finished, seconds=120)
+        return wait_until(finished, seconds=120, pause=0.15)
 
     def keep_booking(self, member):
         route = f"conversations/{self.insist(lambda: member.post('conversations/'))['id']}/turns/"
