@@ -43,7 +43,9 @@ BARE_PRICE = re.compile(
 
 
 def normalised(text: str) -> str:
-    visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    visible = unicodedata.normalize("NFKC", text)
+    if not visible.replace("\n", " ").isprintable():  # Most texts need no look at each character.
+        visible = "".join(c for c in visible if unicodedata.category(c) != "Cf")
     return " ".join(re.sub(r"[*_`]", "", visible).casefold().replace("’", "'").split())
 
 

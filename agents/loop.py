@@ -57,11 +57,13 @@ def _ask_model(agent: Agent, run: Run, session: Session) -> Message:
     run.steps.append(step)
     try:
         reply = session.model.complete(ModelRequest(agent, run.briefing, tuple(run.history), session.seconds_left))
-    finally:
-        run.steps[-1] = step = replace(step, end_ms=session.now_ms)
+    except BaseException:
+        run.steps[-1] = replace(step, end_ms=session.now_ms)
+        raise
     message = Message("assistant", reply.blocks)
     fault = _fault_in(reply, message)
-    run.steps[-1] = replace(step, usage=reply.usage, discarded=message.as_json() if fault else None)
+    discarded = message.as_json() if fault else None
+    run.steps[-1] = replace(step, end_ms=session.now_ms, usage=reply.usage, discarded=discarded)
     if fault:
         raise ModelError(fault, f"The reply ended with {reply.stop_reason!r}.")
     return message

@@ -18,7 +18,7 @@ PEERS = {
     "langgraph": ["langgraph==1.3.6", "langchain", "langgraph-checkpoint-sqlite"],
     "pydantic_ai": ["pydantic-ai-slim==2.82.0"],
 }
-ROUNDS, RUNS = 3, 100
+ROUNDS, RUNS = 7, 60  # Many short rounds, since the machine may change speed between one framework and the next.
 
 
 def python_for(peer: str) -> Path:

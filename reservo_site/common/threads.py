@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.utils import timezone, translation
 
 Result = TypeVar("Result")
@@ -13,8 +13,9 @@ Result = TypeVar("Result")
 
 def release_connection() -> None:
     """Give this thread's database connection back to the pool before a long wait."""
-    if not connection.in_atomic_block:
-        connection.close()
+    ours = connections[DEFAULT_DB_ALIAS]
+    if ours.connection is not None and not ours.in_atomic_block:
+        ours.close()
 
 
 class Threads:

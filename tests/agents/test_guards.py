@@ -1,9 +1,12 @@
+import sys
+import unicodedata
+
 import pytest
 from babel.numbers import format_currency
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.guards import Evidence, check_prose
+from agents.guards import Evidence, check_prose, normalised
 
 pytestmark = pytest.mark.any_database
 
@@ -58,3 +61,8 @@ def test_an_amount_in_any_locale_passes_only_if_it_is_the_one_returned(cents, lo
     text = f"Total: {format_currency(cents / 100, currency, locale=locale)} hoy."
     assert check_prose(text, Evidence.of([{"price_cents": cents}])) is None
     assert check_prose(text, Evidence.of([{"price_cents": cents + 1}]))
+
+
+def test_no_invisible_character_hides_an_amount():
+    invisible = [chr(code) for code in range(sys.maxunicode) if unicodedata.category(chr(code)) == "Cf"]
+    assert {normalised(f"It is\n${mark}6{mark}0") for mark in invisible} == {"it is $60"}
