@@ -92,7 +92,6 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reservo_site.common.middleware.content_security_policy",
-    "reservo_site.chat.polling.answer_early_polls",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "reservo_site.common.middleware.refuse_malformed_requests",

@@ -1,3 +1,6 @@
+import json
+import zlib
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -113,6 +116,11 @@ class Turn(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
+
+    @property
+    def progress_mark(self) -> str:
+        """A poll sends this back, to say which progress the page already shows."""
+        return str(zlib.crc32(json.dumps(self.progress, sort_keys=True).encode()))
 
 
 class StaffReply(models.Model):

@@ -6,10 +6,10 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
-from django_htmx.http import push_url
+from django_htmx.http import push_url, retarget
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.models import Proposal
@@ -101,7 +101,13 @@ def poll(request: HttpRequest, turn_id: int) -> HttpResponse:
     if turn.lease_until and turn.lease_until < now:
         dispatch.recover_turns(now=now, conversation=turn.conversation)
         turn.refresh_from_db()
-    return _show(request, turn)
+    if turn.is_finished or not is_htmx(request):
+        return _show(request, turn)
+    # Swap as little as possible, so that Stop keeps the focus and a screen reader hears only what is new.
+    if request.GET.get("seen") == turn.progress_mark:
+        return HttpResponse(status=204)
+    with translation.override(turn.language):
+        return retarget(render(request, "chat/progress.html", {"turn": turn}), "this")
 
 
 @login_required

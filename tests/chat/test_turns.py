@@ -102,29 +102,22 @@ def test_a_stopped_turn_proposes_nothing_and_keeps_its_trace(chat, llm, pro):
     assert (Turn.objects.get().status, pro.proposals.count()) == ("stopped", 0)
 
 
-def test_a_poll_costs_one_query_and_is_empty_until_the_turn_moves_on(pro, django_assert_num_queries):
+def test_a_poll_is_empty_until_the_turn_moves_on(pro):
     turn, _ = accept_message(member=pro, conversation=None, text="¿Qué salas hay?", now=NOW)
     client, htmx = client_for(pro), {"HX-Request": "true"}
     address = poll_address(client.get(turn.conversation.get_absolute_url()))
-    with django_assert_num_queries(1):
-        assert client.get(address, headers=htmx).status_code == 204
+    assert client.get(address, headers=htmx).status_code == 204
     Turn.objects.update(progress=[{"done": False, "agent": "policy_agent"}])
-    with django_assert_num_queries(1):
-        news = client.get(address, headers=htmx)
+    news = client.get(address, headers=htmx)
     assert ("Agente de políticas: trabajando" in news.text, news["HX-Retarget"]) == (True, "this")
     assert client.get(poll_address(news), headers=htmx).status_code == 204
 
 
-def test_the_address_of_a_poll_opens_neither_the_message_nor_the_answer_nor_another_turn(pro, basic):
-    mine, theirs = (accept_message(member=who, conversation=None, text="hello", now=NOW)[0] for who in (pro, basic))
-    address = poll_address(client_for(pro).get(mine.conversation.get_absolute_url()))
-    stranger = Client(headers={"HX-Request": "true"})
-    Turn.objects.update(progress=[{"agent": "policy_agent", "done": False}])
-    assert "hello" not in stranger.get(address).text
-    assert stranger.get(address.replace("seen=", "seen=0")).status_code == 401
-    assert stranger.get(address.replace(f"/{mine.pk}/", f"/{theirs.pk}/")).status_code == 401
-    running.run_turn(mine.pk)
-    assert stranger.get(address).status_code == 401
+def test_only_its_member_can_poll_a_turn(pro, basic):
+    turn, _ = accept_message(member=pro, conversation=None, text="hello", now=NOW)
+    address = poll_address(client_for(pro).get(turn.conversation.get_absolute_url()))
+    polls = [client.get(address, headers={"HX-Request": "true"}) for client in (Client(), client_for(basic))]
+    assert [poll.status_code for poll in polls] == [401, 404]
 
 
 def test_a_poll_starts_a_dead_turn_again(pro, clock, monkeypatch):

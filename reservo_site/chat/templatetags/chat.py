@@ -5,8 +5,7 @@ from django.db.models import QuerySet
 
 from reservo_site.accounts.models import User
 from reservo_site.chat import cards, story
-from reservo_site.chat.models import Conversation, Turn
-from reservo_site.chat.polling import progress_mark
+from reservo_site.chat.models import Conversation
 from reservo_site.common import formats
 from reservo_site.concierge.redaction import member_runs
 
@@ -35,8 +34,3 @@ def fresh_key() -> str:
 @register.filter
 def latest_conversations(member: User) -> QuerySet[Conversation]:
     return member.conversations.exclude(title="").order_by("-updated_at", "-id")[:LISTED_CONVERSATIONS]
-
-
-@register.filter
-def version(turn: Turn) -> str:
-    return progress_mark(turn.pk, turn.progress)
