@@ -3,7 +3,7 @@
 The `propose_` functions only read: they return an unsaved proposal, which the caller may store.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
@@ -95,14 +95,37 @@ def propose_cancellation(*, booking: Booking, now: datetime) -> Proposal:
     return proposal
 
 
+@dataclass(frozen=True)
+class Handler:
+    """What one action does: `renew` proposes it at today's terms, and `carry_out` writes it."""
+
+    renew: Callable[[Proposal, datetime], Proposal]
+    carry_out: Callable[[Proposal, datetime], list[Booking]]
+
+
+def _booking_of(proposal: Proposal) -> Booking:
+    return Booking.objects.get(pk=proposal.booking_id or 0)
+
+
+HANDLERS: dict[str, Handler] = {
+    Action.BOOK: Handler(
+        lambda p, now: propose_booking(member=p.member, stays=p.stays, now=now, title=p.title),
+        lambda p, now: actions.book_stays(member=p.member, stays=p.stays, by=p.member, now=now, title=p.title),
+    ),
+    Action.MOVE: Handler(
+        lambda p, now: propose_move(booking=_booking_of(p), stay=p.stays[0], now=now),
+        lambda p, now: [actions.move_booking(booking=_booking_of(p), stay=p.stays[0], by=p.member, now=now)],
+    ),
+    Action.CANCEL: Handler(
+        lambda p, now: propose_cancellation(booking=_booking_of(p), now=now),
+        lambda p, now: [actions.cancel_booking(booking=_booking_of(p), by=p.member, now=now)],
+    ),
+}
+
+
 def propose_again(proposal: Proposal, *, now: datetime) -> Proposal:
     """The same request, at the price and terms that hold now."""
-    if proposal.booking_id is None:
-        return propose_booking(member=proposal.member, stays=proposal.stays, now=now, title=proposal.title)
-    booking = Booking.objects.get(pk=proposal.booking_id)
-    if proposal.action == Action.MOVE:
-        return propose_move(booking=booking, stay=proposal.stays[0], now=now)
-    return propose_cancellation(booking=booking, now=now)
+    return HANDLERS[proposal.action].renew(proposal, now)
 
 
 def confirm_proposal(*, proposal: Proposal, now: datetime) -> Proposal:
@@ -136,15 +159,11 @@ def close_proposals(proposals: Iterable[Proposal], *, status: Proposal.Status = 
 
 @transaction.atomic
 def _carry_out(proposal: Proposal, now: datetime) -> list[Booking]:
-    member = proposal.member
     proposal.room = actions.lock_room(proposal.room)
-    booking = actions.lock_booking(proposal.booking) if proposal.booking else None
+    if proposal.booking:
+        actions.lock_booking(proposal.booking)
     _check_unchanged(proposal, propose_again(proposal, now=now))
-    if booking is None:
-        return actions.book_stays(member=member, stays=proposal.stays, by=member, now=now, title=proposal.title)
-    if proposal.action == Action.MOVE:
-        return [actions.move_booking(booking=booking, stay=proposal.stays[0], by=member, now=now)]
-    return [actions.cancel_booking(booking=booking, by=member, now=now)]
+    return HANDLERS[proposal.action].carry_out(proposal, now)
 
 
 def _check_unchanged(shown: Proposal, current: Proposal) -> None:
