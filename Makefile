@@ -23,7 +23,7 @@ format: .venv/installed
 # Needs GNU gettext.
 messages: .venv/installed
 	$(BIN)/python manage.py makemessages --all --no-location --no-wrap --no-obsolete \
-		-i tests -i benchmarks -i docs -i '*/languages/*' -i requirements.txt
+		-i tests -i benchmarks -i docs -i '*/languages/*' -i 'examples.*' -i requirements.txt
 	$(BIN)/pybabel compile -d reservo_site/locale -D django
 
 soak: .venv/installed

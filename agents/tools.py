@@ -39,8 +39,7 @@ class Tool(Generic[Caller, Args]):
 
     @cached_property
     def schema(self) -> Json:
-        schema = self.arguments.model_json_schema()
-        return dict(_plain(schema, schema.get("$defs", {})))
+        return plain_schema(self.arguments)
 
     def call(self, caller: Caller, given: object) -> Outcome:
         try:
@@ -63,6 +62,11 @@ def final_tool(function: Callable[[Caller, Args], Outcome]) -> Tool[Caller, Args
     return tool(function, ends_run=True)
 
 
+def plain_schema(model: type[BaseModel]) -> Json:
+    schema = model.model_json_schema()
+    return dict(_plain(schema, schema.get("$defs", {})))
+
+
 def _plain(schema: Any, definitions: Json) -> Any:
     """Without references, titles or "or null": fewer tokens, and local servers' grammars can follow it."""
     if not isinstance(schema, dict):
@@ -74,6 +78,8 @@ def _plain(schema: Any, definitions: Json) -> Any:
         schema = {**definitions[reference.rsplit("/", 1)[1]], **schema}
     for noise in ("$defs", "title", "default", "maxLength"):
         schema.pop(noise, None)
+    if "const" in schema:
+        schema["enum"] = [schema.pop("const")]
     if "items" in schema:
         schema["items"] = _plain(schema["items"], definitions)
     if "properties" in schema:

@@ -8,6 +8,7 @@ set_up()
 
 from django.conf import settings
 
+from agents.guards import Evidence
 from agents.interface import Agent
 from agents.scripted import ScriptedModel, call
 from agents.session import Session
@@ -16,7 +17,7 @@ from agents.supervisor import supervise
 from agents.team import Team
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.common.threads import Threads, release_connection
-from reservo_site.concierge.screening import evidence_in, screen
+from reservo_site.concierge.screening import screen
 
 
 class Quote(Arguments):
@@ -71,7 +72,7 @@ def load(script: dict) -> None:
 
 def answer(*, stored: bool) -> list[str]:
     report = supervise(c.REQUEST, Session(TEAM, model, None, THREADS.submit, before_waiting=release_connection))
-    evidence = evidence_in([result for run in report.runs for result in run.results])
+    evidence = Evidence.of([result for run in report.runs for result in run.results])
     for run in report.all_runs:
         screen(run, evidence=evidence, message=c.REQUEST)
     if stored:

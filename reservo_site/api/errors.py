@@ -8,12 +8,12 @@ from rest_framework.response import Response
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.chat.intake import NotAccepted, TooManyMessages
 from reservo_site.common.text import one_line
-from reservo_site.concierge.facts import stay_fields
+from reservo_site.concierge.facts import StayRow
 
 
 def refusal_response(refusal: Refusal, *, status: int) -> Response:
     body = {"detail": refusal.message, "code": refusal.reason, "reason": refusal.reason}
-    return Response({**body, "alternatives": [stay_fields(stay) for stay in refusal.alternatives]}, status)
+    return Response({**body, "alternatives": [StayRow.of(stay).as_json() for stay in refusal.alternatives]}, status)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

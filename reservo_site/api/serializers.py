@@ -7,11 +7,13 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
+from agents.tools import plain_schema
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room
 from reservo_site.bookings.policies import policy_text
 from reservo_site.chat.intake import LONGEST_MESSAGE
 from reservo_site.chat.models import Conversation, StaffReply, Turn
 from reservo_site.common.text import one_line
+from reservo_site.concierge.capability import fact_types
 from reservo_site.concierge.redaction import member_runs
 
 Plain = serializers.Serializer[Any]
@@ -163,9 +165,14 @@ class StaffReplySerializer(serializers.ModelSerializer[StaffReply]):
         fields = ["text", "created_at"]
 
 
+@extend_schema_field({"oneOf": [{"title": kind.__name__, **plain_schema(kind)} for kind in fact_types()]})
+class FactField(serializers.DictField):
+    pass
+
+
 class TurnSerializer(serializers.ModelSerializer[Turn]):
     url = serializers.HyperlinkedIdentityField("api:turn-detail")
-    facts = serializers.ListField(child=serializers.DictField())
+    facts = serializers.ListField(child=FactField())
     progress = serializers.ListField(child=serializers.DictField())
     proposals = ProposalSerializer(many=True)
     trace = TraceSerializer(source="*")

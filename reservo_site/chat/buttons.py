@@ -7,17 +7,18 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from agents.messages import Json
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Proposal
 from reservo_site.chat.intake import StillAnswering
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import situation_before, store_answer
 from reservo_site.common.text import one_line
-from reservo_site.concierge import settling
-from reservo_site.concierge.compose import Answer
+from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.capability import read_facts
+from reservo_site.concierge.dialogue import settling
+from reservo_site.concierge.facts import StayRow, of_kind
+from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation
-from reservo_site.concierge.wording_changes import stay_text
 
 LONGEST_COMMENT = 1000
 
@@ -32,18 +33,15 @@ def press_decline(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
         return _press(turn, _("Decline"), f"decline:{proposal.pk}", lambda s: settling.decline([proposal], s), now)
 
 
-def alternatives_in(turn: Turn) -> list[tuple[Json, Json]]:
-    """Each alternative that the answer offers, with the request that it stands in for."""
-    return [(alternative, fact["known"]) for fact in turn.facts for alternative in fact.get("alternatives", [])]
+def alternatives_in(turn: Turn) -> list[tuple[StayRow, RefusalFact]]:
+    """Each alternative that the answer offers, with the refusal that offers it."""
+    return [(row, fact) for fact in of_kind(read_facts(turn.facts), RefusalFact) for row in fact.alternatives or []]
 
 
 def press_alternative(turn: Turn, number: int, *, key: str, now: datetime) -> Turn:
-    alternative, known = alternatives_in(turn)[number]
+    row, offer = alternatives_in(turn)[number]
     with translation.override(turn.language):
-        text = stay_text(alternative)
-        return _press(
-            turn, text, f"pick:{number}:{key}", lambda s: settling.pick_alternative(alternative, known, s), now
-        )
+        return _press(turn, row.label, f"pick:{number}:{key}", lambda s: settling.pick_alternative(row, offer, s), now)
 
 
 def press_ask_for_person(turn: Turn, *, now: datetime) -> Turn:

@@ -79,6 +79,8 @@ class Turn(models.Model):
 
     answer = models.TextField(_("answer"), blank=True)
     facts = models.JSONField(default=list)
+    # The answer's paragraphs, as {text, facts}, each with the places in `facts` of those that it tells.
+    parts = models.JSONField(default=list)
     proposals = models.ManyToManyField(Proposal, related_name="turns")
     trace = models.OneToOneField(Trace, models.SET_NULL, null=True, related_name="turn")
 

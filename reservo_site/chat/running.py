@@ -20,11 +20,13 @@ from reservo_site.bookings.proposals import close_proposals
 from reservo_site.chat.models import Turn
 from reservo_site.common.logs import logging_turn
 from reservo_site.common.threads import release_connection
-from reservo_site.concierge import settling
-from reservo_site.concierge.builtin.assent import Assent
-from reservo_site.concierge.builtin.reader import Reader
-from reservo_site.concierge.compose import Answer
-from reservo_site.concierge.desk import answer_message
+from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.capabilities.person import PersonFact
+from reservo_site.concierge.capabilities.unanswered import UnansweredFact
+from reservo_site.concierge.capability import read_facts
+from reservo_site.concierge.desk import answer_message, assent_in
+from reservo_site.concierge.dialogue.settling import Assent, settlement
+from reservo_site.concierge.facts import of_kind
 from reservo_site.concierge.providers import note_spending
 from reservo_site.concierge.situation import REMEMBERED_TURNS, Exchange, Situation
 
@@ -48,7 +50,7 @@ def situation_before(turn: Turn, *, now: datetime) -> Situation:
     shown = list(links.values_list("turn_id", "proposal_id"))
     proposals = Proposal.objects.select_related("room").in_bulk([proposal_id for _turn_id, proposal_id in shown])
     recent = [
-        Exchange(text, answer, facts, [proposals[proposal_id] for turn_id, proposal_id in shown if turn_id == pk])
+        Exchange(text, answer, read_facts(facts), [proposals[one] for turn_id, one in shown if turn_id == pk])
         for pk, text, answer, facts in reversed(rows)
     ]
     return Situation(turn.member, now, recent)
@@ -75,26 +77,17 @@ def run_turn(turn_id: int, *, now: datetime | None = None) -> None:
 
 def _answer(turn: Turn, now: datetime) -> None:
     situation = situation_before(turn, now=now)
-    proposed = situation.just_proposed
-    asked_about = proposed or situation.open_proposals[-1:]
-    awaited = situation.awaited
-    assent = Reader(turn.text, situation).assent_to(asked_about) if asked_about or awaited else Assent.NEITHER
-    if proposed and assent in (Assent.YES, Assent.NO):
+    assent = assent_in(turn.text, situation)
+    if settle := settlement(assent, situation):
         # One transaction, so that no crash can leave a booking made and its member not told.
         with transaction.atomic():
             _lock_claim(turn)
-            settle = settling.confirm if assent is Assent.YES else settling.decline
-            store_answer(turn, settle(proposed, situation))
+            store_answer(turn, settle())
         return
-    if assent is Assent.YES:
-        answer = settling.ask_again(awaited) if awaited else settling.remind(asked_about)
-    elif assent is Assent.NO and awaited and len(turn.text.split()) <= 3:
-        answer = settling.decline([], situation)
-    else:
-        show_again = assent is Assent.YES_AND
-        answer = answer_message(
-            turn.text, situation, model_name=settings.RESERVO_MODEL, watch=_Watcher(turn), show_again=show_again
-        )
+    show_again = assent is Assent.YES_AND
+    answer = answer_message(
+        turn.text, situation, model_name=settings.RESERVO_MODEL, watch=_Watcher(turn), show_again=show_again
+    )
     with transaction.atomic():
         _store_trace(turn, answer)
         if _claimed(turn).select_for_update().exists():
@@ -131,8 +124,9 @@ def store_answer(turn: Turn, answer: Answer) -> None:
         if proposal.pk is None:
             proposal.save()
     turn.status, turn.lease_until, turn.progress = Turn.Status.DONE, None, []
-    turn.answer, turn.facts, turn.outcome = storable(answer.text), storable(answer.facts), _outcome(answer)
-    turn.wants_person = any(fact["kind"] == "person" for fact in answer.facts)
+    for name, value in storable(answer.as_fields()).items():
+        setattr(turn, name, value)
+    turn.outcome, turn.wants_person = _outcome(answer), bool(of_kind(answer.facts, PersonFact))
     model_failed = bool(answer.report and answer.report.abandoned)
     unanswered = turn.outcome in (Turn.Outcome.UNANSWERED, Turn.Outcome.FAILED)
     turn.needs_review = unanswered or model_failed or turn.guard_fired or turn.wants_person
@@ -144,8 +138,8 @@ def store_answer(turn: Turn, answer: Answer) -> None:
 
 
 def _outcome(answer: Answer) -> Turn.Outcome:
-    kinds = {fact["kind"] for fact in answer.facts}
-    if any(fact.get("cause") == "failed" for fact in answer.facts):
+    kinds = {fact.kind for fact in answer.facts}
+    if any(fact.cause == "failed" for fact in of_kind(answer.facts, UnansweredFact)):
         return Turn.Outcome.FAILED
     if "unanswered" in kinds:
         return Turn.Outcome.UNANSWERED

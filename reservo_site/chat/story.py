@@ -10,23 +10,11 @@ from django_stubs_ext import StrOrPromise
 
 from agents.messages import Json
 from reservo_site.common import formats
-from reservo_site.concierge import wording
+from reservo_site.concierge.capability import facts_in, registry
+from reservo_site.concierge.facts import describe
 from reservo_site.concierge.team import AGENT_LABELS
 
-TOOL_LABELS = {
-    "list_rooms": gettext_lazy("Looked up the rooms"),
-    "get_quote": gettext_lazy("Got a quote"),
-    "check_availability": gettext_lazy("Checked the free hours"),
-    "list_bookings": gettext_lazy("Listed the bookings"),
-    "get_booking": gettext_lazy("Looked up a booking"),
-    "get_statement": gettext_lazy("Read the statement"),
-    "book_room": gettext_lazy("Prepared a booking"),
-    "move_booking": gettext_lazy("Prepared a change"),
-    "cancel_booking": gettext_lazy("Prepared a cancellation"),
-    "search_docs": gettext_lazy("Searched the policies"),
-    "ask_member": gettext_lazy("Asked for details"),
-    "cannot_answer": gettext_lazy("Left a part unanswered"),
-    "ask_for_person": gettext_lazy("Called for a person"),
+TOOL_LABELS = {capability.tool.name: capability.did for capability in registry().values()} | {
     "handoff_to_specialist": gettext_lazy("Handed off"),
     "route_to_agent": gettext_lazy("Chose a specialist"),
     "split_into_subtasks": gettext_lazy("Split the request"),
@@ -44,6 +32,10 @@ FIELD_LABELS = {
     "weeks": gettext_lazy("weeks"),
     "weekly": gettext_lazy("weekly"),
     "until": gettext_lazy("last date"),
+    "skip": gettext_lazy("left out"),
+    "month": gettext_lazy("month"),
+    "shift_minutes": gettext_lazy("minutes later"),
+    "extra_minutes": gettext_lazy("minutes longer"),
     "booking_id": gettext_lazy("booking"),
     "booking_ids": gettext_lazy("bookings"),
     "price_cents": gettext_lazy("price"),
@@ -102,7 +94,7 @@ def _value(key: str, value: object) -> str:
             return formats.money(value)
         case int() if key == "minutes":
             return formats.length(value)
-        case str() if key in ("date", "until"):
+        case str() if key in ("date", "until", "skip"):
             with suppress(ValueError):
                 return formats.day(date.fromisoformat(value))
     return str(agent_label(str(value)) if key in ("agent", "receiver") else value)
@@ -129,4 +121,4 @@ def entries_of(history: list[Json]) -> list[Entry]:
 def _result_text(result: Json) -> list[str]:
     if result["is_error"]:
         return [_("The call was not valid, so nothing was run.")]
-    return wording.describe(result["content"].get("facts", []))
+    return [part.text for part in describe(facts_in([result["content"]]))]

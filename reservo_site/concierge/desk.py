@@ -1,7 +1,11 @@
-"""Answers one message: chooses the model, runs the agents and composes the result. It stores no part of it."""
+"""Answers one message: chooses the model, runs the agents and composes the result. It stores no part of it.
+
+This is the one way in to the built-in engine.
+"""
 
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
@@ -12,11 +16,17 @@ from agents.interface import Model
 from agents.records import Branch, Run
 from agents.session import Limits, Session
 from agents.supervisor import supervise
+from reservo_site.bookings.models import Policy
 from reservo_site.common.threads import Threads, release_connection
 from reservo_site.concierge import providers
+from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.builtin.language import language_of as language_of
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.model import BuiltinModel
-from reservo_site.concierge.compose import Answer, compose, nothing_to_show
+from reservo_site.concierge.builtin.policy_search import find_policy
+from reservo_site.concierge.builtin.reader import Reader
+from reservo_site.concierge.compose import compose, nothing_to_show
+from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.screening import stop_in_prose
 from reservo_site.concierge.situation import Situation
 from reservo_site.concierge.team import TEAM, briefing, conversation_so_far
@@ -26,6 +36,11 @@ logger = logging.getLogger(__name__)
 Watch = Callable[[Sequence[Branch]], bool]
 
 _threads = Threads(name="agent", size=settings.RESERVO_TURNS_AT_ONCE * 4)
+
+
+def assent_in(text: str, situation: Situation) -> Assent:
+    """A yes writes, so it is read by the engine's list of words whichever model is configured."""
+    return Reader(text, situation).assent() if situation.asked_about or situation.awaited else Assent.NEITHER
 
 
 def answer_message(
@@ -57,7 +72,7 @@ def consult(
     session = Session(
         team=TEAM,
         model=model,
-        caller=situation,
+        caller=replace(situation, find_policy=lambda question: find_policy(question, list(Policy.objects.all()))),
         submit=_threads.submit,
         briefing=briefing(situation) if model.is_remote else "",
         limits=Limits(seconds=settings.RESERVO_TURN_SECONDS),

@@ -9,6 +9,8 @@ from pydantic.json_schema import SkipJsonSchema
 from agents.messages import Json
 from agents.tools import Arguments
 
+MOST_BOOKINGS = 60  # In one request.
+
 
 def _pad_clock(value: object) -> object:
     if not isinstance(value, str | dt.time):
@@ -37,7 +39,10 @@ Day = Annotated[
 Count = Annotated[int, Field(ge=1, le=1_000_000), WithJsonSchema({"type": "integer"})]
 Number = Annotated[int, Field(ge=0, le=10**15), WithJsonSchema({"type": "integer"})]
 Name = Annotated[str, Field(max_length=100)]
-Action = Literal["quote", "rooms", "availability", "book", "move", "cancel", "bookings", "policy", "fee", "statement"]
+Minutes = Annotated[int, Field(ge=-1_000_000, le=1_000_000), WithJsonSchema({"type": "integer"})]
+BookingIds = Annotated[
+    list[Number], Field(max_length=MOST_BOOKINGS), WithJsonSchema({"type": "array", "items": {"type": "integer"}})
+]
 Missing = Literal["room", "date", "start", "duration", "booking"]
 
 
@@ -89,15 +94,24 @@ class Details(Option, Needs):
     replaces: Number | None = Field(None, description="The id of the pending proposal that this changes.")
 
     # The built-in engine says in these what an LLM says in the task's words, so they stay out of its schema.
-    action: SkipJsonSchema[Action | None] = None
+    action: SkipJsonSchema[Name | None] = None
     options: SkipJsonSchema[list[Option]] = []  # Variants to compare, or to try in order.
     weekly: SkipJsonSchema[bool] = False
     skip: SkipJsonSchema[list[Day]] = []
+    month: SkipJsonSchema[Day | None] = None
     amount_cents: SkipJsonSchema[Number | None] = None  # A charge that the member asks about.
     replaces_all: SkipJsonSchema[bool] = False
     cheapest: SkipJsonSchema[bool] = False  # Of the rooms that the step before priced.
     day_unclear: SkipJsonSchema[bool] = False
     then_ask: SkipJsonSchema[str | None] = None  # A question about missing or cancelling it, to hand off.
-    # A relative change to a booking that is not yet known, as in "an hour later" or "half an hour more".
-    shift_minutes: SkipJsonSchema[int | None] = Field(None, ge=-1_000_000, le=1_000_000)
-    extra_minutes: SkipJsonSchema[int | None] = Field(None, ge=-1_000_000, le=1_000_000)
+    # A change against what a booking has, as in "an hour later" or "half an hour more".
+    shift_minutes: SkipJsonSchema[Minutes | None] = None
+    extra_minutes: SkipJsonSchema[Minutes | None] = None
+
+    @classmethod
+    def of(cls, action: str, given: Arguments) -> Self:
+        """A tool's arguments, as the request that they stand for."""
+        values = given.model_dump(exclude_defaults=True, include={*cls.model_fields, "booking_id"})
+        if "booking_id" in values:
+            values["booking_ids"] = [values.pop("booking_id"), *values.get("booking_ids", [])]
+        return cls(action=action, **values)

@@ -1,69 +1,143 @@
-"""Facts: what an answer rests on. Tools return them, and the wording and the cards are made from them."""
+"""Facts: what an answer rests on. Tools return them, and each kind words itself in the active language.
 
-from collections.abc import Iterable
+The built-in engine says everything this way. For other models it is what replaces a stopped text, and the only voice
+in which proposals, refusals and questions reach the member.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import IntEnum, auto
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, PlainSerializer, WithJsonSchema
 
 from agents.messages import Json
-from agents.records import Run
 from agents.tools import Outcome
 from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
+from reservo_site.concierge.details import Details
+
+Moment = Annotated[
+    datetime,
+    PlainSerializer(lambda moment: formats.local(moment).isoformat(), when_used="json"),
+    WithJsonSchema({"type": "string", "format": "date-time"}),
+]
+# The request as it stood, so that the member need only say what changes.
+Known = Annotated[Details, PlainSerializer(Details.as_json), WithJsonSchema({"type": "object"})]
 
 
-def found(*facts: Json, proposals: Iterable[Proposal] = ()) -> Outcome:
-    return Outcome({"facts": list(facts)}, tuple(proposals))
+class Place(IntEnum):
+    """Where in an answer a fact is told. A model may put information in its own words, and nothing else."""
+
+    OUTCOME = auto()
+    INFORMATION = auto()
+    NOTE = auto()
+    PROPOSAL = auto()
+    QUESTION = auto()
 
 
-def facts_of(run: Run) -> list[Json]:
-    return [fact for result in run.results for fact in result.get("facts", [])]
+class Row(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def as_json(self) -> Json:
+        return self.model_dump(mode="json", exclude_none=True)
 
 
-def of_kind(facts: Iterable[Json], *kinds: str) -> list[Json]:
-    return [fact for fact in facts if fact["kind"] in kinds]
+class StayRow(Row):
+    room: str
+    start: Moment
+    end: Moment
+
+    @classmethod
+    def of(cls, stay: Stay, **more: Any) -> Self:
+        return cls(room=stay.room.name, start=stay.starts_at, end=stay.ends_at, **more)
+
+    @property
+    def when(self) -> str:
+        return formats.span(self.start, self.end)
+
+    @property
+    def label(self) -> str:
+        return f"{self.room}, {self.when}"
+
+    def over(self, details: Details) -> Details:
+        """`details`, with this room and these times."""
+        start, minutes = formats.local(self.start), (self.end - self.start) // timedelta(minutes=1)
+        return details.but(room=self.room, date=start.date(), start=start.time(), end=None, minutes=minutes)
 
 
-def stay_fields(stay: Stay) -> Json:
-    start, end = (formats.local(moment).isoformat() for moment in (stay.starts_at, stay.ends_at))
-    return {"room": stay.room.name, "start": start, "end": end}
+class BookingRow(StayRow):
+    booking_id: int
+    price_cents: int
+
+    @classmethod
+    def of_booking(cls, booking: Booking, **more: Any) -> Self:
+        return cls.of(booking.stay, booking_id=booking.pk, price_cents=booking.price_cents, **more)
+
+    @property
+    def details(self) -> Details:
+        return self.over(Details(action="bookings", booking_ids=[self.booking_id]))
 
 
-def terms_fields(subject: Booking | Proposal) -> Json:
-    return {"free_until": formats.local(subject.free_until).isoformat(), "fee_percent": subject.fee_percent}
+@dataclass(frozen=True)
+class Part:
+    """A paragraph of an answer, with the facts that it tells."""
+
+    text: str
+    facts: Sequence["Fact"] = ()
 
 
-def booking_fields(booking: Booking) -> Json:
-    return {"booking_id": booking.pk, **stay_fields(booking.stay), "price_cents": booking.price_cents}
+class Fact(Row):
+    place: ClassVar[Place] = Place.INFORMATION
+
+    kind: str
+
+    def sentence(self) -> str:
+        raise NotImplementedError
+
+    @classmethod
+    def describe(cls, facts: Sequence[Self]) -> list[Part]:
+        """All of an answer's facts of this kind. A kind that is better told together overrides this."""
+        return [Part(fact.sentence(), [fact]) for fact in facts]
+
+    @property
+    def has_card(self) -> bool:
+        """Whether the page draws it with `chat/cards/KIND.html`."""
+        return False
+
+    @property
+    def focus(self) -> list[Details]:
+        """What "it" or "and on Friday?" would refer to next."""
+        return []
+
+    @property
+    def choices(self) -> list[Details]:
+        """What it asks the member to pick from."""
+        return []
 
 
-def proposal_fact(proposal: Proposal) -> Json:
-    fact = {
-        "kind": "proposal",
-        "action": str(proposal.action),
-        **stay_fields(proposal.stays[0]),
-        "count": proposal.count,
-        "dates": [stay.day.isoformat() for stay in proposal.stays],
-        "price_cents": proposal.price_cents,
-        "fee_cents": proposal.fee_cents,
-        **terms_fields(proposal),
-    }
-    if proposal.booking and proposal.action == Proposal.Action.MOVE:
-        fact["moved_from"] = booking_fields(proposal.booking)
-    return fact
+Kind = TypeVar("Kind", bound=Fact)
 
 
-def refusal_fact(refusal: Refusal, known: Json | None = None) -> Json:
-    """`known` is the request as it stood, so that the member need only say what changes."""
-    fact: Json = {"kind": "refusal", "reason": refusal.reason, "message": refusal.message, "known": known or {}}
-    if refusal.reason == "taken":
-        fact["alternatives"] = [stay_fields(stay) for stay in refusal.alternatives]
-    return fact
+def of_kind(facts: Iterable[Fact], kind: type[Kind]) -> list[Kind]:
+    return [fact for fact in facts if isinstance(fact, kind)]
 
 
-def question_fact(missing: Iterable[str], known: Json, **more: object) -> Json:
-    return {"kind": "question", "missing": list(missing), "known": known, **more}
+def describe(facts: Sequence[Fact]) -> list[Part]:
+    kinds = sorted(dict.fromkeys(type(fact) for fact in facts), key=lambda kind: kind.place)
+    return [part for kind in kinds for part in kind.describe([fact for fact in facts if type(fact) is kind])]
 
 
-def unanswered_fact(part: str, cause: str) -> Json:
-    """`cause` is `outside` the assistant's job, `no_policy`, or `failed`."""
-    return {"kind": "unanswered", "part": part, "cause": cause}
+def found(*facts: Fact, proposals: Iterable[Proposal] = ()) -> Outcome:
+    """A tool's result."""
+    return Outcome({"facts": [fact.as_json() for fact in facts]}, tuple(proposals))
+
+
+def bullets(heading: str, lines: Iterable[str]) -> str:
+    return "\n".join([heading, *(f"• {line}" for line in lines)])
+
+
+def numbered(heading: str, lines: Iterable[str]) -> str:
+    return "\n".join([heading, *(f"{number}. {line}" for number, line in enumerate(lines, 1))])

@@ -31,12 +31,18 @@ def without(value: Any, stopped: set[str], key: str = "") -> Any:
     return _("[Removed: no tool result supports it.]") if is_stopped else value
 
 
-def _without_echoes(value: Any, stopped: set[str]) -> Any:
-    if isinstance(value, list):
-        return [_without_echoes(item, stopped) for item in value]
-    if isinstance(value, dict):
-        return {key: (without if key in ECHOES else _without_echoes)(item, stopped) for key, item in value.items()}
-    return value
+def without_echoes(fact: Json, stopped: set[str]) -> Json:
+    """Tools echo some of their arguments, and those are a model's words."""
+
+    def kept(given: Json) -> Json:
+        return {key: value for key, value in given.items() if without(value, stopped, key) == value}
+
+    echoes: Json = {"part": ""} if fact.get("part") in stopped else {}
+    if "known" in fact:
+        echoes["known"] = kept(fact["known"])
+    if "readings" in fact:
+        echoes["readings"] = [*map(kept, fact["readings"])]
+    return fact | echoes
 
 
 def _public(run: AgentRun, stopped: set[str]) -> Json:
@@ -51,7 +57,8 @@ def _public(run: AgentRun, stopped: set[str]) -> Json:
         if block.get("is_error"):
             return {**block, "content": {"error": _("The call was not valid, so nothing was run.")}}
         if block["type"] == "tool_result":  # Its amounts are the tools' own, though it may echo a model's words.
-            return {**block, "content": _without_echoes(block["content"], stopped)}
+            facts = [without_echoes(fact, stopped) for fact in block["content"].get("facts", [])]
+            return {**block, "content": {"facts": facts}} if facts else block
         return dict(without(block, stopped))
 
     history = []

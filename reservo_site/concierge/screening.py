@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from agents.guards import Evidence, amounts_in, check_prose, check_request, leaves
-from agents.messages import Json, Text
+from agents.messages import Text
 from agents.records import Run, Stop
+from reservo_site.concierge.capabilities.quote import QuoteFact
+from reservo_site.concierge.capability import facts_of
 from reservo_site.concierge.claims import claim_in_prose, claim_in_request
-from reservo_site.concierge.facts import facts_of, of_kind
+from reservo_site.concierge.facts import Fact, of_kind
 from reservo_site.concierge.providers import BUILTIN
 from reservo_site.concierge.redaction import ECHOES
 
 BOOKING_TALK = re.compile(r"\b(?:book|reserv|cancel|apart|agend|anul)\w*[^.!?]*(?:[.!]|$)", re.IGNORECASE)
 
 
-def evidence_in(facts: list[Json]) -> Evidence:
+def evidence_in(facts: list[Fact]) -> Evidence:
     """Less the fields in which a tool only echoes its caller, or a model could vouch for itself."""
-    return Evidence.of({key: value for key, value in fact.items() if key not in ECHOES} for fact in facts)
+    return Evidence.of(fact.model_dump(mode="json", exclude=set(ECHOES)) for fact in facts)
 
 
 def written_by_code(run: Run) -> bool:
@@ -27,7 +29,7 @@ def written_by_code(run: Run) -> bool:
 
 def screen(run: Run, *, evidence: Evidence, message: str) -> None:
     """`message` is the member's own, whose words may be repeated back to them."""
-    stops = [] if written_by_code(run) else [*_in_prose(run, evidence), *_in_arguments(run, evidence, message)]
+    stops = [*_in_prose(run, evidence), *_in_arguments(run, evidence, message)]
     run.stops = list(dict.fromkeys(stop for stop in stops if stop))
 
 
@@ -45,22 +47,20 @@ def _in_prose(run: Run, evidence: Evidence) -> Iterator[Stop | None]:
     facts = facts_of(run)
     # No list of phrases catches every way to say "it is booked". So an agent that only looked at
     # rooms and prices may ask about booking, and may not state anything of it.
-    knows_of_bookings = not facts or of_kind(
-        facts, "policy", "bookings", "booking", "statement", "proposal", "refusal", "question"
-    )
+    knows_of_bookings = not facts or {fact.kind for fact in facts} - {"quote", "rooms", "availability", "unanswered"}
     for text in dict.fromkeys([*texts, run.text]):  # The whole too, since a figure may be split over two blocks.
         talk = None if knows_of_bookings or text not in run.text else BOOKING_TALK.search(text)
         yield stop_in_prose(text, evidence) or _misplaced_price(text, facts) or (talk and Stop(text, "claim", talk[0]))
 
 
-def _misplaced_price(text: str, facts: list[Json]) -> Stop | None:
+def _misplaced_price(text: str, facts: list[Fact]) -> Stop | None:
     """A true price beside the wrong room."""
-    quotes = of_kind(facts, "quote")
-    rooms = {quote["room"] for quote in quotes}
+    quotes = of_kind(facts, QuoteFact)
+    rooms = {quote.room for quote in quotes}
     if len(rooms) < 2:
         return None
     pieces = re.split("(" + "|".join(map(re.escape, sorted(rooms, key=len, reverse=True))) + ")", text)
-    true = {(quote["room"], Decimal(quote["price_cents"])) for quote in quotes}
+    true = {(quote.room, Decimal(quote.price_cents)) for quote in quotes}
 
     def holds(prose: list[str]) -> bool:
         return all(

@@ -1,14 +1,14 @@
 """Who is asking, when, and what has been said so far."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from agents.messages import Json
 from reservo_site.accounts.models import User
-from reservo_site.bookings.models import Plan, Proposal
+from reservo_site.bookings.models import Plan, Policy, Proposal
 from reservo_site.bookings.pricing import plan_of
+from reservo_site.concierge.facts import Fact, Place
 
 REMEMBERED_TURNS = 6
 
@@ -17,7 +17,7 @@ REMEMBERED_TURNS = 6
 class Exchange:
     text: str
     answer: str
-    facts: list[Json] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
 
 
@@ -26,6 +26,8 @@ class Situation:
     member: User
     now: datetime
     recent: Sequence[Exchange] = ()  # The last few, oldest first.
+    # Which policy answers a question. That takes a knowledge of language, so the desk lends the engine's.
+    find_policy: Callable[[str], Policy | None] = lambda question: None
 
     @cached_property
     def plan(self) -> Plan:
@@ -41,10 +43,15 @@ class Situation:
         return [proposal for proposal in shown if proposal.status == Proposal.Status.PENDING]
 
     @property
-    def awaited(self) -> list[Json]:
+    def awaited(self) -> list[Fact]:
         """The last answer's questions and lists of alternatives, to which a yes is no answer."""
         facts = self.recent[-1].facts if self.recent else []
-        return [fact for fact in facts if fact["kind"] == "question" or fact.get("alternatives")]
+        return [fact for fact in facts if fact.place == Place.QUESTION or fact.choices]
+
+    @property
+    def asked_about(self) -> list[Proposal]:
+        """What a yes would seem to mean, though after other talk it settles nothing."""
+        return self.just_proposed or self.open_proposals[-1:]
 
     @property
     def open_proposals(self) -> list[Proposal]:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from string import Template
-from typing import Any
 
 from django.conf import settings
 from django.utils.text import Truncator
@@ -11,26 +10,21 @@ from django.utils.translation import gettext_lazy as _
 from agents.interface import Agent
 from agents.records import compact
 from agents.team import Team
-from agents.tools import Tool
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common import formats
+from reservo_site.concierge.capability import BOOKING_AGENT, POLICY_AGENT, PRICING_AGENT, SUPERVISOR, registry
+from reservo_site.concierge.changes import proposal_fact
 from reservo_site.concierge.details import Details
-from reservo_site.concierge.facts import proposal_fact
 from reservo_site.concierge.situation import Situation
-from reservo_site.concierge.tools.account import get_booking, get_statement, list_bookings
-from reservo_site.concierge.tools.changes import book_room, cancel_booking, move_booking
-from reservo_site.concierge.tools.documents import search_docs
-from reservo_site.concierge.tools.rooms import check_availability, get_quote, list_rooms
-from reservo_site.concierge.tools.talking import ask_for_person, ask_member, cannot_answer
 
 PROMPTS = Path(__file__).parent / "prompts"
 LONGEST_EXCERPT = 500
 
 AGENT_LABELS = {
-    "supervisor": _("Supervisor"),
-    "booking_agent": _("Booking agent"),
-    "policy_agent": _("Policy agent"),
-    "pricing_agent": _("Pricing agent"),
+    SUPERVISOR: _("Supervisor"),
+    BOOKING_AGENT: _("Booking agent"),
+    POLICY_AGENT: _("Policy agent"),
+    PRICING_AGENT: _("Pricing agent"),
 }
 
 
@@ -38,32 +32,19 @@ def _prompt(name: str) -> str:
     return (PROMPTS / f"{name}.md").read_text(encoding="utf-8").strip()
 
 
-def _agent(name: str, description: str, *tools: Tool[Situation, Any]) -> Agent:
-    return Agent(name, description, f"{_prompt(name)}\n\n{_prompt('everyone')}", (*tools, ask_member, cannot_answer))
+def _agent(name: str, field: str) -> Agent:
+    tools = tuple(capability.tool for capability in registry().values() if name in capability.agents)
+    return Agent(name, field, f"{_prompt(name)}\n\n{_prompt('everyone')}", tools)
 
 
 TEAM = Team(
-    supervisor=_agent("supervisor", "Reads the message and gives out its parts.", ask_for_person),
+    supervisor=_agent(SUPERVISOR, "Reads the message and gives out its parts."),
     specialists=[
         _agent(
-            "booking_agent",
-            "Rooms, one quote, free hours, the member's bookings, and booking, moving or cancelling.",
-            list_rooms,
-            get_quote,
-            check_availability,
-            list_bookings,
-            get_booking,
-            book_room,
-            move_booking,
-            cancel_booking,
+            BOOKING_AGENT, "Rooms, one quote, free hours, the member's bookings, and booking, moving or cancelling."
         ),
-        _agent("policy_agent", "House rules, facilities and opening hours.", search_docs),
-        _agent(
-            "pricing_agent",
-            "Comparing the prices of rooms, plans or lengths, and the member's charges.",
-            get_quote,
-            get_statement,
-        ),
+        _agent(POLICY_AGENT, "House rules, facilities and opening hours."),
+        _agent(PRICING_AGENT, "Comparing the prices of rooms, plans or lengths, and the member's charges."),
     ],
     context=Details,
 )
@@ -90,8 +71,8 @@ def conversation_so_far(situation: Situation) -> str:
         {"member": Truncator(said.text).chars(LONGEST_EXCERPT), "answer": Truncator(said.answer).chars(LONGEST_EXCERPT)}
         for said in situation.recent
     ]
-    pending = [{"id": proposal.pk, **proposal_fact(proposal)} for proposal in situation.open_proposals[-5:]]
-    known = [fact["known"] for fact in situation.recent[-1].facts if fact.get("known")][:3]
+    pending = [{"id": proposal.pk, **proposal_fact(proposal).as_json()} for proposal in situation.open_proposals[-5:]]
+    known = [details.as_json() for fact in situation.recent[-1].facts for details in fact.focus][:3]
     return Template(_prompt("conversation")).substitute(
         exchanges="\n".join(map(compact, exchanges)), pending=compact(pending), known=compact(known)
     )

@@ -117,7 +117,7 @@ def replay_page(request: HttpRequest, pk: int) -> HttpResponse:
         return _back_to(turn)
     answer, cost_micros = replay(turn, model_name=model_name)
     assert answer.report
-    new = Turn(pk=turn.pk, language=turn.language, answer=answer.text, facts=answer.facts)
+    new = Turn(pk=turn.pk, language=turn.language, **answer.as_fields())
     faults = [run.fault for run in answer.report.abandoned if run.fault]
     return admin_page(
         request,

@@ -5,7 +5,6 @@ A yes writes, so it is never left to a classifier: every word of it must be one 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from enum import Enum, auto
 from functools import cache
 from itertools import groupby
 
@@ -16,6 +15,7 @@ from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.tokens import Token, respell, split_words
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.settling import Assent
 
 SENSES = (
     *("unsure", "condition", "no", "yes", "keep", "book", "move", "cancel", "alone", "thanks"),
@@ -23,13 +23,6 @@ SENSES = (
 )
 LONGEST_PHRASE = 6
 BREAK, QUESTION, DETAIL, UNKNOWN = ",", "?", "#", "unknown"
-
-
-class Assent(Enum):
-    YES = auto()
-    YES_AND = auto()  # A yes with a change, a question, a condition or anything not understood.
-    NO = auto()  # The words of a no; the caller checks that they ask for nothing else.
-    NEITHER = auto()
 
 
 def read_assent(message: Phrase, proposed: Sequence[Details]) -> Assent:

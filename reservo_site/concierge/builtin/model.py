@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 from agents.interface import ModelRequest, Reply
 from agents.messages import Json, Text, ToolUse
 from agents.records import opening_data
-from reservo_site.concierge import wording
 from reservo_site.concierge.builtin.planner import Plan, Work
 from reservo_site.concierge.builtin.reader import Reader
 from reservo_site.concierge.builtin.specialists import Call, next_calls, opening_calls
+from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.facts import describe
 from reservo_site.concierge.situation import Situation
 
 MOST_REMARKS = 4
@@ -43,7 +44,7 @@ class BuiltinModel:
             calls, words = ([], "") if replies else (_delegate(plan), _small_talk(plan.small_talk))
         else:
             calls = self._specialist_calls(request.agent.name, task, opening_data(opening), facts, replies)
-            words = "\n\n".join(wording.describe(facts))
+            words = "\n\n".join(part.text for part in describe(read_facts(facts)))
         if calls:
             return Reply(tuple(ToolUse(f"call_{next(self._ids)}", name, given) for name, given in calls), "tool_use")
         return Reply((Text(words),))

@@ -1,7 +1,6 @@
 """Stage six: decide, for each thing asked, which specialist gets it and with what details."""
 
 from dataclasses import dataclass, field
-from typing import cast
 
 from agents.messages import Json
 from reservo_site.concierge.builtin.asks import FEE_TOPICS, Ask
@@ -14,7 +13,7 @@ from reservo_site.concierge.builtin.requests.money import fee_subject, read_stat
 from reservo_site.concierge.builtin.requests.moving import read_move
 from reservo_site.concierge.builtin.requests.rooms import read_room_request
 from reservo_site.concierge.builtin.requests.when import Draft
-from reservo_site.concierge.details import Action, Details, Option
+from reservo_site.concierge.details import Details, Option
 
 
 @dataclass
@@ -65,7 +64,7 @@ def plan_message(message: Phrase, context: Context) -> Plan:
 def _plan_room_request(ask: Ask, plan: Plan, context: Context) -> None:
     phrase = ask.phrase
     label, carries_on = meant_action(ask, context)
-    action = cast(Action, label)
+    action = label
     if label == "offtopic" or (label == "book" and (phrase.says("other_rhythm") or phrase.tagged("other_rhythm"))):
         plan.outside.append(phrase.typed)
     elif label == "statement":
@@ -159,7 +158,7 @@ def _plan_policy(ask: Ask, plan: Plan, context: Context) -> None:
         if priced and phrase.says("about_it") and not priced.details.then_ask:
             priced.details, priced.task = priced.details.but(then_ask=question), f"{priced.task} {question}"
             return
-        if not actions.keys() & {"book", "quote", "cancel", "move", "fee"} and (
+        if not actions.keys() & {"book", "quote", "cancel", "move", "booking"} and (
             subject := fee_subject(phrase, context)
         ):
             plan.add("booking_agent", phrase, subject.but(then_ask=question))

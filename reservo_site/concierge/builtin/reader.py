@@ -1,13 +1,12 @@
 """Runs the stages in order, for one message."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
-from reservo_site.bookings.models import Policy, Proposal, Space
+from reservo_site.bookings.models import Policy, Space
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.common import formats
 from reservo_site.concierge.builtin.asks import Ask, Reading, group_clauses
-from reservo_site.concierge.builtin.assent import Assent, read_assent
+from reservo_site.concierge.builtin.assent import read_assent
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.clauses import split_clauses
 from reservo_site.concierge.builtin.doubts import reconsider
@@ -19,8 +18,9 @@ from reservo_site.concierge.builtin.planner import Plan, plan_message
 from reservo_site.concierge.builtin.policy_search import find_policy
 from reservo_site.concierge.builtin.requests.context import Context
 from reservo_site.concierge.builtin.requests.when import Timekeeper
-from reservo_site.concierge.builtin.state import details_of, state_after
 from reservo_site.concierge.builtin.vocabulary import vocabulary
+from reservo_site.concierge.dialogue.settling import Assent
+from reservo_site.concierge.dialogue.state import details_of, state_after
 from reservo_site.concierge.situation import Situation
 
 MOST_POLICY_CHECKS = 6
@@ -59,8 +59,8 @@ class Reader:
         context = Context(situation, self.catalog, timekeeper, self.reading, state_after(situation.recent))
         return plan_message(self.message, context)
 
-    def assent_to(self, proposals: Sequence[Proposal]) -> Assent:
-        assent = read_assent(self.message, [details_of(proposal) for proposal in proposals])
+    def assent(self) -> Assent:
+        assent = read_assent(self.message, [details_of(proposal) for proposal in self._situation.asked_about])
         return Assent.NEITHER if assent is Assent.NO and any(map(_asks_for_more, self.reading.asks)) else assent
 
     def _past_the_yes(self) -> Phrase:

@@ -1,12 +1,11 @@
 """How the engine plays a specialist: from a task's typed details to tool calls, and from their results to words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
 from agents.messages import Json
 from reservo_site.concierge.details import Details
-from reservo_site.concierge.facts import of_kind
 
 Call = tuple[str, Json]
 
@@ -20,9 +19,13 @@ TOOLS = {
     "move": ("move_booking", (*WHEN, "people", "replaces")),
     "cancel": ("cancel_booking", ("booking_ids", "replaces_all")),
     "bookings": ("list_bookings", ("",)),
-    "fee": ("get_booking", ("",)),
-    "statement": ("get_statement", ("date", "amount_cents")),
+    "booking": ("get_booking", ("",)),
+    "statement": ("get_statement", ("month", "amount_cents")),
 }
+
+
+def of_kind(facts: Iterable[Json], *kinds: str) -> list[Json]:
+    return [fact for fact in facts if fact["kind"] in kinds]
 
 
 def opening_calls(details: Details, earlier_results: Sequence[Json]) -> list[Call]:
@@ -55,6 +58,6 @@ def _calls(details: Details) -> list[Call]:
     name, fields = TOOLS[details.action or "rooms"]
     variants = [details.but(**dict(option)) for option in details.options] or [details]
     one_booking = (
-        {"booking_id": details.booking_ids[0]} if details.booking_ids and details.action in ("move", "fee") else {}
+        {"booking_id": details.booking_ids[0]} if details.booking_ids and details.action in ("move", "booking") else {}
     )
     return [(name, variant.as_json(*fields) | one_booking) for variant in variants]

@@ -13,7 +13,8 @@ from reservo_site.bookings.stays import Stay
 from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Turn
 from reservo_site.chat.running import run_turn
-from reservo_site.concierge.facts import proposal_fact, stay_fields
+from reservo_site.concierge.changes import proposal_fact
+from reservo_site.concierge.facts import StayRow
 from reservo_site.concierge.redaction import member_runs
 from reservo_site.operations.evaluation.cases import Case, Expected, Row
 from reservo_site.operations.evaluation.judging import aware, difference, faults_in, invented_amounts, wrong_proposals
@@ -51,7 +52,7 @@ def play(case: Case) -> Result:
 
 def _bookings(member: User) -> list[Row]:
     return [
-        {**stay_fields(b.stay), "price_cents": b.price_cents, "fee_cents": b.fee_cents, "status": b.status}
+        {**StayRow.of(b.stay).as_json(), "price_cents": b.price_cents, "fee_cents": b.fee_cents, "status": b.status}
         for b in member.bookings.order_by("id")
     ]
 
@@ -79,7 +80,7 @@ def _converse(member: User, result: Result, now: datetime) -> None:
 
 
 def _judge(turn: Turn, expected: Expected, shown: list[Row], result: Result) -> None:
-    pending = [proposal_fact(proposal) for proposal in turn.proposals.filter(status=Proposal.Status.PENDING)]
+    pending = [proposal_fact(proposal).as_json() for proposal in turn.proposals.filter(status=Proposal.Status.PENDING)]
     trace = turn.trace
     route = {"pattern": trace.pattern if trace else "direct", "agents": [run["agent"] for run in member_runs(trace)]}
     wrong, invented = wrong_proposals(expected, pending, shown), invented_amounts(turn.answer, turn.facts, pending)

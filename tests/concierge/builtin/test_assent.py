@@ -2,8 +2,9 @@
 
 import pytest
 
-from reservo_site.concierge.builtin.assent import Assent, read_assent
+from reservo_site.concierge.builtin.assent import read_assent
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.settling import Assent
 from tests.concierge.builtin.test_stages import read
 
 pytestmark = pytest.mark.any_database

@@ -13,8 +13,8 @@ from reservo_site.concierge.builtin.requests.own_bookings import (
     weekly_series_in,
 )
 from reservo_site.concierge.builtin.requests.when import Draft
-from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.state import State
 
 NO_BOOKING = 0  # An id that the tool answers with "no such booking".
 MOST_AT_ONCE = 60

@@ -4,8 +4,8 @@ from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.requests.context import Context
 from reservo_site.concierge.builtin.requests.ellipsis import with_numbers_read
 from reservo_site.concierge.builtin.requests.mentions import Mention, Variant, mentions_in
-from reservo_site.concierge.builtin.state import State
-from reservo_site.concierge.details import Action, Details
+from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.state import State
 
 TIMING = ("date", "start", "end", "minutes")
 EVERYTHING = ("room", *TIMING, "people", "equipment")
@@ -15,7 +15,7 @@ def carried(details: Details, names: tuple[str, ...] = EVERYTHING) -> Details:
     return Details.model_validate(details.as_json(*names))
 
 
-def amended(action: Action, phrase: Phrase, context: Context) -> list[Details]:
+def amended(action: str, phrase: Phrase, context: Context) -> list[Details]:
     """The requests in focus that the phrase carries on, whole."""
     focus, rooms = context.focus, [token["room"] for token in phrase.tagged("room")]
     if action == "book" and len(focus) > 1 and (bookings := [one for one in focus if one.action == "book"]):
@@ -25,7 +25,7 @@ def amended(action: Action, phrase: Phrase, context: Context) -> list[Details]:
     return [context.shared_focus()] if chooses_anew else focus
 
 
-def left_unsaid(action: Action, phrase: Phrase, context: Context) -> list[Details]:
+def left_unsaid(action: str, phrase: Phrase, context: Context) -> list[Details]:
     """What a new request may take from the last: "book it", "and how much is that for two hours?"."""
     focus, shared = context.focus, context.shared_focus()
     rooms = [token["room"] for token in phrase.tagged("room")]
@@ -50,7 +50,7 @@ def left_unsaid(action: Action, phrase: Phrase, context: Context) -> list[Detail
     return [carried(shared)] if action == "book" else [carried(details, (*EVERYTHING, "tier")) for details in focus]
 
 
-def add_from_chatter(variant: Variant, base: Details, action: Action, context: Context) -> None:
+def add_from_chatter(variant: Variant, base: Details, action: str, context: Context) -> None:
     """In "I have an interview tomorrow. Book Focus at ten", the day is in the chatter."""
     remarks = context.reading.chatter
     if not (base.room or "room" in variant.slots):  # Only then is "a workshop for 14" worth the risk of misreading.

@@ -8,8 +8,8 @@ from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.concierge.builtin.asks import Reading
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.requests.when import Timekeeper
-from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.state import State
 from reservo_site.concierge.situation import Situation
 
 MOST_BOOKINGS = 200

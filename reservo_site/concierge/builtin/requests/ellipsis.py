@@ -5,10 +5,10 @@ from dataclasses import replace
 from reservo_site.concierge.builtin.entities import entity_kind
 from reservo_site.concierge.builtin.grammar.times import Clock
 from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import Tags
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.state import State
 
 LONGEST_BARE_HOURS = 12
 

@@ -25,7 +25,7 @@ def fee_subject(phrase: Phrase, context: Context) -> Details | None:
         hinted = hinted_at(context.bookings, context.reading.chatter)
         bookings = hinted or in_focus or (context.bookings if is_personal else [])
     if len(bookings := chosen(bookings, phrase) if phrase.tagged("ordinal", "next") else bookings) == 1:
-        return Details(action="fee", booking_ids=[bookings[0].pk])
+        return Details(action="booking", booking_ids=[bookings[0].pk])
     if phrase.tagged("room") and phrase.tagged("length", "range"):
         return read_room_request("quote", phrase, context, carries_on=False)[0].details
     return None
@@ -45,9 +45,9 @@ def read_statement(phrase: Phrase, context: Context) -> Details:
     for token in (token for token in figures if not token.any("weak_number", "at")):
         if found := TYPED_AMOUNT.search(phrase.typed_for(token)):
             cents = int(found[1]) * 100 + int((found[2] or "0").ljust(2, "0"))
-            return Details(action="statement", date=month, amount_cents=cents)
+            return Details(action="statement", month=month, amount_cents=cents)
         if "number" in token or "money" in token:
             return Details(
-                action="statement", date=month, amount_cents=token.tags.get("money") or token["number"] * 100
+                action="statement", month=month, amount_cents=token.tags.get("money") or token["number"] * 100
             )
-    return Details(action="statement", date=month)
+    return Details(action="statement", month=month)

@@ -14,8 +14,8 @@ from reservo_site.concierge.builtin.requests.old_and_new import Move, part_move
 from reservo_site.concierge.builtin.requests.own_bookings import chosen, fits, hinted_at
 from reservo_site.concierge.builtin.requests.relative import relative_change, with_change
 from reservo_site.concierge.builtin.requests.when import Draft
-from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.state import State
 
 TIMING = ("date", "start", "minutes")
 

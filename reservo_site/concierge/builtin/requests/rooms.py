@@ -8,14 +8,14 @@ from reservo_site.concierge.builtin.requests.mentions import Variant, mentions_i
 from reservo_site.concierge.builtin.requests.relative import relative_change, with_change
 from reservo_site.concierge.builtin.requests.series import read_series
 from reservo_site.concierge.builtin.requests.when import Draft
-from reservo_site.concierge.builtin.state import State
 from reservo_site.concierge.builtin.vocabulary import vocabulary
-from reservo_site.concierge.details import Action, Details
+from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.state import State
 
 MOST_DRAFTS = 12
 
 
-def read_room_request(action: Action, phrase: Phrase, context: Context, *, carries_on: bool) -> list[Draft]:
+def read_room_request(action: str, phrase: Phrase, context: Context, *, carries_on: bool) -> list[Draft]:
     """One draft for each room, day or time asked about. `carries_on` means that it adds to the request in focus."""
     bases = (amended if carries_on else left_unsaid)(action, phrase, context)
     if picked := _picked(phrase, context):
@@ -47,11 +47,12 @@ def read_room_request(action: Action, phrase: Phrase, context: Context, *, carri
 
 def _picked(phrase: Phrase, context: Context) -> Details | None:
     state = context.state
+    options = state.focus if state.stage != "asked" and len(state.focus) > 1 else state.choices
     # Alternatives and readings are shown with numbers; after other answers "2" is not a choice.
     has_numbers = state.stage == "refused" or (state.stage == "asked" and "room" not in state.missing)
-    is_a_choice = has_numbers or (len(state.choices) > 1 and (phrase.tagged("ordinal") or phrase.says("latest")))
-    index = choice_in(phrase, len(state.choices)) if is_a_choice and not context.earlier else None
-    return None if index is None else state.choices[index]
+    is_a_choice = has_numbers or (len(options) > 1 and (phrase.tagged("ordinal") or phrase.says("latest")))
+    index = choice_in(phrase, len(options)) if is_a_choice and not context.earlier else None
+    return None if index is None else options[index]
 
 
 def _with_room(details: Details, variant: Variant, phrase: Phrase, context: Context) -> Details:

@@ -1,0 +1,115 @@
+"""A day's free hours."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.tools import Outcome, tool
+from reservo_site.bookings import rules
+from reservo_site.bookings.availability import as_clock_times, free_gaps
+from reservo_site.bookings.models import Space
+from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.stays import instant
+from reservo_site.common import formats
+from reservo_site.concierge.capabilities.question import QuestionFact
+from reservo_site.concierge.capabilities.rooms import RoomsFact, rooms_meant
+from reservo_site.concierge.capability import BOOKING_AGENT, Capability
+from reservo_site.concierge.details import Details, Needs
+from reservo_site.concierge.facts import Fact, Known, Part, bullets, found
+from reservo_site.concierge.refusals import refusals_as_facts
+from reservo_site.concierge.situation import Situation
+
+
+class AvailabilityFact(Fact):
+    kind: Literal["availability"] = "availability"
+    room: str
+    date: dt.date
+    free: Sequence[Sequence[str]]
+    open: Sequence[Sequence[str]]
+    closed: str | None = None  # Why, on a day with no opening hours.
+    asked: list[str] | None = None  # The start that was asked about, and its end if one was given.
+    is_free_then: bool | None = None
+    known: Known
+
+    @property
+    def hours(self) -> str:
+        return formats.all_of(_("from %(start)s to %(end)s") % {"start": a, "end": b} for a, b in self.free)
+
+    @property
+    def verdict(self) -> str:
+        text = _("So %(time)s is free.") if self.is_free_then else _("So %(time)s is not free.")
+        return text % {"time": "–".join(self.asked)} if self.asked else ""
+
+    def sentence(self) -> str:
+        values = {"day": formats.day(self.date), "room": self.room, "hours": self.hours}
+        if self.free:
+            return " ".join([_("On %(day)s, %(room)s is free %(hours)s.") % values, self.verdict]).strip()
+        return self.closed or _("On %(day)s, %(room)s has nothing free. Try another day or room.") % values
+
+    @classmethod
+    def describe(cls, facts: Sequence[Self]) -> list[Part]:
+        def one_day(rows: list[Self]) -> str:
+            if rows[0].closed or len(rows) == 1:
+                return rows[0].sentence()
+            lines = [f"{row.room}: {row.hours or _('nothing free')}. {row.verdict}".strip() for row in rows]
+            return bullets(_("Free hours on %(day)s:") % {"day": formats.day(rows[0].date)}, lines)
+
+        days = [[fact for fact in facts if fact.date == day] for day in dict.fromkeys(fact.date for fact in facts)]
+        return [Part(one_day(rows), rows) for rows in days]
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self.open)
+
+    @property
+    def focus(self) -> list[Details]:
+        return [self.known.but(room=self.room)]
+
+
+@tool
+@refusals_as_facts("availability")
+def check_availability(situation: Situation, given: Needs) -> Outcome:
+    """A day's free hours for one room, or for all that fit. With a start, also whether that time is free."""
+    rooms, known = rooms_meant(given), Details.of("availability", given)
+    if not rooms:
+        return found(RoomsFact.of([], given))
+    if given.date is None:
+        return found(QuestionFact(missing=["date"], known=known))
+    day, space, schedule = given.date, Space.load(), Schedule.load()
+    rules.check_day(day, space=space, now=situation.now)
+    open_hours = as_clock_times(schedule.open_spans(day, day))
+    facts = []
+    for room in rooms:
+        gaps = free_gaps(room=room, day=day, now=situation.now, schedule=schedule)
+        asked, is_free_then = None, None
+        if open_hours and given.start:
+            starts_at = instant(day, given.start)
+            ends_at = starts_at + dt.timedelta(minutes=given.length_minutes or space.shortest_minutes)
+            is_free_then = any(start <= starts_at and ends_at <= end for start, end in gaps)
+            asked = [formats.clock(starts_at), *([formats.clock(ends_at)] if given.length_minutes else [])]
+        facts.append(
+            AvailabilityFact(
+                room=room.name,
+                date=day,
+                free=as_clock_times(gaps),
+                open=open_hours,
+                closed=None if open_hours else schedule.describe_day(day),
+                asked=asked,
+                is_free_then=is_free_then,
+                known=known,
+            )
+        )
+    return found(*facts)
+
+
+CAPABILITY = Capability(
+    name="availability",
+    tool=check_availability,
+    agents=(BOOKING_AGENT,),
+    did=gettext_lazy("Checked the free hours"),
+    offer=gettext_lazy("show a day's free hours"),
+    facts=(AvailabilityFact,),
+)

@@ -1,0 +1,85 @@
+"""Changing the day, time, length or room of bookings."""
+
+from datetime import datetime, timedelta
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import Field
+
+from agents.tools import Outcome, tool
+from reservo_site.bookings import proposals, rules
+from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.queries import own_booking
+from reservo_site.bookings.refusals import Refusal, RoomTaken
+from reservo_site.bookings.rooms import check_seats, find_room, rooms_that_fit
+from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
+from reservo_site.concierge.capabilities.question import QuestionFact
+from reservo_site.concierge.capability import BOOKING_AGENT
+from reservo_site.concierge.changes import Change, ProposalFact, Replacing, proposal_fact
+from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Number, When
+from reservo_site.concierge.facts import Fact, found
+from reservo_site.concierge.refusals import RefusalFact, offering_what_fits
+from reservo_site.concierge.situation import Situation
+
+
+class MoveRequest(Replacing, When):
+    booking_id: Number | None = None
+    booking_ids: BookingIds = Field([], description="Several that change alike, in place of booking_id.")
+    people: Count | None = None
+    shift_minutes: Minutes | None = Field(None, description="Start this much later; earlier if negative.")
+    extra_minutes: Minutes | None = Field(None, description="Last this much longer; shorter if negative.")
+
+
+@tool
+def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
+    """Propose moving, lengthening or shortening bookings of the member's. What is left out stays as it is."""
+    known, now = Details.of("move", given), situation.now
+    facts: list[Fact] = []
+    made: list[Proposal] = []
+    for booking_id in dict.fromkeys(known.booking_ids or [0]):
+        try:
+            booking = own_booking(member=situation.member, booking_id=booking_id)
+            stay = _new_stay(booking, given)
+            if stay == booking.stay and not given.as_json(*When.model_fields):
+                return found(QuestionFact(missing=["date", "start"], known=known))
+            if any(_overlap(stay, other) for other in made):
+                raise RoomTaken(_("Two of those bookings would have %(room)s at once.") % {"room": stay.room})
+            with offering_what_fits(stay, now=now, people=given.people, moving=booking):
+                made.append(proposals.propose_move(booking=booking, stay=stay, now=now))
+            facts.append(proposal_fact(made[-1], given))
+        except Refusal as refusal:
+            facts.append(RefusalFact.of(refusal, known.but(booking_ids=[booking_id] if booking_id else [])))
+    return found(*facts, proposals=made)
+
+
+def _new_stay(booking: Booking, given: MoveRequest) -> Stay:
+    old = booking.stay
+    room = find_room(given.room) if given.room else old.room
+    if not given.room and given.people and given.people > room.seats:
+        room = next(iter(rooms_that_fit(people=given.people)), room)
+    check_seats(room=room, people=given.people)
+    start = datetime.combine(given.date or old.day, given.start or formats.local(old.starts_at).time())
+    start += timedelta(minutes=given.shift_minutes or 0)  # By the wall clock, as members mean it.
+    minutes = (given.minutes or old.minutes) + (given.extra_minutes or 0)
+    return rules.stay_at(room=room, day=start.date(), start=start.time(), end=given.end, minutes=minutes)
+
+
+def _overlap(stay: Stay, other: Proposal) -> bool:
+    return stay.room == other.room and stay.starts_at < other.ends_at and other.starts_at < stay.ends_at
+
+
+def _proposed(fact: ProposalFact) -> str:
+    words = fact.words | {"old": fact.moved_from and fact.moved_from.label}
+    return _("I can change %(old)s to %(room)s on %(when)s. The new price is %(price)s.") % words
+
+
+CAPABILITY = Change(
+    name="move",
+    tool=move_booking,
+    agents=(BOOKING_AGENT,),
+    did=gettext_lazy("Prepared a change"),
+    offer=gettext_lazy("change the day, time or room of your bookings"),
+    proposed=_proposed,
+    done=lambda fact: _("Changed: you now have %(room)s on %(when)s, for %(price)s.") % fact.words,
+)

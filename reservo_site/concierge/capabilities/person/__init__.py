@@ -1,0 +1,36 @@
+"""Passing the conversation to staff."""
+
+from typing import Literal
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.tools import Arguments, Outcome, final_tool
+from reservo_site.concierge.capability import SUPERVISOR, Capability
+from reservo_site.concierge.facts import Fact, Place, found
+from reservo_site.concierge.situation import Situation
+
+
+class PersonFact(Fact):
+    place = Place.NOTE
+
+    kind: Literal["person"] = "person"
+
+    def sentence(self) -> str:
+        return _("I have asked our staff to look at this. Their reply will appear here.")
+
+
+@final_tool
+def ask_for_person(situation: Situation, given: Arguments) -> Outcome:
+    """Pass the conversation to staff, when the member asks for a person."""
+    return found(PersonFact())
+
+
+CAPABILITY = Capability(
+    name="person",
+    tool=ask_for_person,
+    agents=(SUPERVISOR,),
+    did=gettext_lazy("Called for a person"),
+    offer=gettext_lazy("pass you to our staff"),
+    facts=(PersonFact,),
+)

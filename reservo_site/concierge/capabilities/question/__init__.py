@@ -1,0 +1,103 @@
+"""Asking the member for what is missing or unclear."""
+
+from typing import Literal
+
+from django.utils.text import capfirst
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from agents.tools import Arguments, Outcome, final_tool
+from reservo_site.bookings.queries import upcoming_bookings
+from reservo_site.bookings.rooms import bookable_rooms
+from reservo_site.common import formats
+from reservo_site.concierge.capability import EVERY_AGENT, Capability, registry
+from reservo_site.concierge.details import Details, Missing
+from reservo_site.concierge.facts import BookingRow, Fact, Known, Place, found, numbered
+from reservo_site.concierge.situation import Situation
+
+MOST_CHOICES = 10
+
+
+class Question(Arguments):
+    missing: list[Missing] = []
+    known: Details = Field(Details(), description="What is known so far. For `booking`, the candidates' ids.")
+    readings: SkipJsonSchema[list[Details]] = Field([], max_length=2)  # Two ways to read the message.
+
+
+class QuestionFact(Fact):
+    place = Place.QUESTION
+
+    kind: Literal["question"] = "question"
+    missing: list[Missing]
+    known: Known
+    readings: list[Known] | None = None
+    bookings: list[BookingRow] | None = None
+    rooms: list[str] | None = None
+    series: bool | None = None  # What is missing is how long a series runs.
+
+    @property
+    def options(self) -> list[str]:
+        """Those that the member picks by number."""
+        return [*map(_reading_label, self.readings or []), *(row.label for row in self.bookings or [])]
+
+    def sentence(self) -> str:
+        if self.options:
+            return numbered(_("Which do you mean?") if self.readings else _("Which booking do you mean?"), self.options)
+        if self.series:
+            return _("For how many weeks, or until what date?")
+        if self.known.action == "move" and self.missing == ["date", "start"]:
+            return _("To what day, time or room would you like to change it?")
+        if not self.missing:
+            return _("Could you tell me a little more about what you need?")
+        phrases = {
+            "room": f"{_('which room')} ({formats.one_of(self.rooms)})" if self.rooms else _("which room"),
+            "date": _("what day"),
+            "start": _("what time it starts"),
+            "duration": _("how long you need it"),
+            "booking": _("which booking"),
+        }
+        return _("Could you tell me %(what)s?") % {"what": formats.all_of(phrases[name] for name in self.missing)}
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self.options or self.rooms)
+
+    @property
+    def focus(self) -> list[Details]:
+        return [self.known]
+
+    @property
+    def choices(self) -> list[Details]:
+        readings = [self.known.but(**reading.model_dump(exclude_defaults=True)) for reading in self.readings or []]
+        return readings + [self.known.but(booking_ids=[row.booking_id]) for row in self.bookings or []]
+
+
+def _reading_label(reading: Details) -> str:
+    if reading.action in registry():
+        return capfirst(str(registry()[reading.action].offer))
+    return formats.day(reading.date) if reading.date else f"{reading.start or ''}"[:5]
+
+
+@final_tool
+def ask_member(situation: Situation, given: Question) -> Outcome:
+    """Ask the member for what is missing or unclear, instead of guessing. The app words the question."""
+    rooms = [room.name for room in bookable_rooms()] if "room" in given.missing else None
+    rows = None
+    if "booking" in given.missing:
+        bookings = upcoming_bookings(member=situation.member, now=situation.now)
+        if given.known.booking_ids:
+            bookings = bookings.filter(pk__in=given.known.booking_ids)
+        rows = [BookingRow.of_booking(booking) for booking in bookings[:MOST_CHOICES]]
+    missing, readings = list(dict.fromkeys(given.missing)), given.readings or None
+    return found(QuestionFact(missing=missing, known=given.known, readings=readings, rooms=rooms, bookings=rows))
+
+
+CAPABILITY = Capability(
+    name="question",
+    tool=ask_member,
+    agents=EVERY_AGENT,
+    did=gettext_lazy("Asked for details"),
+    facts=(QuestionFact,),
+)

@@ -1,0 +1,88 @@
+"""Which rooms there are, or which fit a need."""
+
+from typing import Literal, Self
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.models import Room
+from reservo_site.bookings.rooms import find_room, rooms_that_fit
+from reservo_site.common import formats
+from reservo_site.concierge.capability import BOOKING_AGENT, Capability
+from reservo_site.concierge.details import Count, Details, Name, Needs
+from reservo_site.concierge.facts import Fact, Known, Row, bullets, found
+from reservo_site.concierge.refusals import refusals_as_facts
+from reservo_site.concierge.situation import Situation
+
+
+class RoomSearch(Arguments):
+    room: Name | None = None
+    people: Count | None = None
+    equipment: list[Name] = []
+
+
+class RoomRow(Row):
+    name: str
+    seats: int
+    equipment: list[str]
+    rate_cents: int
+
+    @property
+    def line(self) -> str:
+        values = {"name": self.name, "seats": self.seats, "rate": formats.money(self.rate_cents)}
+        text = _("%(name)s seats %(seats)d, at %(rate)s an hour before any discount") % values
+        equipment = formats.all_of(self.equipment)
+        return _("%(room)s. Equipment: %(equipment)s") % {"room": text, "equipment": equipment} if equipment else text
+
+
+class RoomsFact(Fact):
+    kind: Literal["rooms"] = "rooms"
+    names: list[str]
+    rooms: list[RoomRow]
+    known: Known
+
+    @classmethod
+    def of(cls, rooms: list[Room], given: Arguments) -> Self:
+        rows = [
+            RoomRow(name=r.name, seats=r.seats, equipment=[*map(str, r.equipment.all())], rate_cents=r.rate_cents)
+            for r in rooms
+        ]
+        return cls(names=[room.name for room in rooms], rooms=rows, known=Details.of("rooms", given))
+
+    def sentence(self) -> str:
+        if not self.rooms:
+            return _("No room here has the seats and equipment for that. Ask me which rooms there are.")
+        if len(self.rooms) == 1:
+            return self.rooms[0].line + "."
+        narrowed = self.known.people or self.known.equipment
+        return bullets(_("These rooms fit:") if narrowed else _("These are our rooms:"), (r.line for r in self.rooms))
+
+    @property
+    def has_card(self) -> bool:
+        return len(self.rooms) > 1
+
+    @property
+    def focus(self) -> list[Details]:
+        return [self.known.but(room=name) for name in self.names] or [self.known]
+
+
+def rooms_meant(given: RoomSearch | Needs) -> list[Room]:
+    return [find_room(given.room)] if given.room else rooms_that_fit(people=given.people, equipment=given.equipment)
+
+
+@tool
+@refusals_as_facts("rooms")
+def list_rooms(situation: Situation, given: RoomSearch) -> Outcome:
+    """List the rooms with seats, equipment and full hourly rate: all, one, or those that fit a need."""
+    return found(RoomsFact.of(rooms_meant(given), given))
+
+
+CAPABILITY = Capability(
+    name="rooms",
+    tool=list_rooms,
+    agents=(BOOKING_AGENT,),
+    did=gettext_lazy("Looked up the rooms"),
+    offer=gettext_lazy("show you the rooms"),
+    facts=(RoomsFact,),
+)

@@ -1,0 +1,108 @@
+"""The member's charges for a month, or those of one amount."""
+
+from datetime import date
+from typing import Literal, Self
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.ledger import Statement, next_month, previous_month, statement_for
+from reservo_site.bookings.models import Charge
+from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
+from reservo_site.concierge.capability import PRICING_AGENT, Capability
+from reservo_site.concierge.details import Day, Details, Number
+from reservo_site.concierge.facts import Fact, StayRow, bullets, found
+from reservo_site.concierge.situation import Situation
+
+MOST_LISTED = 30
+Match = Literal["lines", "none"]
+
+
+class StatementRequest(Arguments):
+    month: Day | None = None
+    amount_cents: Number | None = None
+
+
+class ChargeRow(StayRow):
+    charge: str
+    amount_cents: int
+    price_cents: int
+    fee_percent: int
+
+    @property
+    def line(self) -> str:
+        reasons = {
+            "booking": _("%(amount)s for %(stay)s"),
+            "late_fee": _("%(amount)s for cancelling %(stay)s late (%(fee_percent)d%% of %(price)s)"),
+            "no_show_fee": _("%(amount)s for missing %(stay)s (%(fee_percent)d%% of %(price)s)"),
+            "waiver": _("%(amount)s, the waived fee for %(stay)s"),
+        }
+        amounts = {"amount": formats.money(self.amount_cents), "price": formats.money(self.price_cents)}
+        return reasons[self.charge] % {**amounts, "stay": self.label, "fee_percent": self.fee_percent}
+
+
+class StatementFact(Fact):
+    kind: Literal["statement"] = "statement"
+    month: date
+    total_cents: int
+    count: int
+    lines: list[ChargeRow]
+    match: Match | None = None  # What was found of an amount that the member asked about.
+
+    @classmethod
+    def of(cls, statement: Statement, lines: list[Charge], match: Match | None = None) -> Self:
+        rows = [
+            ChargeRow.of(
+                Stay(line.room, line.starts_at, line.ends_at),
+                charge=line.kind,
+                amount_cents=line.amount_cents,
+                price_cents=line.booking.price_cents,
+                fee_percent=line.booking.fee_percent,
+            )
+            for line in lines[:MOST_LISTED]
+        ]
+        return cls(month=statement.month, total_cents=statement.total_cents, count=len(lines), lines=rows, match=match)
+
+    def sentence(self) -> str:
+        values = {"month": formats.month(self.month), "total": formats.money(self.total_cents)}
+        heading = _("Your charges for %(month)s, with any bookings still to come, total %(total)s.") % values
+        if self.match == "lines":
+            heading = _("That is on your statement for %(month)s:") % values
+        elif self.match == "none":
+            heading = _("I can't find a charge for that amount.") + " " + heading
+        return bullets(heading, (row.line for row in self.lines))
+
+    @property
+    def focus(self) -> list[Details]:
+        return [Details(action="statement")]
+
+
+@tool
+def get_statement(situation: Situation, given: StatementRequest) -> Outcome:
+    """The member's charges for a month, given as any day of it (by default this one). With `amount_cents`, the
+    charges of that amount, to explain them."""
+    month = given.month or formats.local(situation.now).date()
+    statement = statement_for(member=situation.member, month=month)
+    if given.amount_cents is None:
+        return found(StatementFact.of(statement, statement.lines))
+    for nearby in [month] if given.month else [month, previous_month(month), next_month(month)]:
+        other = statement_for(member=situation.member, month=nearby)
+        if bookings := {line.booking_id for line in other.lines if line.amount_cents == given.amount_cents}:
+            return found(
+                StatementFact.of(other, [line for line in other.lines if line.booking_id in bookings], "lines")
+            )
+        if other.total_cents == given.amount_cents:
+            return found(StatementFact.of(other, other.lines))
+    return found(StatementFact.of(statement, statement.lines, "none"))
+
+
+CAPABILITY = Capability(
+    name="statement",
+    tool=get_statement,
+    agents=(PRICING_AGENT,),
+    did=gettext_lazy("Read the statement"),
+    offer=gettext_lazy("explain your charges"),
+    facts=(StatementFact,),
+)

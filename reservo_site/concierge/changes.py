@@ -1,0 +1,108 @@
+"""The facts of a change: its proposal, and its outcome after the member's yes. Each action words its own."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal, Self
+
+from django.utils.translation import ngettext
+from pydantic import Field
+
+from agents.messages import Json
+from agents.tools import Arguments
+from reservo_site.bookings.models import Proposal
+from reservo_site.common import formats
+from reservo_site.concierge.capability import Capability, registry
+from reservo_site.concierge.details import Details, Number
+from reservo_site.concierge.facts import BookingRow, Fact, Moment, Part, Place, StayRow
+from reservo_site.concierge.refusals import RefusalFact
+
+
+class Replacing(Arguments):
+    """The arguments by which a change takes the place of those that are pending."""
+
+    replaces: Number | None = Field(None, description="The id of the pending proposal that this changes.")
+    replaces_all: bool = Field(False, description="Whether this takes the place of all the pending proposals.")
+
+
+class ChangeFact(StayRow, Fact):
+    action: str
+    count: int
+    dates: list[date]
+    price_cents: int
+    fee_cents: int
+    free_until: Moment
+    fee_percent: int
+
+    @classmethod
+    def of_proposal(cls, proposal: Proposal, **more: Any) -> Self:
+        shared = ("action", "count", "price_cents", "fee_cents", "free_until", "fee_percent")
+        dates = [stay.day for stay in proposal.stays]
+        return cls.of(proposal.stays[0], dates=dates, **{name: getattr(proposal, name) for name in shared}, **more)
+
+    @property
+    def words(self) -> Json:
+        """The placeholders of its sentences."""
+        amounts = {"price": formats.money(self.price_cents), "fee": formats.money(self.fee_cents)}
+        return {
+            "room": self.room,
+            "when": self.when,
+            "count": self.count,
+            "last": formats.day(self.dates[-1]),
+            **amounts,
+        }
+
+    @property
+    def change(self) -> "Change":
+        capability = registry()[self.action]
+        assert isinstance(capability, Change)
+        return capability
+
+
+class ProposalFact(ChangeFact):
+    place = Place.PROPOSAL
+
+    kind: Literal["proposal"] = "proposal"
+    moved_from: BookingRow | None = None
+    replaces: int | None = None
+    replaces_all: bool | None = None
+
+    @classmethod
+    def describe(cls, facts: Sequence[Self]) -> list[Part]:
+        sentences = [fact.change.proposed(fact) for fact in facts]
+        ask = ngettext("Shall I go ahead?", "Shall I go ahead with all of these?", len(facts))
+        if len(facts) == 1:
+            return [Part(f"{sentences[0]} {ask}")]
+        return [Part("\n".join(f"• {sentence}" for sentence in sentences)), Part(ask)]
+
+
+class OutcomeFact(ChangeFact):
+    place = Place.OUTCOME
+
+    kind: Literal["outcome"] = "outcome"
+    booking_ids: list[int]
+
+    @classmethod
+    def describe(cls, facts: Sequence[Self]) -> list[Part]:
+        return [Part("\n".join(fact.change.done(fact) for fact in facts), facts)]
+
+    @property
+    def focus(self) -> list[Details]:
+        return [self.over(Details(action="bookings", booking_ids=self.booking_ids))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(Capability):
+    """A capability that proposes. Its name is the proposal's action, whose handler is in `bookings.proposals`."""
+
+    proposed: Callable[[ProposalFact], str]
+    done: Callable[[OutcomeFact], str]
+    facts: tuple[type[Fact], ...] = (ProposalFact, OutcomeFact, RefusalFact)
+    proposes: bool = True
+
+
+def proposal_fact(proposal: Proposal, given: Replacing | None = None) -> ProposalFact:
+    more = given.model_dump(include=set(Replacing.model_fields), exclude_defaults=True) if given else {}
+    if proposal.booking and proposal.action == Proposal.Action.MOVE:
+        more["moved_from"] = BookingRow.of_booking(proposal.booking)
+    return ProposalFact.of_proposal(proposal, **more)

@@ -1,0 +1,130 @@
+"""The member's yes, no or pick, by button or in words. Code settles these; no model can."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from enum import Enum, auto
+from functools import partial
+
+from django.utils.translation import gettext as _
+
+from reservo_site.bookings import proposals as proposing
+from reservo_site.bookings.actions import lock_room
+from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.queries import own_booking
+from reservo_site.bookings.refusals import ProposalClosed, Refusal, TermsChanged
+from reservo_site.bookings.rooms import find_room
+from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
+from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.capabilities.person import PersonFact
+from reservo_site.concierge.changes import OutcomeFact
+from reservo_site.concierge.dialogue.replacing import replaced_by
+from reservo_site.concierge.dialogue.state import details_of
+from reservo_site.concierge.facts import Fact, StayRow
+from reservo_site.concierge.refusals import RefusalFact
+from reservo_site.concierge.situation import Situation
+
+
+class Assent(Enum):
+    YES = auto()
+    YES_AND = auto()  # A yes with a change, a question, a condition or anything not understood.
+    NO = auto()
+    NEITHER = auto()
+
+
+def settlement(assent: Assent, situation: Situation) -> Callable[[], Answer] | None:
+    """What a plain yes or no does, to be called in a transaction. None for a message that needs a model."""
+    proposed = situation.just_proposed
+    if assent is Assent.NO and (proposed or situation.awaited):
+        return partial(decline, proposed, situation)
+    if assent is not Assent.YES:
+        return None
+    if proposed:
+        return partial(confirm, proposed, situation)
+    if situation.awaited:
+        return partial(Answer.of, situation.awaited)
+    return partial(Answer.of, [], situation.asked_about, opening=_("Just to be sure:"))  # Other talk came between.
+
+
+def confirm(chosen: Sequence[Proposal], situation: Situation) -> Answer:
+    """Call this in a transaction."""
+    facts: list[Fact] = []
+    offers: list[Proposal] = []
+    for room in sorted({proposal.room for proposal in chosen}, key=lambda room: room.pk):
+        lock_room(room)  # In one order, so that two members who confirm the same rooms cannot deadlock.
+    if _is_confirmed(chosen):
+        return Answer.of(opening=_("That had already been confirmed. Ask me if you would like to change it."))
+    # Cancelling and moving go first, since they may free what the booking needs.
+    for proposal in sorted(chosen, key=lambda proposal: proposal.booking_id is None):
+        try:
+            done = proposing.confirm_proposal(proposal=proposal, now=situation.now)
+        except Refusal as refusal:
+            why, instead = _what_holds_now(proposal, refusal, situation.now)
+            facts, offers = [*facts, *why], [*offers, *instead]
+        else:
+            facts.append(OutcomeFact.of_proposal(done, booking_ids=[booking.pk for booking in done.results.all()]))
+    return Answer.of(facts, offers + _others(chosen, situation))
+
+
+def _what_holds_now(proposal: Proposal, refusal: Refusal, now: datetime) -> tuple[list[RefusalFact], list[Proposal]]:
+    """Why nothing was written, and the proposal that can stand in its place."""
+    has_expired = isinstance(refusal, ProposalClosed) and proposal.status_at(now) == Proposal.Status.EXPIRED
+    if has_expired:
+        refusal = ProposalClosed(_("That proposal had expired, so I have done nothing."))
+    why = [RefusalFact.of(refusal, details_of(proposal).but(replaces=None))]
+    is_about_terms = has_expired or isinstance(refusal, TermsChanged)
+    with suppress(Refusal):
+        if proposal.count > 1 and (has_expired or not isinstance(refusal, ProposalClosed)):
+            first = proposal.stays[0]
+            rest, skipped = proposing.propose_series(
+                member=proposal.member,
+                rooms=[proposal.room],
+                days=[stay.day for stay in proposal.stays],
+                start=formats.local(first.starts_at).time(),
+                minutes=first.minutes,
+                now=now,
+            )
+            if not is_about_terms:
+                why = [RefusalFact(reason=refusal.reason, message=_("I have booked none of those dates yet."))]
+            return [*why, *RefusalFact.of_skipped(skipped)], [rest]
+        if is_about_terms:
+            return why, [proposing.propose_again(proposal, now=now)]
+    return why, []
+
+
+def decline(chosen: Sequence[Proposal], situation: Situation) -> Answer:
+    proposing.close_proposals(chosen)
+    if _is_confirmed(chosen):
+        return Answer.of(opening=_("That had already been confirmed. Ask me if you would like to change it."))
+    return Answer.of([], _others(chosen, situation), opening=_("All right, I have changed nothing."))
+
+
+def pick_alternative(row: StayRow, offer: RefusalFact, situation: Situation) -> Answer:
+    member, now, known = situation.member, situation.now, offer.known
+    try:
+        stay = Stay(find_room(row.room), row.start, row.end)
+        if known.booking_ids:
+            booking = own_booking(member=member, booking_id=known.booking_ids[0])
+            proposal = proposing.propose_move(booking=booking, stay=stay, now=now)
+        else:
+            proposal = proposing.propose_booking(member=member, stays=[stay], now=now)
+    except Refusal as refusal:
+        return Answer.of([RefusalFact.of(refusal, known)])
+    return replace(Answer.of([], [proposal]), replaced=replaced_by([proposal], [offer], situation))
+
+
+def call_a_person(situation: Situation) -> Answer:
+    return Answer.of([PersonFact()])
+
+
+def _is_confirmed(chosen: Sequence[Proposal]) -> bool:
+    confirmed = Proposal.objects.filter(pk__in=[proposal.pk for proposal in chosen], status=Proposal.Status.CONFIRMED)
+    return bool(chosen) and confirmed.count() == len(chosen)
+
+
+def _others(chosen: Sequence[Proposal], situation: Situation) -> list[Proposal]:
+    """When a button settles one of the last answer's proposals, the rest are asked about again."""
+    shown = situation.still_open(situation.just_proposed)
+    return [proposal for proposal in shown if proposal not in chosen] if set(chosen) & set(shown) else []

@@ -1,0 +1,85 @@
+"""Where the conversation stands, worked out from the facts of its last answers.
+
+Facts are the same whichever model produced them, so the engine can take over in mid-conversation.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from dateutil.rrule import WEEKLY, rrule
+
+from reservo_site.bookings.models import Proposal
+from reservo_site.concierge.capabilities.question import QuestionFact
+from reservo_site.concierge.changes import OutcomeFact
+from reservo_site.concierge.details import Details, Missing
+from reservo_site.concierge.facts import StayRow, of_kind
+from reservo_site.concierge.refusals import RefusalFact
+from reservo_site.concierge.situation import Exchange
+
+Stage = Literal["", "asked", "proposed", "refused", "answered", "done"]
+
+
+@dataclass(frozen=True)
+class State:
+    stage: Stage = ""
+    focus: list[Details] = field(default_factory=list)  # The requests that "it" and "and on Friday?" refer to.
+    missing: list[Missing] = field(default_factory=list)
+    choices: list[Details] = field(default_factory=list)  # The numbered options on offer.
+
+    @property
+    def action(self) -> str:
+        return (self.focus[-1].action or "") if self.focus else ""
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage in ("asked", "proposed", "refused")
+
+    @property
+    def booking_ids(self) -> list[int]:
+        return [pk for details in self.focus for pk in details.booking_ids]
+
+
+def details_of(proposal: Proposal) -> Details:
+    first, *later = proposal.stays
+    details = StayRow.of(first).over(Details(action=proposal.action))
+    if later:
+        weeks = [moment.date() for moment in rrule(WEEKLY, first.day, until=later[-1].day)]
+        details = details.but(weeks=len(weeks), skip=sorted({*weeks} - {stay.day for stay in proposal.stays}))
+    return details.but(
+        booking_ids=[proposal.booking_id] if proposal.booking_id else [],
+        replaces=proposal.pk if proposal.status == Proposal.Status.PENDING else None,
+    )
+
+
+def state_after(recent: Sequence[Exchange]) -> State:
+    """Talk about policies, or about nothing, leaves the state as it was."""
+    states = (state for state in map(_state_of, reversed(recent)) if state.focus)
+    state = next(states, State())
+    if state.stage == "proposed" and len(state.focus) == 1:
+        # While a pick of some alternatives is pending, the others are still on offer.
+        earlier = next((other for other in states if other.stage != "proposed"), State())
+        if earlier.stage == "refused":
+            choices = [choice.but(replaces=state.focus[0].replaces) for choice in earlier.choices]
+            return State("proposed", state.focus, choices=choices)
+    return state
+
+
+def _state_of(exchange: Exchange) -> State:
+    facts = exchange.facts
+    for question in of_kind(facts, QuestionFact)[:1]:
+        return State("asked", question.focus, question.missing, question.choices)
+    if pending := [details_of(p) for p in exchange.proposals if p.status == Proposal.Status.PENDING]:
+        return State("proposed", pending)
+    for refusal in of_kind(facts, RefusalFact):
+        if refusal.focus:
+            return State("refused", refusal.focus, choices=refusal.choices)
+    done = [details for outcome in of_kind(facts, OutcomeFact) for details in outcome.focus] + [
+        details_of(p).but(action="bookings", booking_ids=[*p.results.values_list("pk", flat=True)])
+        for p in exchange.proposals
+        if p.status == Proposal.Status.CONFIRMED
+    ]
+    if done:
+        return State("done", done)
+    focus = [*map(details_of, exchange.proposals)] or [details for fact in facts for details in fact.focus]
+    return State("answered", [details for details in focus if details.action == focus[0].action])

@@ -1,0 +1,107 @@
+"""A broken rule is an answer for the member, and not a mistake for the model to retry."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date, datetime
+from functools import wraps
+from itertools import groupby
+from typing import Literal, Self, TypeVar
+
+from django.utils.translation import gettext as _
+
+from agents.tools import Arguments, Outcome
+from reservo_site.bookings.availability import find_alternatives
+from reservo_site.bookings.models import Booking
+from reservo_site.bookings.proposals import Skipped
+from reservo_site.bookings.refusals import Refusal, RoomTaken
+from reservo_site.bookings.rooms import rooms_that_fit
+from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
+from reservo_site.concierge.details import Details
+from reservo_site.concierge.facts import Fact, Known, Place, StayRow, found, numbered
+from reservo_site.concierge.situation import Situation
+
+Args = TypeVar("Args", bound=Arguments)
+Function = Callable[[Situation, Args], Outcome]
+
+# What a refusal shows to be no use, and so is not carried into the member's next try.
+FORGOTTEN = {"unknown_room": ("room",), "too_late": ("room", "date", "start", "end", "minutes")}
+
+
+class RefusalFact(Fact):
+    place = Place.NOTE
+
+    kind: Literal["refusal"] = "refusal"
+    reason: str
+    message: str
+    known: Known = Details()
+    alternatives: list[StayRow] | None = None
+    dates: list[date] | None = None  # Of a series, which goes ahead without them.
+
+    @classmethod
+    def of(cls, refusal: Refusal, known: Details) -> Self:
+        alternatives = [*map(StayRow.of, refusal.alternatives)] if refusal.reason == "taken" else None
+        return cls(reason=refusal.reason, message=refusal.message, known=known, alternatives=alternatives)
+
+    @classmethod
+    def of_skipped(cls, skipped: Iterable[Skipped]) -> list[Self]:
+        """One for each date, but one for all that lie too far ahead."""
+        groups = groupby(skipped, lambda entry: (entry.refusal.reason, entry.refusal.message))
+        return [
+            cls(reason=reason, message=message, alternatives=[], dates=[entry.day for entry in entries])
+            for (reason, message), entries in groups
+        ]
+
+    def sentence(self) -> str:
+        if self.dates:
+            first, last = formats.day(self.dates[0]), formats.day(self.dates[-1])
+            if first == last and first in self.message:
+                return _("%(why)s That date is left out.") % {"why": self.message}
+            which = first if first == last else _("%(first)s to %(last)s") % {"first": first, "last": last}
+            return _("%(why)s Left out: %(dates)s.") % {"why": self.message, "dates": which}
+        if self.alternatives:
+            return numbered(f"{self.message} {_('These are free instead:')}", (row.label for row in self.alternatives))
+        if self.reason == "no_booking":
+            return " ".join([self.message, _("Ask me for your bookings to see what you have.")])
+        return self.message
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self.alternatives)
+
+    @property
+    def focus(self) -> list[Details]:
+        known = self.known.but(shift_minutes=None, extra_minutes=None, **dict.fromkeys(FORGOTTEN.get(self.reason, ())))
+        return [known] if known.action else []
+
+    @property
+    def choices(self) -> list[Details]:
+        return [row.over(self.focus[0]) for row in self.alternatives or []]
+
+
+def refusals_as_facts(action: str) -> Callable[[Function[Args]], Function[Args]]:
+    def decorate(function: Function[Args]) -> Function[Args]:
+        @wraps(function)
+        def answering(situation: Situation, given: Args) -> Outcome:
+            try:
+                return function(situation, given)
+            except Refusal as refusal:
+                return found(RefusalFact.of(refusal, Details.of(action, given)))
+
+        return answering
+
+    return decorate
+
+
+@contextmanager
+def offering_what_fits(
+    stay: Stay, *, now: datetime, people: int | None, equipment: Sequence[str] = (), moving: Booking | None = None
+) -> Iterator[None]:
+    """If the room is taken, the alternatives leave out the rooms that would not do."""
+    try:
+        yield
+    except RoomTaken as taken:
+        if taken.alternatives and (people or equipment):
+            rooms = rooms_that_fit(people=people, equipment=equipment)
+            taken.alternatives = find_alternatives(stay, now=now, rooms=rooms, ignoring=moving)
+        raise
