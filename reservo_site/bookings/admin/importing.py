@@ -10,12 +10,13 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.imports.report import Report
 from reservo_site.bookings.imports.tables import LARGEST_BYTES, MOST_ROWS, UnreadableFile
+from reservo_site.bookings.space_file.schema import BadSpaceFile
 from reservo_site.common.admin_tools import admin_page
 
 KEPT = "file_to_import"
-Importer = Callable[..., Report]
+MOST_PROBLEMS = 30
+Importer = Callable[..., object]
 
 
 class UploadForm(forms.Form):
@@ -26,26 +27,28 @@ def import_page(request: HttpRequest, form_class: type[UploadForm], importer: Im
     """The previewed file waits in the session, so that what is stored is exactly what was shown."""
     form, kept = form_class(), request.session.get(KEPT)
     page |= {"most_rows": MOST_ROWS, "most_megabytes": LARGEST_BYTES // 2**20}
-    if "store" in request.POST and kept and request.POST["store"] == kept["ticket"]:
-        del request.session[KEPT]
-        page |= {
-            "report": importer(base64.b64decode(kept["content"]), dry_run=False, **kept["options"]),
-            "stored": True,
-        }
-    elif "store" in request.POST:
-        messages.error(request, _("That preview is no longer current. Upload the file again."))
-    elif request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
-        options = dict(form.cleaned_data)
-        content = options.pop("file").read(LARGEST_BYTES + 1)
-        try:
-            page["report"] = importer(content, dry_run=True, **options)
-        except UnreadableFile as error:
-            form.add_error("file", str(error))
-        else:
-            page["ticket"] = ticket = hashlib.sha256(content + f"{request.path}{options}".encode()).hexdigest()
-            request.session[KEPT] = {
-                "content": base64.b64encode(content).decode(),
-                "options": options,
-                "ticket": ticket,
+    try:
+        if (
+            "store" in request.POST
+            and kept
+            and request.POST["store"] == kept["ticket"]
+            and kept.get("page") == request.path
+        ):
+            del request.session[KEPT]
+            page |= {
+                "report": importer(base64.b64decode(kept["content"]), dry_run=False, **kept["options"]),
+                "stored": True,
             }
-    return admin_page(request, "admin/bookings/import.html", form=form, **page)
+        elif "store" in request.POST:
+            messages.error(request, _("That preview is no longer current. Upload the file again."))
+        elif request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
+            options = dict(form.cleaned_data)
+            content = options.pop("file").read(LARGEST_BYTES + 1)
+            page["report"] = importer(content, dry_run=True, **options)
+            page["ticket"] = ticket = hashlib.sha256(content + f"{options}".encode()).hexdigest()
+            encoded = base64.b64encode(content).decode()
+            request.session[KEPT] = {"content": encoded, "options": options, "ticket": ticket, "page": request.path}
+    except (UnreadableFile, BadSpaceFile) as error:
+        for problem in str(error).splitlines()[:MOST_PROBLEMS]:
+            messages.error(request, problem)
+    return admin_page(request, page.pop("template", "admin/bookings/import.html"), form=form, **page)

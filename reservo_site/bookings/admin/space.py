@@ -5,23 +5,27 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.db import models
-from django.http import HttpRequest, HttpResponseRedirect
-from django.utils import timezone
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import URLPattern
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.models import Booking, Equipment, Holiday, OpeningHours, Plan, Policy, Room, Space
-from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.models import Equipment, Holiday, OpeningHours, Plan, Policy, Room, Space
+from reservo_site.bookings.schedule import bookings_while_closed
+from reservo_site.bookings.space_file.dumping import MODELS, dump_space
+from reservo_site.bookings.space_file.loading import load_space
 from reservo_site.common import formats
-from reservo_site.common.admin_tools import SingletonAdmin
+from reservo_site.common.admin_tools import SingletonAdmin, extra_page
 
 
 def _warn_of_bookings_while_closed(request: HttpRequest) -> None:
-    schedule = Schedule.load()
-    coming = Booking.objects.filter(status=Booking.Status.CONFIRMED, starts_at__gt=timezone.now()).order_by("starts_at")
-    if outside := [str(booking) for booking in coming.select_related("room") if not schedule.is_open_for(booking.stay)]:
-        text = _("These bookings fall when the space is now closed, and still stand: %(bookings)s.")
-        messages.warning(request, text % {"bookings": "; ".join(outside[:20]) + "…" * (len(outside) > 20)})
+    if warning := bookings_while_closed():
+        messages.warning(request, warning)
+
+
+class SpaceFileForm(UploadForm):
+    file = forms.FileField(label=_("TOML file"), widget=forms.FileInput({"accept": ".toml"}))
 
 
 class OpeningHoursInline(admin.TabularInline[OpeningHours, Space]):
@@ -36,6 +40,23 @@ class SpaceAdmin(SingletonAdmin):
 
     def ensure_row(self) -> None:
         Space.ensure()
+
+    def get_urls(self) -> list[URLPattern]:
+        tables = ["openinghours", *(model._meta.model_name for model in MODELS.values())]
+        writing = [f"bookings.{verb}_{table}" for table in tables for verb in ("add", "change")]
+        return [
+            extra_page(self, "file/", "file", self.upload, "bookings.change_space", *writing),
+            extra_page(self, "download/", "download", self.download, "bookings.change_space", *writing),
+            *super().get_urls(),
+        ]
+
+    def upload(self, request: HttpRequest) -> HttpResponse:
+        page = {"title": _("Space file"), "template": "admin/bookings/space_file.html"}
+        return import_page(request, SpaceFileForm, load_space, **page)
+
+    def download(self, request: HttpRequest) -> HttpResponse:
+        disposition = {"Content-Disposition": 'attachment; filename="space.toml"'}
+        return HttpResponse(dump_space(), content_type="application/toml; charset=utf-8", headers=disposition)
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

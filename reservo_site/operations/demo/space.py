@@ -1,12 +1,12 @@
 """The demo's rooms, plans, policies and accounts."""
 
-import tomllib
 from pathlib import Path
 
 from django.db import transaction
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.models import Equipment, Membership, Plan, Policy, Room, Space
+from reservo_site.bookings.models import Membership, Plan, Room
+from reservo_site.bookings.space_file.loading import load_space
 from reservo_site.operations.models import Milestone
 
 MARK = "demo"
@@ -29,18 +29,8 @@ def load_demo_space() -> None:
     if Room.objects.exists() or demo_accounts():
         # The command hands out sign-in links, one of them a superuser's.
         raise NotADemo("This space has rooms or accounts of its own. Give the demo another RESERVO_DATA_DIR.")
-    data = tomllib.loads(Path(__file__).with_name("space.toml").read_text(encoding="utf-8"))
-    Space.ensure()
-    plans = {row["name"]: Plan.objects.get_or_create(name=row["name"], defaults=row)[0] for row in data["plans"]}
-    equipment = {
-        english: Equipment.objects.get_or_create(name_en=english, defaults={"name_es": spanish})[0]
-        for english, spanish in data["equipment"].items()
-    }
-    for row in data["rooms"]:
-        items = [equipment[name] for name in row.pop("equipment")]
-        Room.objects.create(**row).equipment.set(items)
-    for row in data["policies"]:
-        Policy.objects.get_or_create(slug=row["slug"], defaults=row)
+    load_space(Path(__file__).with_name("space.toml").read_bytes())
+    plans = {plan.name: plan for plan in Plan.objects.all()}
     for username, name in ACCOUNTS.items():
         is_staff = username == "staff"
         user = User.objects.create_user(

@@ -1,0 +1,124 @@
+"""Brings the database up to a space file, all or nothing."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import time
+from typing import Any
+
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.db import transaction
+from django.db.models import Model
+from django.forms import model_to_dict, modelform_factory
+from django.utils.translation import gettext as _
+
+from reservo_site.bookings.models import Equipment, OpeningHours, Room, Space
+from reservo_site.bookings.schedule import bookings_while_closed
+from reservo_site.bookings.space_file.dumping import MODELS, SEPARATORS, hours_text, values_of
+from reservo_site.bookings.space_file.schema import LISTS, WEEKDAYS, BadSpaceFile, SpaceFile, parse, place
+from reservo_site.common.text import UNPRINTABLE, fold
+
+
+@dataclass
+class Report:
+    changes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self.changes)
+
+
+def load_space(content: bytes, *, dry_run: bool = False) -> Report:
+    file, loading = parse(content), _Loading()
+    with transaction.atomic():
+        loading.load(file)
+        if loading.problems:
+            raise BadSpaceFile(*loading.problems)
+        transaction.set_rollback(dry_run)
+    return loading.report
+
+
+class _Loading:
+    def __init__(self) -> None:
+        self.report, self.problems = Report(), list[str]()
+
+    def load(self, file: SpaceFile) -> None:
+        self._update(Space.ensure(), {"name": file.name}, "", _("the space"))
+        self._update(Space.load(), file.terms.model_dump(exclude_none=True), "terms", "terms")
+        if file.hours:
+            self._set_hours(dict(file.hours))
+        for name in LISTS:
+            self._load_list(name, [table.model_dump(exclude_none=True) for table in getattr(file, name)])
+        if self.report.changes and (warning := bookings_while_closed()):
+            self.report.notes.append(warning)
+
+    def _set_hours(self, week: dict[str, str | None]) -> None:
+        for weekday, name in enumerate(WEEKDAYS):
+            row = OpeningHours.objects.filter(weekday=weekday).first()
+            before, given = hours_text(row) if row else _("closed"), week[name]
+            if given:
+                opens, closes = (
+                    time(int(hour) % 24, int(minute)) for hour, minute in re.findall(r"(\d+):(\d+)", given)
+                )
+                row = row or OpeningHours(weekday=weekday)
+                row.opens, row.closes = opens, closes
+                self._save(row, place("hours", name), names_keys=False)
+            elif row:
+                row.delete()
+            if before != (after := hours_text(row) if row and given else _("closed")):
+                self.report.changes.append(f"{place('hours', name)}: {before} → {after}")
+
+    def _load_list(self, name: str, tables: list[dict[str, Any]]) -> None:
+        model, key = MODELS[name], next(iter(LISTS[name].model_fields))
+        stored = {fold(str(getattr(row, key))): row for row in model._default_manager.all()}
+        seen = set()
+        for index, values in enumerate(tables):
+            identity = fold(str(values[key]))
+            if identity in seen:
+                self.problems.append(f"{place(name, index, key)}: " + _("An earlier table has this too."))
+            else:
+                seen.add(identity)
+                self._update(stored.get(identity) or model(), values, place(name, index), f"{name} “{values[key]}”")
+        if left_out := [str(getattr(row, key)) for identity, row in stored.items() if identity not in seen]:
+            note = _("Not in the file, and kept: %(table)s %(names)s.")
+            self.report.notes.append(note % {"table": name, "names": ", ".join(left_out)})
+
+    def _update(self, row: Model, values: dict[str, Any], where: str, label: str) -> None:
+        before = None if row._state.adding else values_of(row, values)
+        for key, value in values.items():
+            if key in SEPARATORS:
+                value = SEPARATORS[key].join(value)
+            if UNPRINTABLE.search(value if isinstance(value, str) else ""):
+                self.problems.append(f"{place(where, key)}: " + _("Expected text with no control characters."))
+                return
+            if key != "equipment":
+                setattr(row, key, value.strip() if isinstance(value, str) else value)
+        if not self._save(row, where):
+            return
+        if isinstance(row, Room) and "equipment" in values:
+            self._equip(row, values["equipment"], where)
+        if before is None:
+            self.report.changes.append(_("%(what)s: new") % {"what": label})
+            return
+        after = values_of(row, values)
+        self.report.changes += [
+            f"{label}, {key}: {before[key]} → {after[key]}" for key in values if before[key] != after[key]
+        ]
+
+    def _equip(self, room: Room, names: list[str], where: str) -> None:
+        known = {fold(item.name_en): item for item in Equipment.objects.all()}
+        for name in (name for name in names if fold(name) not in known):
+            values = {"name": name, "known": ", ".join(item.name_en for item in known.values())}
+            problem = _("No equipment has the name_en “%(name)s”. Expected one of: %(known)s.") % values
+            self.problems.append(f"{place(where, 'equipment')}: {problem}")
+        room.equipment.set(known[fold(name)] for name in names if fold(name) in known)
+
+    def _save(self, row: Model, where: str, *, names_keys: bool = True) -> bool:
+        form = modelform_factory(type(row), fields=[one.name for one in row._meta.fields if one.editable])
+        errors = form(model_to_dict(row), instance=row).errors
+        for key, messages in errors.items():
+            at = place(where, key) if names_keys and key != NON_FIELD_ERRORS else where
+            self.problems.append(f"{at}: {' '.join(map(str, messages))}")
+        if not errors:
+            row.save()
+        return not errors
