@@ -1,4 +1,4 @@
-"""What the adapters share: retries inside the deadline, and errors with no key in them."""
+"""What the adapters share: making a client, retries inside the deadline, and errors with no key in them."""
 
 import json
 import re
@@ -7,15 +7,29 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any, TypeVar
 
+import httpx2
+
 from agents.interface import Fault, ModelError
 from agents.messages import Json
 
 Answer = TypeVar("Answer")
+_Client = TypeVar("_Client")
 
 ATTEMPTS = 2
 LONGEST_PAUSE_SECONDS = 2.0
 # Providers echo a rejected key with its middle starred out.
 KEY_SHAPED = re.compile(r"\b(?:sk-|Bearer )\S+|\S*\*{3,}\S*")
+
+
+def make_client(client_class: Callable[..., _Client], *, url: str, key: str) -> _Client:
+    """An SDK also reads proxies, certificates and credentials from the environment, and any of them can fail."""
+    try:
+        return client_class(api_key=key or None, base_url=url or None, max_retries=0)
+    except httpx2.InvalidURL:  # Its own text quotes the address, which may hold a password.
+        detail = "The model's URL, or a proxy's, has a bad host or port."
+    except Exception as error:
+        detail = f"The client could not be made: {error}"
+    raise ModelError(Fault.UNAVAILABLE, _without_key(detail, key))
 
 
 def call_provider(send: Callable[[float], Answer], *, sdk: ModuleType, key: str, seconds: float) -> Answer:
@@ -27,25 +41,33 @@ def call_provider(send: Callable[[float], Answer], *, sdk: ModuleType, key: str,
             return send(max(deadline - time.monotonic(), 0.01))
         except sdk.APIError as error:
             fault, pause, detail = _fault(error, sdk), _pause(error), str(error)
+            if isinstance(error, sdk.APIConnectionError) and error.__cause__:
+                detail += f" {error.__cause__}"  # The SDK itself says only "Connection error."
+        except ModelError as error:  # A failure that came in a 200.
+            fault, pause, detail = error.fault, _pause(error), error.detail
         except (ValueError, TypeError, AttributeError, LookupError, RecursionError) as error:
             # An answer of the wrong shape fails where it is read.
             fault, pause, detail = Fault.NONSENSE, 0, f"Unreadable answer: {error!r}"
         worth_waiting = pause <= LONGEST_PAUSE_SECONDS and time.monotonic() + pause < deadline
         if fault not in (Fault.RATE_LIMITED, Fault.UNAVAILABLE) or attempt == ATTEMPTS or not worth_waiting:
             # Raised outside the handlers, so that the SDK's error, which holds the request, is not chained.
-            raise ModelError(fault, KEY_SHAPED.sub("[key]", detail.replace(key, "[key]") if key else detail)[:500])
+            raise ModelError(fault, _without_key(detail, key))
         time.sleep(pause)
         attempt += 1
 
 
 def encoded(body: Json) -> bytes:
-    """For the SDKs' `post`. Their typed `create` copies every schema and models every reply, at twice the CPU."""
+    """Unused here, and kept because it is public."""
     return json.dumps(body, allow_nan=False).encode()
 
 
 def token_count(usage: Json | None, name: str) -> int:
     value = (usage or {}).get(name)
     return value if isinstance(value, int) and 0 <= value < 10**9 else 0
+
+
+def _without_key(detail: str, key: str) -> str:
+    return KEY_SHAPED.sub("[key]", detail.replace(key, "[key]") if key else detail)[:500]
 
 
 def _fault(error: Any, sdk: ModuleType) -> Fault:

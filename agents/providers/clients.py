@@ -1,4 +1,4 @@
-"""Shares model calls out among an SDK's clients. One client checks all its connections twice for every call."""
+"""Shares calls out among several clients. Unused here, and kept because it is public."""
 
 import threading
 from collections.abc import Callable, Iterator

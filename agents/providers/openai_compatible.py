@@ -1,60 +1,58 @@
-"""Chat Completions, as OpenAI, Ollama, llama.cpp and vLLM speak it."""
+"""Chat Completions, as Ollama, llama.cpp, vLLM and Azure speak it."""
 
-import json
-import os
 import re
-from contextlib import suppress
-from typing import Any
+from typing import cast
 
 import openai
+from openai.types.chat import ChatCompletionFunctionToolParam, ChatCompletionMessageParam
 
-from agents.interface import ModelRequest, Reply, Usage
+from agents.interface import ModelRequest, Reply
 from agents.messages import Block, Json, Message, Text, Thinking, ToolUse
-from agents.providers.calling import call_provider, encoded, token_count
-from agents.providers.clients import Clients
+from agents.providers.calling import call_provider
+from agents.providers.openai_shared import openai_client, read_arguments, read_usage, system_prompt, write_arguments
 from agents.records import compact
 
 INLINE_THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)", re.DOTALL)
-UNFINISHED = {"length": "max_tokens", "content_filter": "refusal"}
+UNFINISHED = {"length": "max_tokens", "model_length": "max_tokens", "content_filter": "refusal"}
+# Any other reason, such as vLLM's "abort" and "error", leaves a fragment.
+_FINISHED = {"stop", "tool_calls", "function_call", "eos", "eos_token", "stop_sequence", "end_turn"}
+# These refuse max_tokens for their newer models, and Ollama reads nothing else.
+_HOSTED = (".openai.com", ".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com")
 
 
 class OpenAIModel:
     is_remote = True
 
     def __init__(self, model: str, *, url: str, key: str, most_tokens: int) -> None:
-        self.name, self._model = f"openai:{model}", model
-        # The SDK insists on a key, and local servers want none.
-        key = key or os.environ.get("OPENAI_API_KEY") or "no-key-needed"
-        self._clients = Clients(lambda: openai.OpenAI(api_key=key, base_url=url or None, max_retries=0))
-        # OpenAI refuses max_tokens for its newer models, and Ollama reads nothing else.
-        hosted = self._clients.first.base_url.host.endswith(("openai.com", "openai.azure.com"))
-        self._limit = {"max_completion_tokens" if hosted else "max_tokens": most_tokens}
+        self.name, self._model, self._most_tokens = f"openai:{model}", model, most_tokens
+        self._client = openai_client(url=url, key=key)
 
     def complete(self, request: ModelRequest) -> Reply:
-        # These servers cache a repeated prefix by themselves, so the stable text goes first.
-        system = {"role": "system", "content": f"{request.agent.instructions}\n\n{request.briefing}".strip()}
-        body: Json = {
-            "model": self._model,
-            "messages": [system, *(part for message in request.messages for part in _messages(message))],
-            **self._limit,
-        }
-        if request.agent.tools:
-            body["parallel_tool_calls"] = True
-            body["tools"] = [
-                {
-                    "type": "function",
-                    "function": {"name": tool.name, "description": tool.description, "parameters": tool.schema},
-                }
-                for tool in request.agent.tools
-            ]
+        system = {"role": "system", "content": system_prompt(request)}
+        messages = [system, *(part for message in request.messages for part in _messages(message))]
+        tools = [
+            ChatCompletionFunctionToolParam(
+                type="function",
+                function={"name": tool.name, "description": tool.description, "parameters": tool.schema},
+            )
+            for tool in request.agent.tools
+        ]
+        is_hosted = self._client.base_url.host.endswith(_HOSTED)
 
         def send(timeout: float) -> Reply:
-            options: openai.RequestOptions = {"timeout": timeout, "security": {"bearer_auth": True}}
-            with self._clients.lend() as client:
-                answer = client.post("/chat/completions", content=encoded(body), cast_to=object, options=options)
-            return _reply(answer, request)
+            answer = self._client.chat.completions.create(
+                model=self._model,
+                messages=cast(list[ChatCompletionMessageParam], messages),
+                tools=tools or openai.omit,
+                parallel_tool_calls=True if tools else openai.omit,
+                max_completion_tokens=self._most_tokens if is_hosted else openai.omit,
+                max_tokens=openai.omit if is_hosted else self._most_tokens,
+                timeout=timeout,
+            )
+            # Compatible servers stray from the SDK's types, which it does not enforce.
+            return _reply(answer.to_dict(warnings=False), request)
 
-        return call_provider(send, sdk=openai, key=self._clients.first.api_key, seconds=request.timeout_seconds)
+        return call_provider(send, sdk=openai, key=self._client.api_key, seconds=request.timeout_seconds)
 
 
 def _messages(message: Message) -> list[Json]:
@@ -63,12 +61,7 @@ def _messages(message: Message) -> list[Json]:
     sent: Json = {"role": message.role, "content": message.text}
     if calls := message.calls:
         sent["tool_calls"] = [
-            {
-                "id": call.id,
-                "type": "function",
-                # Servers parse what comes back to them, so broken arguments return as none at all.
-                "function": {"name": call.name, "arguments": compact(call.input if type(call.input) is dict else {})},
-            }
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": write_arguments(call)}}
             for call in calls
         ]
     for block in message.blocks:
@@ -77,7 +70,7 @@ def _messages(message: Message) -> list[Json]:
     return [sent]
 
 
-def _reply(answer: Any, request: ModelRequest) -> Reply:
+def _reply(answer: Json, request: ModelRequest) -> Reply:
     choice = answer["choices"][0]
     message = choice["message"]
     content = message.get("content") or ""
@@ -96,22 +89,14 @@ def _reply(answer: Any, request: ModelRequest) -> Reply:
         given_id, function = call.get("id"), call["function"]
         call_id = str(given_id) if given_id and given_id not in used else f"reservo_call_{len(used)}"
         used.add(call_id)
-        blocks.append(ToolUse(call_id, str(function.get("name")), _arguments(function.get("arguments"))))
+        blocks.append(ToolUse(call_id, str(function.get("name")), read_arguments(function.get("arguments"))))
 
-    # Some servers say "stop" after tool calls, so the calls decide, unless the reply is unfinished.
-    stop_reason = UNFINISHED.get(choice.get("finish_reason"), "tool_use" if calls else "end_turn")
-    counts = answer.get("usage") or {}
-    usage = Usage(
-        input_tokens=token_count(counts, "prompt_tokens"),
-        cached_tokens=token_count(counts.get("prompt_tokens_details"), "cached_tokens"),
-        output_tokens=token_count(counts, "completion_tokens"),
-    )
-    return Reply(tuple(blocks), "refusal" if message.get("refusal") else stop_reason, usage)
-
-
-def _arguments(given: object) -> object:
-    """Broken JSON stays as it came, and the tool reports it to the model."""
-    if isinstance(given, str):
-        with suppress(ValueError, RecursionError):
-            return json.loads(given or "{}")
-    return given or {}
+    reason = str(choice.get("finish_reason") or "stop")
+    if message.get("refusal"):
+        stop_reason = "refusal"
+    elif reason in _FINISHED:  # Some servers say "stop" after tool calls, so the calls decide.
+        stop_reason = "tool_use" if calls else "end_turn"
+    else:
+        stop_reason = UNFINISHED.get(reason, reason)
+    usage = read_usage(answer.get("usage") or {}, input_name="prompt_tokens", output_name="completion_tokens")
+    return Reply(tuple(blocks), stop_reason, usage)

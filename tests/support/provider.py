@@ -1,4 +1,4 @@
-"""A model provider on loopback. It speaks both protocols, plays scripts, and rejects what the real APIs reject."""
+"""A model provider on loopback. It speaks three protocols, plays scripts, and rejects what the real APIs reject."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 KEY = "sk-dummy-0123456789"
 THINKING = {"type": "thinking", "thinking": "Private musing.", "signature": "c2lnbmVk"}
+REASONING = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "c2VhbGVk"}
 
 QUOTE, RULES, COMPARE = (
     "Quote Focus for 3 hours.",
@@ -68,7 +69,7 @@ class Raw:
 @dataclass
 class Unfinished:
     reply: object
-    why: str  # "length" or "refusal"
+    why: str  # "length", "refusal", or a reason to send as it is
 
 
 class Rejected(Exception):
@@ -115,6 +116,25 @@ def _check_openai(body):
     _require(not waiting, "tool_calls must be followed by their tool messages")
 
 
+def _check_responses(body):
+    _require(not body.keys() & {"messages", "max_tokens", "max_completion_tokens"}, "unknown parameter")
+    _require(all({"name", "parameters", "strict"} <= tool.keys() for tool in body["tools"]), "bad tool")
+    waiting, previous = [], {}
+    for item in body["input"]:
+        kind = item.get("type", "message")
+        if kind == "function_call_output":
+            _require(item["call_id"] in waiting and isinstance(item["output"], str), "no tool call for this output")
+            waiting.remove(item["call_id"])
+        elif kind == "function_call":
+            _require(waiting or previous == REASONING, "a function_call needs its reasoning item, unchanged")
+            waiting.append(item["call_id"])
+        else:
+            _require(not waiting, "no tool output found for a function call")
+        _require(previous != REASONING or "id" in item, "a reasoning item needs the item that followed it")
+        previous = item
+    _require(not waiting, "no tool output found for a function call")
+
+
 def _anthropic_answer(reply, number, why):
     if isinstance(reply, str):
         content, stop = [{"type": "text", "text": reply}], "end_turn"
@@ -130,7 +150,7 @@ def _anthropic_answer(reply, number, why):
         "cache_creation_input_tokens": None,
         "output_tokens": 50,
     }
-    stop = {"length": "max_tokens", "refusal": "refusal"}.get(why, stop)
+    stop = {"length": "max_tokens", "": stop}.get(why, why)
     return {
         "id": "msg_1",
         "type": "message",
@@ -150,8 +170,37 @@ def _openai_answer(reply, number, why):
             for n, (name, given) in enumerate(reply)
         ]
     usage = {"prompt_tokens": 1000, "prompt_tokens_details": {"cached_tokens": 800}, "completion_tokens": 50}
-    finish = {"length": "length", "refusal": "content_filter"}.get(why, "stop")  # "stop" even after calls, as some do.
+    finish = {"refusal": "content_filter", "": "stop"}.get(why, why)  # "stop" even after calls, as some do.
     return {"id": "chat_1", "choices": [{"index": 0, "message": message, "finish_reason": finish}], "usage": usage}
+
+
+def _responses_answer(reply, number, why):
+    if isinstance(reply, str):
+        content = [{"type": "output_text", "text": reply, "annotations": []}]
+        output = [{"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": content}]
+    else:
+        output = [
+            {"type": "function_call", "id": f"fc_{number}_{n}", "call_id": f"call_{number}_{n}"}
+            | {"name": name, "arguments": json.dumps(given)}
+            for n, (name, given) in enumerate(reply)
+        ]
+    reason = {"length": "max_output_tokens", "refusal": "content_filter"}.get(why, why)
+    return {
+        "id": "resp_1",
+        "status": "incomplete" if why else "completed",
+        "incomplete_details": {"reason": reason} if why else None,
+        "error": None,
+        "output": [REASONING, *output],
+        "usage": {"input_tokens": 1000, "input_tokens_details": {"cached_tokens": 800}, "output_tokens": 50},
+    }
+
+
+# By the last word of the path.
+_PROTOCOLS = {
+    "messages": (_check_anthropic, _anthropic_answer),
+    "completions": (_check_openai, _openai_answer),
+    "responses": (_check_responses, _responses_answer),
+}
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -161,7 +210,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         key = self.headers.get("x-api-key") or self.headers.get("Authorization", "").removeprefix("Bearer ")
-        answer = self.server.answer(body, is_anthropic=self.path.endswith("/messages"), key=key)
+        answer = self.server.answer(body, route=self.path.rpartition("/")[2], key=key)
         content = answer.body if isinstance(answer.body, bytes) else json.dumps(answer.body).encode()
         with suppress(ConnectionError):
             self.send_response(answer.status)
@@ -210,25 +259,27 @@ class Provider(ThreadingHTTPServer):
     def hold(self, opening):
         return self.gates.setdefault(opening, threading.Event())
 
-    def answer(self, body, *, is_anthropic, key):
+    def answer(self, body, *, route, key):
+        check, write_answer = _PROTOCOLS[route]
         self.requests.append(body)
         if key != KEY:
             return Raw(
                 401, {"error": {"type": "authentication_error", "message": f"Incorrect API key provided: {key}"}}
             )
         try:
-            (_check_anthropic if is_anthropic else _check_openai)(body)
+            check(body)
         except Rejected as why:
             self.rejections.append(str(why))
             return Raw(400, {"error": {"type": "invalid_request_error", "message": str(why)}})
-        first = next(message["content"] for message in body["messages"] if message["role"] == "user")
-        opening = first[0]["text"] if is_anthropic else first.partition("\n\n")[0]
+        said = body.get("messages") or body["input"]
+        first = next(item["content"] for item in said if item.get("role") == "user")
+        opening = first.partition("\n\n")[0] if isinstance(first, str) else first[0]["text"]
         if opening in self.gates:
             self.gates[opening].wait(30)
         time.sleep(self.delay_seconds)
-        number = sum(message["role"] == "assistant" for message in body["messages"])
+        number = sum(item.get("role") == "assistant" or item == REASONING for item in said)
         reply = self.override or self.plays.get(opening, ["Hello there!"])[number]
         if isinstance(reply, Raw):
             return reply
         reply, why = (reply.reply, reply.why) if isinstance(reply, Unfinished) else (reply, "")
-        return Raw(200, (_anthropic_answer if is_anthropic else _openai_answer)(reply, number, why))
+        return Raw(200, write_answer(reply, number, why))
