@@ -52,6 +52,8 @@ class Outage(models.Model):
     model = models.CharField(max_length=200, unique=True)
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField()
+    fault = models.CharField(max_length=20, blank=True)  # Of the last failure: an `agents.interface.Fault`.
+    error = models.TextField(blank=True)
 
     def __str__(self) -> str:
         return self.model

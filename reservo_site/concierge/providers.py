@@ -1,34 +1,51 @@
 """Which model serves a turn: the configured one, unless it keeps failing or the day's money is spent."""
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
 
 from django.conf import settings
 from django.db.models import F
 
-from agents.interface import Fault, Model
+from agents.interface import Fault, Model, ModelError, ModelRequest, Reply
 from agents.providers import connect
 from agents.records import Report
+from agents.store import storable
 from reservo_site.common import formats
 from reservo_site.concierge.models import AssistantSettings, DailySpending, Outage
 
 BUILTIN = "builtin"
 OVER_CAP, OUTAGE = "over_cap", "outage"
-PROVIDER_FAULTS = {Fault.TIMEOUT, Fault.RATE_LIMITED, Fault.UNAVAILABLE, Fault.BAD_KEY}
+PROVIDER_FAULTS = {Fault.TIMEOUT, Fault.RATE_LIMITED, Fault.UNAVAILABLE, Fault.BAD_KEY, Fault.BAD_REQUEST}
+# A sound model has these now and then, so they count against it only in a turn where it got nothing right.
+REPLY_FAULTS = {Fault.NONSENSE, Fault.CUT_OFF, Fault.CRASHED}
 FAILURES_BEFORE_PAUSE = 2
 PAUSE = timedelta(seconds=30)
 
 _connect = cache(connect)
 
 
+@dataclass
+class _Unusable:
+    """Stands for a model whose client cannot be made, so that its turns fail over like any other outage's."""
+
+    name: str
+    error: ModelError
+    is_remote: bool = True
+
+    def complete(self, request: ModelRequest) -> Reply:
+        raise ModelError(self.error.fault, self.error.detail)
+
+
 def remote_model(name: str) -> Model:
     """The URL and key in the settings are those of the first remote model named there, and go to no other provider."""
     named = (model for model in (settings.RESERVO_MODEL, *settings.RESERVO_REPLAY_MODELS) if model != BUILTIN)
-    if name.partition(":")[0] != next(named, name).partition(":")[0]:
-        return _connect(name, most_tokens=settings.RESERVO_MODEL_TOKENS)
-    return _connect(
-        name, url=settings.RESERVO_MODEL_URL, key=settings.RESERVO_MODEL_KEY, most_tokens=settings.RESERVO_MODEL_TOKENS
-    )
+    is_first = name.partition(":")[0] == next(named, name).partition(":")[0]
+    url, key = (settings.RESERVO_MODEL_URL, settings.RESERVO_MODEL_KEY) if is_first else ("", "")
+    try:
+        return _connect(name, url=url, key=key, most_tokens=settings.RESERVO_MODEL_TOKENS)
+    except ModelError as error:
+        return _Unusable(name, error)
 
 
 def reason_to_skip(name: str, *, now: datetime) -> str:
@@ -44,12 +61,17 @@ def reason_to_skip(name: str, *, now: datetime) -> str:
 
 
 def note_health(name: str, report: Report, *, now: datetime) -> None:
-    faults = {run.fault for run in report.all_runs if run.model == name}
-    if faults & PROVIDER_FAULTS:
+    runs = [run for run in report.all_runs if run.model == name]
+    some_worked = any(not run.fault for run in runs)
+    counted = PROVIDER_FAULTS if some_worked else PROVIDER_FAULTS | REPLY_FAULTS
+    outage = Outage.objects.filter(model=name)
+    if failed := next((run for run in runs if run.fault in counted), None):
+        # Of a crash's traceback, the last line says what happened.
+        error = failed.error.strip().rpartition("\n")[2] if failed.fault == Fault.CRASHED else failed.error
         Outage.objects.get_or_create(model=name, defaults={"retry_at": now})
-        Outage.objects.filter(model=name).update(failures=F("failures") + 1, retry_at=now + PAUSE)
-    elif None in faults and Outage.objects.filter(model=name).exists():
-        Outage.objects.filter(model=name).delete()
+        outage.update(failures=F("failures") + 1, retry_at=now + PAUSE, fault=failed.fault, error=storable(error))
+    elif some_worked and outage.exists():
+        outage.delete()
 
 
 def spent_today_micros(now: datetime) -> int:
