@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 
 
 def release_connection() -> None:
-    """Give this thread's database connection back to the pool before a long wait."""
+    """Let go of this thread's database connection before a long wait, since PostgreSQL's pool has few."""
     ours = connections[DEFAULT_DB_ALIAS]
     if ours.connection is not None and not ours.in_atomic_block:
         ours.close()

@@ -13,7 +13,6 @@ from django.db import Error, connection
 
 from reservo_site.concierge.builtin.warmup import engine_status, warm_up
 from reservo_site.concierge.providers import BUILTIN, remote_model
-from reservo_site.operations.cores import keep_to_one_core
 from reservo_site.operations.jobs import JOBS, Job
 
 logger = logging.getLogger(__name__)
@@ -48,9 +47,6 @@ def _warm_up() -> None:
         logger.exception("Warming up failed")
     finally:
         connection.close()
-    # Not sooner, and not with the built-in engine, whose NumPy can use a second core.
-    if settings.RESERVO_MODEL != BUILTIN and sys.platform == "linux" and not settings.RESERVO_ANY_CORE:
-        _start("cores", keep_to_one_core)
 
 
 def _repeat(job: Job) -> None:

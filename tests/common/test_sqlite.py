@@ -1,4 +1,4 @@
-"""Our SQLite backend's queue of writers and pool of connections."""
+"""Our SQLite backend's queue of writers."""
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -57,10 +57,3 @@ def test_a_write_that_fails_holds_nobody_up(connect):
         with pytest.raises(IntegrityError):
             connection.cursor().execute("INSERT INTO notes VALUES (1)")
         assert write_from_another_thread(connect, 2) == [1, 2]
-
-
-def test_a_closed_connection_serves_one_next_caller(connect):
-    with connect() as first:
-        opened = first.cursor().connection
-    with connect() as second, connect() as third:
-        assert [other.cursor().connection is opened for other in (second, third)] == [True, False]

@@ -1,22 +1,16 @@
-"""Django's SQLite backend, for a process with hundreds of threads: they queue to write, and share connections."""
+"""Django's SQLite backend, for a process with hundreds of threads: they queue to write."""
 
-import sqlite3
 import threading
-from collections import defaultdict
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
 WRITES = ("INSERT", "UPDATE", "DELETE")
-MOST_IDLE = 32
 
 # SQLite has no queue. Its writers sleep ever longer between tries, so under load the oldest starve.
 _writing = threading.Lock()
-# By file. A new connection parses the whole schema, which costs more than most requests' queries.
-_idle: defaultdict[str, list[sqlite3.Connection]] = defaultdict(list)
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -25,19 +19,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._is_writing = False
         self.execute_wrappers.append(self._queue_lone_writes)
 
-    def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
-        self._idle = _idle[conn_params["database"]]
-        with suppress(IndexError):
-            return self._idle.pop()
-        connection: sqlite3.Connection = super().get_new_connection(conn_params)
-        return connection
-
     def _close(self) -> None:
         try:
-            if self.connection.in_transaction or self.errors_occurred or len(self._idle) >= MOST_IDLE:
-                super()._close()
-            else:
-                self._idle.append(self.connection)
+            super()._close()
         finally:
             self._let_the_next_write()
 

@@ -11,7 +11,7 @@ from waitress.server import create_server
 from reservo_site.common.middleware import LARGEST_UPLOAD_BYTES
 from reservo_site.concierge.builtin.warmup import fetch_when_warming_up
 from reservo_site.operations.database import migrate
-from reservo_site.operations.process import prepare_for_many_threads
+from reservo_site.operations.process import allow_many_open_files
 
 
 class Command(BaseCommand):
@@ -27,7 +27,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, threads: int, demo: bool, **options: Any) -> None:
         if not os.environ.get("RESERVO_URL"):
             settings.RESERVO_URL = f"http://127.0.0.1:{port}"
-        prepare_for_many_threads()
+        allow_many_open_files()
         migrate()
         if demo:
             call_command("demo", activity=True, stdout=self.stdout)

@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError
 
 from reservo_site.operations.background import start_background_work
 from reservo_site.operations.database import migrate
-from reservo_site.operations.process import prepare_for_many_threads
+from reservo_site.operations.process import allow_many_open_files
 
 
 class Command(BaseCommand):
@@ -16,7 +16,7 @@ class Command(BaseCommand):
             raise CommandError("Set RESERVO_WORKERS=1, here and for the web processes, and DATABASE_URL.")
         from reservo_site.operations.worker import run_worker  # It needs Procrastinate among the apps.
 
-        prepare_for_many_threads()
+        allow_many_open_files()
         migrate()
         start_background_work()
         self.stdout.write(f"This worker answers up to {settings.RESERVO_TURNS_AT_ONCE} turns at once.")
