@@ -62,7 +62,8 @@ def reason_to_skip(name: str, *, now: datetime) -> str:
 
 def note_health(name: str, report: Report, *, now: datetime) -> None:
     runs = [run for run in report.all_runs if run.model == name]
-    some_worked = any(not run.fault for run in runs)
+    # A whole reply that was set aside for resting on no tool may be the message's doing.
+    some_worked = any(run.text or not run.fault for run in runs)
     counted = PROVIDER_FAULTS if some_worked else PROVIDER_FAULTS | REPLY_FAULTS
     outage = Outage.objects.filter(model=name)
     if failed := next((run for run in runs if run.fault in counted), None):
