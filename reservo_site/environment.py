@@ -1,16 +1,22 @@
 """Reading settings from the environment, with errors that name the variable."""
 
 import os
+import re
 import secrets
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
+from email import utils as mail_utils
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 import environ
 from babel.numbers import is_currency
 from django.core.exceptions import ImproperlyConfigured
+
+STARTTLS_PORTS = (25, 587, 2525, 2587)
 
 
 def text(name: str, default: str = "") -> str:
@@ -67,7 +73,7 @@ def database(data_dir: Path) -> dict[str, Any]:
         return sqlite_database(data_dir / "reservo.sqlite3")
     if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
-    config: dict[str, Any] = environ.Env.db_url_config(url)
+    config = _read_url("DATABASE_URL", environ.Env.db_url_config, like="postgres://user:password@host:5432/name")
     if url.startswith("sqlite"):
         return sqlite_database(config["NAME"])
     pool = {"min_size": 1, "max_size": count("RESERVO_DATABASE_POOL", 16), "timeout": 10, "reconnect_timeout": 5}
@@ -78,4 +84,35 @@ def database(data_dir: Path) -> dict[str, Any]:
 
 
 def mail_server() -> dict[str, Any]:
-    return dict(environ.Env.email_url_config(text("EMAIL_URL", "consolemail://")))
+    if not (url := text("EMAIL_URL")):
+        return {"EMAIL_BACKEND": "django.core.mail.backends.console.EmailBackend"}
+    config = _read_url("EMAIL_URL", environ.Env.email_url_config, like="smtp+tls://user:password@host:587")
+    port = config["EMAIL_PORT"]
+    # django-environ takes smtps for STARTTLS. That still holds on its usual ports, where nothing else could work.
+    if port == 465 or (url.lower().startswith("smtps:") and port not in STARTTLS_PORTS):
+        config |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
+    return config | {"EMAIL_PORT": port or (465 if config.get("EMAIL_USE_SSL") else 25)}
+
+
+def sender(name: str, default: str) -> str:
+    """With its name in quotes, which a comma or a full stop needs and nobody types."""
+    value = text(name, default)
+    if parts := re.fullmatch(r"([^<>]+?)\s*(<[^<>]+>)", value):
+        return f'"{mail_utils.quote(mail_utils.unquote(parts[1]))}" {parts[2]}'
+    return value
+
+
+def _read_url(name: str, parse: Callable[[str], Any], *, like: str) -> dict[str, Any]:
+    with suppress(ValueError, ImproperlyConfigured):  # Their text may quote a part of the password.
+        return dict(parse(_with_password_escaped(text(name))))
+    raise ImproperlyConfigured(f"{name} must look like {like}.")
+
+
+def _with_password_escaped(url: str) -> str:
+    """Unescaped, a "/", "#" or "?" would end the host early. An "@" in a file's path or an option ends nothing."""
+    scheme, _, rest = url.partition("://")
+    options = re.search(r"/[\w.-]*\?\w+=", rest)
+    end = rest.rfind("@", 0, options.start() if options else None)
+    if end < 0 or rest.startswith("/"):
+        return url
+    return f"{scheme}://{quote(rest[:end], safe='%:')}{rest[end:]}"

@@ -1,0 +1,69 @@
+import re
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from reservo_site import environment
+from tests.support.environment import ROOT
+from tests.support.processes import Space
+
+pytestmark = pytest.mark.any_database
+
+
+@pytest.mark.parametrize("password", ["a/b", "a#b", "a?b", "12/ab", "a@b/c", "a?b=c", "[a]:b", "/ab"])
+def test_a_password_needs_no_escaping(monkeypatch, tmp_path, password):
+    monkeypatch.setenv("DATABASE_URL", f"postgres://me:{password}@db:5433/rooms?sslmode=require")
+    monkeypatch.setenv("EMAIL_URL", f"smtp+tls://me@example.com:{password}@mail:587")
+    database, mail = environment.database(tmp_path), environment.mail_server()
+    assert [database[name] for name in ("USER", "PASSWORD", "HOST", "PORT")] == ["me", password, "db", 5433]
+    assert (database["NAME"], database["OPTIONS"]["sslmode"]) == ("rooms", "require")
+    assert [mail[f"EMAIL_HOST{name}"] for name in ("_USER", "_PASSWORD", "")] == ["me@example.com", password, "mail"]
+
+
+@pytest.mark.parametrize(
+    ("url", "name", "value"),
+    [
+        ("postgres://me:a%2Fb@db/rooms", "PASSWORD", "a/b"),
+        ("postgres://me:ab@db/rooms?application_name=a@b", "HOST", "db"),
+        ("postgres://me:ab@//var/run/postgresql/rooms", "HOST", "/var/run/postgresql"),
+        ("sqlite:////srv/a@b/space.db", "NAME", "/srv/a@b/space.db"),
+    ],
+)
+def test_a_well_formed_url_is_read_as_it_stands(monkeypatch, tmp_path, url, name, value):
+    monkeypatch.setenv("DATABASE_URL", url)
+    assert environment.database(tmp_path)[name] == value
+
+
+@pytest.mark.parametrize("url", ["smtp://me:hunter2", "hunter2:x@mail", "imap://me:hunter2@mail"])
+def test_a_malformed_url_is_named_and_not_quoted(monkeypatch, url):
+    monkeypatch.setenv("EMAIL_URL", url)
+    with pytest.raises(ImproperlyConfigured, match="EMAIL_URL must look like") as caught:
+        environment.mail_server()
+    assert caught.value.__context__ is None
+
+
+def test_a_bad_setting_is_one_line(tmp_path):
+    printed = Space(tmp_path, DATABASE_URL="postgres://me:hunter2/rooms").run("doctor", check=False)
+    assert printed == "DATABASE_URL must look like postgres://user:password@host:5432/name.\n"
+
+
+@pytest.mark.parametrize(
+    ("url", "port", "encryption"),
+    [
+        ("smtps://mail", 465, ["SSL"]),
+        ("smtps://mail:2465", 2465, ["SSL"]),
+        ("smtps://mail:587", 587, ["TLS"]),
+        ("smtp+tls://mail:465", 465, ["SSL"]),
+        ("smtp+tls://mail:587", 587, ["TLS"]),
+        ("smtp://mail", 25, []),
+    ],
+)
+def test_mail_is_encrypted_as_the_scheme_and_port_require(monkeypatch, url, port, encryption):
+    monkeypatch.setenv("EMAIL_URL", url)
+    mail = environment.mail_server()
+    assert (mail["EMAIL_PORT"], [way for way in ("SSL", "TLS") if mail.get(f"EMAIL_USE_{way}")]) == (port, encryption)
+
+
+def test_compose_passes_on_the_models_settings():
+    wanted = set(re.findall(r"`(RESERVO_\w*MODEL\w*)`", (ROOT / "docs/configuration.md").read_text()))
+    assert wanted <= set(re.findall(r"\$\{(\w+)", (ROOT / "docs/docker/compose.yaml").read_text()))
