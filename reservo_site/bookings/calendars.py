@@ -1,19 +1,38 @@
 """Bookings as iCalendar, for attachments and the private feed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from email.utils import parseaddr
 
-from icalendar import Calendar, Event
+from django.conf import settings
+from icalendar import Calendar, Event, Timezone
 
 from reservo_site.bookings.models import Booking, Space
+from reservo_site.common.text import one_line
 
 
 def as_calendar(bookings: Iterable[Booking], *, now: datetime) -> str:
+    """For the feed. It has no METHOD, since it says how things stand and asks for nothing."""
+    calendar = _calendar(bookings, Space.load(), now=now)
+    if not calendar.subcomponents:  # RFC 5545 requires one, and this one shows nothing.
+        calendar.add_component(Timezone.from_tzid("UTC"))
+    return bytes(calendar.to_ical()).decode()
+
+
+def as_calendar_message(bookings: Sequence[Booking], *, now: datetime) -> str:
+    """For mail, by RFC 5546. PUBLISH, unlike REQUEST, may hold several events and invites no reply."""
     space = Space.load()
+    calendar = _calendar(bookings, space, now=now)
+    calendar.add("method", "PUBLISH" if bookings[0].status == Booking.Status.CONFIRMED else "CANCEL")
+    for event in calendar.events:
+        event.add("organizer", f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}", {"cn": one_line(space.name)})
+    return bytes(calendar.to_ical()).decode()
+
+
+def _calendar(bookings: Iterable[Booking], space: Space, *, now: datetime) -> Calendar:
     calendar = Calendar()
     calendar.add("prodid", "-//Reservo//Bookings//EN")
     calendar.add("version", "2.0")
-    calendar.add("method", "PUBLISH")
     for booking in bookings:
         event = Event()
         event.add("uid", str(booking.uid))
@@ -25,4 +44,4 @@ def as_calendar(bookings: Iterable[Booking], *, now: datetime) -> str:
         event.add("location", f"{booking.room}, {space.name}")
         event.add("status", "CONFIRMED" if booking.status == Booking.Status.CONFIRMED else "CANCELLED")
         calendar.add_component(event)
-    return bytes(calendar.to_ical()).decode()
+    return calendar

@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from reservo_site.bookings.calendars import as_calendar
+from reservo_site.bookings.calendars import as_calendar_message
 from reservo_site.bookings.models import Booking, Space
 from reservo_site.bookings.stays import Stay
 from reservo_site.mail.outbox import queue_mail
@@ -57,5 +57,5 @@ def _tell(bookings: Sequence[Booking], subject: StrOrPromise, kind: str, *, now:
             recipient=first.member.email,
             subject=subject % {"stay": first.stay},
             body=render_to_string(f"mail/{kind}.txt", context),
-            calendar=as_calendar(bookings, now=now),
+            calendar=as_calendar_message(bookings, now=now),
         )

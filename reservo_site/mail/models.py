@@ -8,6 +8,7 @@ class Mail(models.Model):
         WAITING = "waiting", _("Waiting")
         SENT = "sent", _("Sent")
         REJECTED = "rejected", _("Rejected by the mail server")
+        GIVEN_UP = "given_up", _("Given up")
 
     recipient = models.EmailField(_("recipient"))
     subject = models.CharField(_("subject"), max_length=250)

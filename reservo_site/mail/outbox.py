@@ -1,12 +1,14 @@
 """Queue mail in the transaction that causes it, and deliver it later."""
 
 import logging
+import re
 import smtplib
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.core.mail.message import SafeMIMEText, sanitize_address
 from django.db.models import F
 from django.utils import timezone
 
@@ -16,6 +18,9 @@ from reservo_site.mail.models import Mail
 logger = logging.getLogger(__name__)
 
 BATCH = 100
+GIVE_UP_AFTER = timedelta(days=5)  # As RFC 5321 advises.
+# Replies to a recipient that are about us: the relay wants a sign-in, or does not accept the sender.
+RELAY_REFUSAL = re.compile(r"^(530|554)|\b5\.7\.\d|relay(ing)? (access )?(denied|not)|unable to relay", re.IGNORECASE)
 
 
 def queue_mail(*, recipient: str, subject: str, body: str, calendar: str = "") -> None:
@@ -37,8 +42,9 @@ def deliver_mail(*, now: datetime) -> int:
         try:
             _as_message(mail).send()
         except (OSError, ValueError) as error:
-            logger.warning("Mail %s was not sent: %s", mail.pk, error)
-            row.update(error=str(error), status=Mail.Status.REJECTED if _is_final(error) else Mail.Status.WAITING)
+            cause = describe_failure(error)
+            logger.warning("Mail %s was not sent: %s", mail.pk, cause)
+            row.update(error=cause, status=_status_after(error, mail, now=now))
             if not isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError | ValueError):
                 break  # The server is down, and the others would each wait for the same timeout.
         else:
@@ -48,10 +54,42 @@ def deliver_mail(*, now: datetime) -> int:
     return sent
 
 
-def _is_final(error: Exception) -> bool:
+def is_address(text: str) -> bool:
+    """Whether Django can send from it or to it. A name may come first."""
+    try:
+        return "@" in sanitize_address(text, "utf-8").rpartition("<")[2]
+    except ValueError:
+        return False
+
+
+def describe_failure(error: Exception) -> str:
+    if isinstance(error, UnicodeEncodeError):  # Its own text quotes the character.
+        return "SMTP cannot carry a character outside ASCII in the user or the password."
+    code, reply = _reply_in(error)
+    return one_line(f"{code} {reply}" if code else str(error) or type(error).__name__)[:500]
+
+
+def _reply_in(error: Exception) -> tuple[int, str]:
+    """What the server said, or code 0 if it said nothing."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
-        return all(code >= 500 for code, _reply in error.recipients.values())
-    return isinstance(error, ValueError)
+        code, refusal = next(iter(error.recipients.values()))
+        return code, refusal.decode(errors="replace")
+    if isinstance(error, smtplib.SMTPResponseException):
+        reply = error.smtp_error
+        return error.smtp_code, reply.decode(errors="replace") if isinstance(reply, bytes) else reply
+    return 0, ""
+
+
+def _status_after(error: Exception, mail: Mail, *, now: datetime) -> Mail.Status:
+    """A refusal of this mail is final. Mail that fails for the set-up's sake waits for that to be mended."""
+    code, reply = _reply_in(error)
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        is_final = code >= 500 and not RELAY_REFUSAL.search(f"{code} {reply}")
+    else:
+        is_final = (isinstance(error, smtplib.SMTPDataError) and code >= 500) or not is_address(mail.recipient)
+    if is_final:
+        return Mail.Status.REJECTED
+    return Mail.Status.GIVEN_UP if now - mail.created_at > GIVE_UP_AFTER else Mail.Status.WAITING
 
 
 def _as_message(mail: Mail) -> EmailMessage:
@@ -59,5 +97,9 @@ def _as_message(mail: Mail) -> EmailMessage:
     message_id = f"<{mail.pk}.{mail.created_at.timestamp()}@{urlsplit(settings.RESERVO_URL).hostname}>"
     message = EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers={"Message-ID": message_id})
     if mail.calendar:
-        message.attach("booking.ics", mail.calendar, "text/calendar")
+        part = SafeMIMEText(mail.calendar, "calendar", "utf-8")
+        if method := re.search(r"^METHOD:(\w+)", mail.calendar, re.MULTILINE):
+            part.set_param("method", method[1])  # RFC 6047: without it, a mail program sees only a file.
+        part.add_header("Content-Disposition", "attachment", filename="booking.ics")
+        message.attach(part)
     return message
