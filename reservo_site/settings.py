@@ -48,9 +48,8 @@ RESERVO_ANY_CORE = env.flag("RESERVO_ANY_CORE")  # Public, and of no effect.
 DEBUG = env.flag("RESERVO_DEBUG")
 SECRET_KEY = env.text("RESERVO_SECRET_KEY") or env.secret_key(DATA_DIR)
 _address = urlsplit(RESERVO_URL)
-ALLOWED_HOSTS = (
-    env.text("RESERVO_ALLOWED_HOSTS", f"localhost,127.0.0.1,[::1],{_address.hostname}").replace(",", " ").split()
-)
+_host = f"[{_address.hostname}]" if "[" in _address.netloc else _address.hostname
+ALLOWED_HOSTS = env.text("RESERVO_ALLOWED_HOSTS", f"localhost,127.0.0.1,[::1],{_host}").replace(",", " ").split()
 CSRF_TRUSTED_ORIGINS = [f"{_address.scheme}://{_address.netloc}"]
 CSRF_FAILURE_VIEW = "reservo_site.common.errors.stale_form"
 RESERVO_TRUSTED_PROXY = env.text("RESERVO_TRUSTED_PROXY")
@@ -89,6 +88,7 @@ if RESERVO_WORKERS:
 
 MIDDLEWARE = [
     "reservo_site.operations.health.health_middleware",
+    "reservo_site.operations.proxy.believe_trusted_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "reservo_site.common.middleware.content_security_policy",
@@ -156,7 +156,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 # Mail
 vars().update(env.mail_server())
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = env.text("RESERVO_MAIL_FROM", "Reservo <reservo@localhost>")
+DEFAULT_FROM_EMAIL = env.sender("RESERVO_MAIL_FROM", "Reservo <reservo@localhost>")
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

@@ -6,27 +6,32 @@ from datetime import timedelta
 
 import pytest
 from aiosmtpd.controller import Controller
+from icalendar import Calendar
 
+from reservo_site import environment
+from reservo_site.bookings import actions
 from reservo_site.bookings.models import Room
 from reservo_site.mail.models import Mail
 from reservo_site.mail.outbox import deliver_mail, queue_mail
 from tests.support.processes import free_port
 from tests.support.space import NOW, book
+from tests.support.troubles import BOTH, where_shown
 
 
 class Mailbox:
     def __init__(self, port):
         self.messages, self.server = [], Controller(self, hostname="127.0.0.1", port=port)
+        self.refusals = {}  # By command.
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address.startswith("gone"):
             return "550 No such user"
         envelope.rcpt_tos.append(address)
-        return "250 OK"
+        return self.refusals.get("RCPT", "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
+        return self.refusals.get("DATA", "250 OK")
 
 
 @pytest.fixture
@@ -64,3 +69,56 @@ def test_a_line_break_in_a_name_adds_no_header(mailbox, pro):
     book(pro, "Focus\nBcc: spy@example.com", "03-03 10:00", "11:00")
     deliver_mail(now=NOW)
     assert (mailbox.messages[0]["Bcc"], mailbox.messages[0]["To"]) == (None, "pro@example.com")
+
+
+@pytest.mark.parametrize("name", ["Acme Coworking, S.L.", '"Acme Coworking, S.L."', "Café (Ático): salas; 2ª"])
+def test_the_senders_name_may_hold_any_punctuation(mailbox, space, settings, monkeypatch, name):
+    mailbox.server.start()
+    monkeypatch.setenv("RESERVO_MAIL_FROM", f"{name} <a@example.com>")
+    settings.DEFAULT_FROM_EMAIL = environment.sender("RESERVO_MAIL_FROM", "")
+    queue_mail(recipient="here@example.com", subject="Hello", body="Hello")
+    deliver_mail(now=NOW)
+    (sender,) = mailbox.messages[0]["From"].addresses
+    assert (sender.display_name, sender.addr_spec) == (name.strip('"'), "a@example.com")
+
+
+@pytest.mark.parametrize(
+    ("command", "reply", "statuses"),
+    [
+        ("RCPT", "554 5.7.1 Relay access denied", ["waiting", "given_up"]),
+        ("RCPT", "550 relay not permitted", ["waiting", "given_up"]),
+        ("RCPT", "550 5.1.1 No such user", ["rejected", "rejected"]),
+        ("DATA", "554 Address is not verified", ["rejected", "rejected"]),
+        ("DATA", "451 Try later", ["waiting", "given_up"]),
+    ],
+)
+def test_a_refusal_is_shown_and_is_not_retried_for_ever(mailbox, office, command, reply, statuses):
+    mailbox.server.start()
+    mailbox.refusals[command] = reply
+    queue_mail(recipient="here@example.com", subject="Hello", body="Hello")
+    for days, status in zip((0, 6), statuses, strict=True):
+        deliver_mail(now=NOW + timedelta(days=days))
+        assert (Mail.objects.get().status, where_shown(reply, office)) == (status, BOTH)
+
+
+def test_mail_waits_for_a_bad_sender_to_be_mended(mailbox, space, settings):
+    mailbox.server.start()
+    settings.DEFAULT_FROM_EMAIL = "a@example.com, b@example.com"
+    queue_mail(recipient="here@example.com", subject="Hello", body="Hello")
+    assert deliver_mail(now=NOW) == 0
+    settings.DEFAULT_FROM_EMAIL = "a@example.com"
+    assert deliver_mail(now=NOW + timedelta(hours=1)) == 1
+
+
+def test_a_calendar_attachment_names_its_method_and_organizer(mailbox, pro, settings):
+    mailbox.server.start()
+    settings.DEFAULT_FROM_EMAIL = '"Acme, S.L." <a@example.com>'
+    actions.cancel_booking(booking=book(pro, "Focus", "03-03 10:00", "11:00", title="Diseño"), by=pro, now=NOW)
+    deliver_mail(now=NOW)
+    for message, method in zip(mailbox.messages, ["PUBLISH", "CANCEL"], strict=True):
+        (part,) = message.iter_attachments()
+        calendar = Calendar.from_ical(part.get_content())
+        assert (part.get_param("method"), calendar["method"], part.get_filename()) == (method, method, "booking.ics")
+        assert [(event["organizer"], event["summary"]) for event in calendar.events] == [
+            ("mailto:a@example.com", "Diseño")
+        ]

@@ -5,9 +5,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error
+from django.core.checks import Warning as CheckWarning
 
 from agents.providers import UnknownProvider, split_name
 from reservo_site.concierge.providers import BUILTIN
+from reservo_site.operations.troubles import setting_troubles
 
 
 def check_settings(**kwargs: Any) -> list[CheckMessage]:
@@ -25,3 +27,11 @@ def check_settings(**kwargs: Any) -> list[CheckMessage]:
     if settings.LANGUAGE_CODE not in dict(settings.LANGUAGES):
         problems.append(Error(f"RESERVO_LANGUAGE must be one of {[*dict(settings.LANGUAGES)]}.", id="reservo.E004"))
     return problems
+
+
+def warn_of_settings(**kwargs: Any) -> list[CheckMessage]:
+    """These stop no command, and `serve` prints them as it starts."""
+    return [
+        CheckWarning(f"{trouble.text} {trouble.cause}".strip(), hint=trouble.remedy or None, id="reservo.W001")
+        for trouble in setting_troubles()
+    ]

@@ -1,5 +1,7 @@
-"""What the doctor command looks at."""
+"""What the doctor command looks at: a test of each part as it is now, and the troubles that are known."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,23 +10,18 @@ from django.core.mail import get_connection
 from django.db import Error, connection
 from django.utils import timezone
 
-from agents.interface import Fault, ModelError, ModelRequest
+from agents.interface import ModelError, ModelRequest
 from agents.providers import UnknownProvider
 from agents.records import opening_message
 from reservo_site.concierge.builtin.learning.encoder import encoder_folder, load_encoder
 from reservo_site.concierge.builtin.warmup import engine_status
 from reservo_site.concierge.providers import BUILTIN, remote_model
 from reservo_site.concierge.team import TEAM
+from reservo_site.mail.outbox import describe_failure
 from reservo_site.operations.checks import check_settings
 from reservo_site.operations.database import pending_migrations
-from reservo_site.operations.jobs import jobs_have_stopped
-
-MODEL_REMEDIES = {
-    Fault.BAD_KEY: "Set RESERVO_MODEL_KEY to a valid key.",
-    Fault.BAD_REQUEST: "Check the name in RESERVO_MODEL, and that the server has tool calls turned on.",
-    Fault.RATE_LIMITED: "Wait, or raise the account's limits.",
-    Fault.TIMEOUT: "Use a quicker model, or raise RESERVO_TURN_SECONDS.",
-}
+from reservo_site.operations.models import Incident
+from reservo_site.operations.troubles import Trouble, model_remedy, recorded_troubles, setting_troubles
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,27 @@ class Finding:
     verdict: Literal["ok", "note", "BROKEN"]
     text: str
     remedy: str = ""
+
+
+def examine() -> Iterator[tuple[str, Finding]]:
+    troubles = list(setting_troubles())
+    with suppress(Error):  # The database's own examination reports this.
+        troubles += recorded_troubles(now=timezone.now())
+    for topic, examination in EXAMINATIONS.items():
+        known = [_as_finding(trouble) for trouble in troubles if trouble.topic == topic]
+        try:
+            finding = examination()
+        except Exception as error:
+            finding = Finding("BROKEN", f"{type(error).__name__}: {error}")
+        if finding.verdict != "ok" or not known:
+            yield topic, finding
+        yield from ((topic, one) for one in known)
+    yield from ((one.topic, _as_finding(one)) for one in troubles if one.topic not in EXAMINATIONS)
+
+
+def _as_finding(trouble: Trouble) -> Finding:
+    text = f"{trouble.text} Cause: {trouble.cause}" if trouble.cause else trouble.text
+    return Finding("BROKEN" if trouble.is_broken else "note", text, trouble.remedy)
 
 
 def _settings() -> Finding:
@@ -74,8 +92,9 @@ def _mail() -> Finding:
     try:
         with get_connection():
             pass  # Opening it is the test.
-    except OSError as error:
-        return Finding("BROKEN", f"{where}: {error}", "Check the host, port, user and password in EMAIL_URL.")
+    except (OSError, ValueError) as error:
+        remedy = "Check the scheme, host, port, user and password in EMAIL_URL."
+        return Finding("BROKEN", f"{where}: {describe_failure(error)}", remedy)
     if "@localhost" in settings.DEFAULT_FROM_EMAIL:
         return Finding("note", f"Servers may refuse mail from {settings.DEFAULT_FROM_EMAIL}.", "Set RESERVO_MAIL_FROM.")
     return Finding("ok", f"{where} accepts the connection.")
@@ -83,11 +102,9 @@ def _mail() -> Finding:
 
 def _jobs() -> Finding:
     try:
-        stopped = jobs_have_stopped(now=timezone.now())
+        Incident.objects.exists()  # Whatever is wrong with the jobs is among the troubles, if those can be read.
     except Error:
         return Finding("note", "Cannot tell until the database is mended.")
-    if stopped:
-        return Finding("note", "Reminders have not run lately.", "Start the server or a worker, or schedule run_jobs.")
     return Finding("ok", "Reminders are running.")
 
 
@@ -101,8 +118,7 @@ def _model() -> Finding:
     except UnknownProvider as error:
         return Finding("BROKEN", str(error), "Set RESERVO_MODEL.")
     except ModelError as error:
-        remedy = MODEL_REMEDIES.get(error.fault, "Check RESERVO_MODEL_URL, and that its server is running.")
-        return Finding("BROKEN", f"{name}: {error}", remedy)
+        return Finding("BROKEN", f"{name}: {error}", model_remedy(error.fault))
     if reply.stop_reason != "tool_use":
         return Finding("note", f"{name} answers, but called no tool.", "Judge it with the evaluate command.")
     return Finding("ok", f"{name} answers, and calls tools.")

@@ -2,19 +2,14 @@
 
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from agents.models import ModelPrice
 from reservo_site.bookings.models import Membership, OpeningHours, Plan, Policy, Room
 from reservo_site.chat.models import Turn
-from reservo_site.concierge.models import Outage
-from reservo_site.concierge.providers import BUILTIN, FAILURES_BEFORE_PAUSE
-from reservo_site.mail.models import Mail
-from reservo_site.operations.jobs import jobs_have_stopped
+from reservo_site.operations.troubles import all_troubles
 
 
 @dataclass(frozen=True)
@@ -29,7 +24,7 @@ def home_context(request: HttpRequest) -> dict[str, object]:
     reads_traces = request.user.has_perm("chat.read_traces")
     return {
         "setup_steps": steps if not all(step.done for step in steps) else [],
-        "warnings": _warnings(),
+        "troubles": all_troubles(now=timezone.now()),
         "to_review": Turn.objects.filter(needs_review=True)[:1000].count() if reads_traces else None,
     }
 
@@ -43,16 +38,3 @@ def _setup_steps() -> list[SetupStep]:
         (_("Add or import your members, and invite them"), "accounts_user_changelist", Membership),
     ]
     return [SetupStep(text, reverse(f"admin:{page}"), model._default_manager.exists()) for text, page, model in steps]
-
-
-def _warnings() -> list[str]:
-    model, warnings = settings.RESERVO_MODEL, []
-    if jobs_have_stopped(now=timezone.now()):
-        warnings.append(_("The job that sends reminders and mail has stopped running. Run “reservo doctor”."))
-    if Mail.objects.filter(status=Mail.Status.WAITING, attempts__gte=2).exists():
-        warnings.append(_("Some mail could not be delivered. It is kept, and will be tried again."))
-    if Outage.objects.filter(model=model, failures__gte=FAILURES_BEFORE_PAUSE).exists():
-        warnings.append(_("%(model)s keeps failing, so the built-in engine is answering.") % {"model": model})
-    if model != BUILTIN and not ModelPrice.objects.filter(model=model).exists():
-        warnings.append(_("%(model)s has no price yet, so its cost counts as zero.") % {"model": model})
-    return warnings

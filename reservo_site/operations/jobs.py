@@ -1,16 +1,20 @@
 """The work that nobody's request starts. Every job is harmless to run twice, or in two processes at once."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.db import Error
 from django.utils import timezone
 
 from reservo_site.bookings.notices import queue_reminders
 from reservo_site.chat.dispatch import recover_turns
+from reservo_site.common.text import one_line
 from reservo_site.mail.outbox import deliver_mail
-from reservo_site.operations.models import JobRun
+from reservo_site.operations.models import Incident, JobRun
 from reservo_site.operations.process import release_free_memory
+from reservo_site.operations.queue import clear_dead_workers_jobs
 from reservo_site.review.retention import prune
 
 STALE_AFTER = timedelta(minutes=15)
@@ -24,7 +28,13 @@ class Job:
     is_watched: bool = False  # The admin warns when this one stops.
 
     def run(self) -> None:
-        self.work(now=timezone.now())
+        try:
+            self.work(now=timezone.now())
+        except Exception as error:
+            with suppress(Error):  # The database may be what failed.
+                Incident.note(self.name, one_line(f"{type(error).__name__}: {error}")[:500])
+            raise
+        Incident.clear(self.name)
         if self.is_watched:
             JobRun.objects.update_or_create(name=self.name, defaults={"finished_at": timezone.now()})
 
@@ -33,6 +43,7 @@ JOBS = [
     Job("turns", recover_turns, every_seconds=2),
     Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
     Job("mail", deliver_mail, every_seconds=2),
+    Job("queue", clear_dead_workers_jobs, every_seconds=30),
     Job("memory", lambda now: release_free_memory(), every_seconds=60),
     Job("retention", prune, every_seconds=3600),
 ]

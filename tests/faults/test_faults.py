@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import httpx2
+import psycopg
 import pytest
 
 from tests.faults.conftest import SOAK
@@ -41,6 +42,17 @@ def request_for(number):
 
 def assert_one_charge_each(space):
     assert all((count, total) == (1, price) for _, price, count, total in space.rows(LEDGER))
+
+
+def assert_killed_workers_are_cleared_and_reported(space, last_worker):
+    last_worker.kill()
+    last_worker.wait()
+    with psycopg.connect(space.environment["DATABASE_URL"]) as database:
+        database.execute("UPDATE procrastinate_workers SET last_heartbeat = now() - interval '1 minute'")
+    space.run("run_jobs")
+    assert space.rows("SELECT id FROM procrastinate_jobs WHERE status = 'doing'") == []
+    told = space.run("doctor", check=False)
+    assert all(text in told for text in ("a worker was killed", "No worker is running"))
 
 
 def test_of_many_members_who_confirm_overlapping_slots_through_two_processes_one_gets_the_room(deployment):
@@ -158,6 +170,8 @@ def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deploymen
     crowd.check(deployment)
     assert deployment.rows("SELECT id FROM chat_turn WHERE attempts > 1"), "No kill hit a running turn."
     wait_until(lambda: len(deployment.rows("SELECT id FROM mail_mail WHERE attempts > 0")) == len(crowd.booked))
+    if worker:
+        assert_killed_workers_are_cleared_and_reported(deployment, worker)
 
 
 @pytest.mark.parametrize("deployment", ["postgresql", "workers"], indirect=True)

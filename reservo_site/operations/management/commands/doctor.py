@@ -1,22 +1,23 @@
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from django.utils import translation
 
-from reservo_site.operations.doctor import EXAMINATIONS
+from reservo_site.operations.doctor import examine
 
 
 class Command(BaseCommand):
-    help = "Check the database, encoder, mail, background jobs and model, and say how to mend each."
+    help = "Check the settings, database, encoder, mail, background jobs and model, and say how to mend each."
     requires_system_checks = ()
 
+    @translation.override("en")  # As every command's output is.
     def handle(self, *args: Any, **options: Any) -> None:
         broken = []
-        for name, examine in EXAMINATIONS.items():
-            finding = examine()
+        for name, finding in examine():
             self.stdout.write(f"{finding.verdict:<7} {name}: {finding.text}")
             if finding.remedy:
                 self.stdout.write(f"{'':<7} {finding.remedy}")
-            if finding.verdict == "BROKEN":
+            if finding.verdict == "BROKEN" and name not in broken:
                 broken.append(name)
         if broken:
             raise CommandError(f"To mend: {', '.join(broken)}.")

@@ -1,13 +1,23 @@
+import logging
 from typing import Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from reservo_site.operations.jobs import JOBS
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
     help = "Run each background job once: overdue turns, reminders, mail and retention. The server does this itself."
 
     def handle(self, *args: Any, **options: Any) -> None:
+        failed = []
         for job in JOBS:
-            job.run()
+            try:
+                job.run()
+            except Exception:
+                logger.exception("The %s job failed", job.name)
+                failed.append(job.name)
+        if failed:
+            raise CommandError(f"These jobs failed: {', '.join(failed)}.")

@@ -11,6 +11,7 @@ from waitress.server import create_server
 from reservo_site.common.middleware import LARGEST_UPLOAD_BYTES
 from reservo_site.concierge.builtin.warmup import fetch_when_warming_up
 from reservo_site.operations.database import migrate
+from reservo_site.operations.models import Incident
 from reservo_site.operations.process import allow_many_open_files
 
 
@@ -29,16 +30,13 @@ class Command(BaseCommand):
             settings.RESERVO_URL = f"http://127.0.0.1:{port}"
         allow_many_open_files()
         migrate()
+        Incident.clear(Incident.UNTRUSTED_PROXY, Incident.SILENT_PROXY)  # The settings may have been mended.
         if demo:
             call_command("demo", activity=True, stdout=self.stdout)
         if options["fetch_encoder"]:
             fetch_when_warming_up.set()
         from reservo_site.wsgi import application  # Importing it starts the background jobs, which need the tables.
 
-        proxy: dict[str, Any] = {
-            "trusted_proxy": settings.RESERVO_TRUSTED_PROXY,
-            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
-        }
         try:
             server = create_server(
                 application,
@@ -48,7 +46,7 @@ class Command(BaseCommand):
                 connection_limit=1000,
                 asyncore_use_poll=True,
                 max_request_body_size=4 * LARGEST_UPLOAD_BYTES,  # Below this, Django's refusal names the limit.
-                **(proxy if settings.RESERVO_TRUSTED_PROXY else {}),
+                clear_untrusted_proxy_headers=False,  # `operations.proxy` decides whom to believe.
             )
         except (OSError, ValueError, OverflowError) as error:
             raise CommandError(f"Cannot listen on {host}:{port}: {error}. Choose another --port, or PORT.") from None
