@@ -108,13 +108,14 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
     start = serializers.DateTimeField(source="starts_at")
     end = serializers.DateTimeField(source="ends_at")
     count = serializers.IntegerField()
+    dates = serializers.ListField(child=serializers.DateField())
     free_until = serializers.DateTimeField()
 
     class Meta:
         model = Proposal
         fields = [
             *("id", "status", "action", "room", "start", "end", "count", "price_cents", "fee_cents"),
-            *("booking", "free_until", "expires_at"),
+            *("dates", "booking", "free_until", "expires_at"),
         ]
 
 

@@ -7,8 +7,9 @@ sentences. The agents' tools, the history's labels, the engine's classes and the
 import pkgutil
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any, Union
 
 from django_stubs_ext import StrOrPromise
@@ -17,6 +18,7 @@ from pydantic import Field, TypeAdapter
 from agents.messages import Json
 from agents.records import Run
 from agents.tools import Tool
+from reservo_site.concierge.details import Missing
 from reservo_site.concierge.facts import Fact
 from reservo_site.concierge.situation import Situation
 
@@ -33,9 +35,14 @@ class Capability:
     did: StrOrPromise  # What a call is called in an agent's history.
     offer: StrOrPromise = ""  # What it does, to follow "I can".
     facts: tuple[type[Fact], ...] = ()
+    needs: tuple[Missing, ...] = ()  # What it asks for, if that is left out or unclear.
     proposes: bool = False
 
     @property
+    def folder(self) -> Path:
+        return Path(import_module(f"{PACKAGE}.{self.name}").__path__[0])
+
+    @cached_property
     def slots(self) -> set[str]:
         """The details that a request of this kind can hold, which are its tool's arguments."""
         return set(self.tool.arguments.model_fields)

@@ -36,9 +36,8 @@ class ChangeFact(StayRow, Fact):
 
     @classmethod
     def of_proposal(cls, proposal: Proposal, **more: Any) -> Self:
-        shared = ("action", "count", "price_cents", "fee_cents", "free_until", "fee_percent")
-        dates = [stay.day for stay in proposal.stays]
-        return cls.of(proposal.stays[0], dates=dates, **{name: getattr(proposal, name) for name in shared}, **more)
+        shared = ("action", "count", "dates", "price_cents", "fee_cents", "free_until", "fee_percent")
+        return cls.of(proposal.stays[0], **{name: getattr(proposal, name) for name in shared}, **more)
 
     @property
     def words(self) -> Json:

@@ -16,14 +16,13 @@ from agents.interface import Model
 from agents.records import Branch, Run
 from agents.session import Limits, Session
 from agents.supervisor import supervise
-from reservo_site.bookings.models import Policy
 from reservo_site.common.threads import Threads, release_connection
 from reservo_site.concierge import providers
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.builtin.language import language_of as language_of
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.model import BuiltinModel
-from reservo_site.concierge.builtin.policy_search import find_policy
+from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.reader import Reader
 from reservo_site.concierge.compose import compose, nothing_to_show
 from reservo_site.concierge.dialogue.settling import Assent
@@ -72,7 +71,7 @@ def consult(
     session = Session(
         team=TEAM,
         model=model,
-        caller=replace(situation, find_policy=lambda question: find_policy(question, list(Policy.objects.all()))),
+        caller=replace(situation, find_policy=lambda question: Library(shipped()).find(question)),
         submit=_threads.submit,
         briefing=briefing(situation) if model.is_remote else "",
         limits=Limits(seconds=settings.RESERVO_TURN_SECONDS),

@@ -108,6 +108,9 @@ class Details(Option, Needs):
     shift_minutes: SkipJsonSchema[Minutes | None] = None
     extra_minutes: SkipJsonSchema[Minutes | None] = None
 
+    def only(self, *names: str) -> Self:
+        return type(self)().but(**{name: getattr(self, name) for name in names})
+
     @classmethod
     def of(cls, action: str, given: Arguments) -> Self:
         """A tool's arguments, as the request that they stand for."""

@@ -6,11 +6,13 @@ from datetime import datetime
 from functools import cached_property
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.models import Plan, Policy, Proposal
+from reservo_site.bookings.models import Booking, Plan, Policy, Proposal
 from reservo_site.bookings.pricing import plan_of
+from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.concierge.facts import Fact, Place
 
 REMEMBERED_TURNS = 6
+MOST_CONSIDERED = 400
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Situation:
     @cached_property
     def plan(self) -> Plan:
         return plan_of(self.member)
+
+    @cached_property
+    def bookings(self) -> list[Booking]:
+        """Those that the member may mean, soonest first."""
+        return list(upcoming_bookings(member=self.member, now=self.now)[:MOST_CONSIDERED])
 
     def still_open(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         return [proposal for proposal in proposals if proposal.status_at(self.now) == Proposal.Status.PENDING]

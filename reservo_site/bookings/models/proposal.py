@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 
 from django.conf import settings
 from django.db import models
@@ -54,6 +54,10 @@ class Proposal(models.Model):
     def stays(self) -> list[Stay]:
         later = [[datetime.fromisoformat(text) for text in pair] for pair in self.repeats]
         return [Stay(self.room, start, end) for start, end in [[self.starts_at, self.ends_at], *later]]
+
+    @property
+    def dates(self) -> list[date]:
+        return [stay.day for stay in self.stays]
 
     @property
     def count(self) -> int:

@@ -1,5 +1,5 @@
-"""The language engine that needs no LLM. docs/engine.md walks through its stages:
+"""The language engine that needs no LLM: text in, the dialogue's commands out. `reader` runs the stages:
 
-normalise (`tokens`), find entities (`entities`, `grammar/`), split (`clauses`), classify (`learning/`),
-group (`asks`), merge with the conversation (`state`, `requests/`) and choose tool calls (`planner`, `specialists`).
+tokens and entities (`tokens`, `entities`, `grammar/`), labelled clauses (`segmenting`, `learning/`), requests
+(`grouping`), their slots (`reading/`), the words left over (`accounting`), and commands (`interpreting`).
 """

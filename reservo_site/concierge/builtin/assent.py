@@ -9,13 +9,13 @@ from functools import cache
 from itertools import groupby
 
 from reservo_site.common.text import listed
-from reservo_site.concierge.builtin.entities import entity_kind
-from reservo_site.concierge.builtin.grammar.times import Clock
+from reservo_site.concierge.builtin.examples import LANGUAGES
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.tokens import Token, respell, split_words
-from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
+from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.settling import Assent
+from reservo_site.concierge.dialogue.slots import Clock
 
 SENSES = (
     *("unsure", "condition", "no", "yes", "keep", "book", "move", "cancel", "alone", "thanks"),
@@ -104,7 +104,7 @@ def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
             words.append(QUESTION if token.text == "?" or "opens_question" in token else BREAK)
         elif _counts_them(token, proposed):
             continue
-        elif not entity_kind(token):
+        elif not token.kind:
             typed = message.typed_for(token)
             is_another_tense = len(typed) > 4 and typed[-1] in "éóÉÓ"  # "Reservé" is not "reserve".
             words += [typed] if is_another_tense else [_as_meant(w.text, message.language) for w in split_words(typed)]
@@ -141,7 +141,7 @@ def _repeats(token: Token, before: Token, proposed: Sequence[Details]) -> bool:
     if len(proposed) != 1 or proposed[0].weeks:
         return False
     if "day" in token:  # Only after another detail: "confirmo mañana" puts the answer off.
-        return bool(entity_kind(before)) and token["day"].date == proposed[0].date and "repeats" not in token
+        return bool(before.kind) and token["day"].date == proposed[0].date and "repeats" not in token
     if "start" in token:
         return proposed[0].start in token["start"].readings
     return bool(token.tags.get("room", "") == proposed[0].room)

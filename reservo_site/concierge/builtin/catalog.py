@@ -1,23 +1,38 @@
 """The space's own names, read afresh for every message so that staff's changes apply at once."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, lru_cache
 from typing import Self
 
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from reservo_site.bookings.models import Equipment, Plan
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common.text import fold, listed
+from reservo_site.concierge.builtin.examples import LANGUAGES
 from reservo_site.concierge.builtin.tokens import Token, is_known, join, split_words
-from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
+from reservo_site.concierge.builtin.vocabulary import vocabulary
 
 LONGEST_NAME = 6
+ORDINARY = 5  # Uses in the examples, from which a plan's name is also a word like any other.
 Names = tuple[tuple[str, ...], ...]  # For each thing, its own name and then its aliases.
 
 
-def _key(name: str) -> str:
-    return "".join(token.text for token in split_words(name) if not token.any("dash", "stop", "pause"))
+@cache
+def _digits() -> dict[str, str]:
+    phrases = (pair for language in LANGUAGES for pair in vocabulary(language).phrases.items())
+    return {word: str(tags["number"]) for word, tags in phrases if "number" in tags}
+
+
+def _key(tokens: list[Token]) -> str:
+    """Without spaces, and with "Cabina dos" as "Cabina 2"."""
+    first, *rest = [token.text for token in tokens if "dash" not in token] or [""]
+    return first + "".join(_digits().get(word, word) for word in rest if word not in ("numero", "number", "#"))
+
+
+def _key_of(name: str) -> str:
+    return _key([token for token in split_words(name) if not token.any("stop", "pause")])
 
 
 def _equipment_synonyms() -> list[list[str]]:
@@ -47,21 +62,6 @@ class Catalog:
         """Cheapest first."""
         return [names[0] for names in self.rooms]
 
-    @cached_property
-    def _index(self) -> dict[str, tuple[str, str]]:
-        """Each way of writing a name, without its spaces, to its kind and proper name. Later entries win."""
-        index: dict[str, tuple[str, str]] = {}
-        for group in _equipment_synonyms():
-            own = next((names[0] for names in self.equipment if set(map(fold, names)) & set(group)), group[0])
-            index |= {name.replace(" ", ""): ("equipment", own) for name in group}
-        for kind, things in (("equipment", self.equipment), ("plan", self.plans), ("room", self.rooms)):
-            if kind == "room":
-                index |= {_key(short): (kind, names[0]) for names in things if (short := _without_room_word(names[0]))}
-            index |= {_key(alias): (kind, names[0]) for names in things for alias in names[1:]}
-            index |= {_key(names[0]): (kind, names[0]) for names in things}
-        index.pop("", None)
-        return index
-
     def tag_names(self, tokens: list[Token], language: str) -> list[Token]:
         tagged, position = [], 0
         while position < len(tokens):
@@ -69,32 +69,67 @@ class Catalog:
             run = tokens[position : position + size]
             tagged.append(join(run, {found[0]: found[1]}) if found else run[0])
             position += size
+        words = vocabulary(language)
+        if not any("room" in token or words.cues_of(token.text) & {"price", "plan_word"} for token in tagged):
+            # A plan may be called "visitor" or "desk".
+            ordinary = [
+                t
+                for t in tagged
+                if "plan" in t and words.word_counts[t.text] >= ORDINARY and t.text not in EXAMPLE_PLANS
+            ]
+            tagged = [join([token], {"word": True}) if token in ordinary else token for token in tagged]
         return tagged
 
     def _name_at(self, tokens: list[Token], language: str) -> tuple[int, tuple[str, str] | None]:
-        if tokens[0].any("stop", "pause", "dash"):
+        index, beginnings = _index(self)
+        if tokens[0].is_a_mark:
             return 1, None
-        for size in range(len(tokens), 0, -1):
-            key = "".join(token.text for token in tokens[:size] if "dash" not in token)
-            if "dash" in tokens[size - 1]:
+        for size in range(len(tokens) if tokens[0].text[:2] in beginnings else 0, 0, -1):
+            key = _key(tokens[:size])
+            if tokens[size - 1].is_a_mark or tokens[size - 1].text in ("numero", "number"):
                 continue
-            if key in self._index:
-                return size, self._index[key]
+            if key in index:
+                return size, index[key]
             for ending in ("s", "es"):  # "Studio's", "proyectores"
-                singular = self._index.get(key.removesuffix(ending))
+                singular = index.get(key.removesuffix(ending))
                 if singular and singular[0] != "plan" and len(key) > 4:
                     return size, singular
         word = tokens[0].text
         if "word" in tokens[0] and len(word) >= 4 and not is_known(word, language):
-            slips = 2 if len(word) >= 8 else 1
-            near = [
-                (distance, key)
-                for key in self._index
-                if len(key) >= 5 and key.isalpha() and (distance := OSA.distance(word, key)) <= slips
-            ]
-            if near:
-                return 1, self._index[min(near)[1]]
+            for size in range(min(2, len(tokens)), 0, -1):  # The slip may be in "cabna 2", but never in its number.
+                typed = _key(tokens[:size])
+                keys = [
+                    key
+                    for key in index
+                    if len(key) >= 5 and key.endswith(typed[len(word) :]) and (size > 1 or key.isalpha())
+                ]
+                near = process.extractOne(typed, keys, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 8))
+                if near and not tokens[size - 1].is_a_mark:
+                    return size, index[near[0]]
         return 1, None
+
+
+@lru_cache(maxsize=8)
+def _index(catalog: Catalog) -> tuple[dict[str, tuple[str, str]], set[str]]:
+    """Each way of writing a name to its kind and proper name, and how those begin. Later entries win."""
+    index: dict[str, tuple[str, str]] = {}
+    for group in _equipment_synonyms():
+        own = next((names[0] for names in catalog.equipment if set(map(fold, names)) & set(group)), group[0])
+        index |= {_key_of(name): ("equipment", own) for name in group}
+    by_size = sorted(zip(catalog.seats, catalog.room_names, strict=False))
+    for language in LANGUAGES if by_size else ():
+        for size, place in (("smallest", 0), ("largest", -1)):
+            index |= {
+                _key_of(words): ("room", by_size[place][1])
+                for words in listed(vocabulary(language).data["sizes"][size])
+            }
+    for kind, things in (("equipment", catalog.equipment), ("plan", catalog.plans), ("room", catalog.rooms)):
+        if kind == "room":
+            index |= {_key_of(_without_room_word(names[0])): (kind, names[0]) for names in things}
+        index |= {_key_of(alias): (kind, names[0]) for names in things for alias in names[1:]}
+        index |= {_key_of(names[0]): (kind, names[0]) for names in things}
+    index.pop("", None)
+    return index, {key[:size] for key in index for size in (1, 2)}
 
 
 def _without_room_word(name: str) -> str:
@@ -106,5 +141,5 @@ def _without_room_word(name: str) -> str:
 
 
 # What the shipped examples are read against.
-EXAMPLE_ROOM = "Zzyzx"
-EXAMPLE_CATALOG = Catalog(rooms=((EXAMPLE_ROOM,),), plans=(("basic", "basico"), ("pro",)))
+EXAMPLE_ROOM, EXAMPLE_PLANS = "Zzyzx", ("basic", "basico", "pro")
+EXAMPLE_CATALOG = Catalog(rooms=((EXAMPLE_ROOM,),), plans=(EXAMPLE_PLANS,), seats=(8,))

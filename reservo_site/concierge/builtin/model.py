@@ -1,6 +1,7 @@
 """The engine behind the model interface: given messages and tools, it returns tool calls and text."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
@@ -8,15 +9,20 @@ from django.utils.translation import gettext as _
 from agents.interface import ModelRequest, Reply
 from agents.messages import Json, Text, ToolUse
 from agents.records import opening_data
-from reservo_site.concierge.builtin.planner import Plan, Work
+from reservo_site.common import formats
 from reservo_site.concierge.builtin.reader import Reader
-from reservo_site.concierge.builtin.specialists import Call, next_calls, opening_calls
-from reservo_site.concierge.capability import read_facts
+from reservo_site.concierge.capabilities.policy.fees import priced_among
+from reservo_site.concierge.capabilities.quote import QuoteFact
+from reservo_site.concierge.capability import POLICY_AGENT, SUPERVISOR, facts_in, registry
 from reservo_site.concierge.details import Details
-from reservo_site.concierge.facts import describe
+from reservo_site.concierge.dialogue.commands import CannotHandle
+from reservo_site.concierge.dialogue.routing import Agenda, Work
+from reservo_site.concierge.facts import Fact, Place, describe, of_kind
 from reservo_site.concierge.situation import Situation
 
 MOST_REMARKS = 4
+LONGEST_TASK = 2000
+Call = tuple[str, Json]
 
 
 class BuiltinModel:
@@ -31,55 +37,90 @@ class BuiltinModel:
         self._planned = False
 
     def sees_a_request_in(self, text: str) -> bool:
-        return bool(Reader(text, self._situation).plan.chains)
+        return bool(Reader(text, self._situation).agenda.chains)
 
     def complete(self, request: ModelRequest) -> Reply:
         opening = request.messages[0]
         task = next(block.text for block in opening.blocks if isinstance(block, Text))
         replies = len(request.messages) // 2
-        facts = [f for said in request.messages for result in said.results for f in result.content.get("facts", [])]
-        if request.agent.name == "supervisor":
-            self._planned = True
-            plan = Reader(task, self._situation).plan
-            calls, words = ([], "") if replies else (_delegate(plan), _small_talk(plan.small_talk))
+        if request.agent.name == SUPERVISOR:
+            self._planned, reader = True, Reader(task, self._situation)
+            calls, words = [] if replies else _delegate(reader.agenda), _small_talk(reader.reading.small_talk)
         else:
+            facts = facts_in(result.content for said in request.messages for result in said.results)
             calls = self._specialist_calls(request.agent.name, task, opening_data(opening), facts, replies)
-            words = "\n\n".join(part.text for part in describe(read_facts(facts)))
+            words = "" if calls else "\n\n".join(part.text for part in describe(facts))
         if calls:
             return Reply(tuple(ToolUse(f"call_{next(self._ids)}", name, given) for name, given in calls), "tool_use")
         return Reply((Text(words),))
 
-    def _specialist_calls(self, agent: str, task: str, data: Json, facts: list[Json], replies: int) -> list[Call]:
-        if agent == "policy_agent":
-            return [] if replies else [("search_docs", {"query": task})]
+    def _specialist_calls(self, agent: str, task: str, data: Json, facts: list[Fact], replies: int) -> list[Call]:
         wanted = [Details.model_validate(data.get("context", {}))]
-        if not self._planned:  # Another model wrote this task, and its words are all that can be relied on.
-            plan = Reader(task, replace(self._situation, recent=())).plan
-            wanted = [work.details for chain in plan.chains for work in chain if work.details.action]
+        if agent == POLICY_AGENT:  # After a handoff, the context is about the thing that was priced.
+            wanted = [wanted[0] if wanted[0].action else Details(action="policy")]
+        elif not self._planned:  # Another model wrote this task, and its words are all that can be relied on.
+            chains = Reader(task, replace(self._situation, recent=())).agenda.chains
+            wanted = [work.details for chain in chains for work in chain if work.agent != POLICY_AGENT]
         if not wanted:
             return [] if replies else [("cannot_answer", {"part": task})]
         if replies:
-            return next_calls(wanted[-1], facts, replies=replies)
-        return [call for details in wanted for call in opening_calls(details, data.get("earlier_results", []))]
+            return _next_calls(wanted[-1], task, facts, replies=replies)
+        earlier = facts_in(data.get("earlier_results", []))
+        return [call for details in wanted for call in _opening_calls(details, task, earlier)]
+
+
+def _calls(details: Details, task: str) -> list[Call]:
+    """One for each option, with what the capability's tool takes of it."""
+    capability = registry()[details.action or ""]
+    more = {"query": task, "booking_id": details.booking_ids[0] if details.booking_ids else None}
+    more = {
+        name: value
+        for name, value in more.items()
+        if name in capability.slots and "booking_ids" not in capability.slots
+    }
+    options = [details.but(**dict(option)) for option in details.options] or [details]
+    return [(capability.tool.name, option.as_json(*capability.slots, "") | more) for option in options]
+
+
+def _opening_calls(details: Details, task: str, earlier: Sequence[Fact]) -> list[Call]:
+    if details.cheapest and (quotes := of_kind(earlier, QuoteFact)):
+        winner = min(quotes, key=lambda quote: quote.price_cents)
+        details = details.but(room=winner.room, minutes=details.minutes or winner.known.minutes)
+    return _calls(details, task)[: 1 if registry()[details.action or ""].proposes else None]
+
+
+def _next_calls(details: Details, task: str, facts: list[Fact], *, replies: int) -> list[Call]:
+    """After `replies` rounds of calls: the next fallback to try, a handoff, or nothing."""
+    untried = _calls(details, task)[replies:] if registry()[details.action or ""].proposes else []
+    if untried and not any(fact.place in (Place.PROPOSAL, Place.QUESTION) for fact in facts):
+        return untried[:1]
+    if not details.then_ask:
+        return []
+    priced = priced_among(facts)
+    context = priced[0].model_dump(include={"room", "tier", "minutes", "price_cents"}) if len(priced) == 1 else {}
+    package = {"receiver": POLICY_AGENT, "reason": _("This is a question of policy."), "task": details.then_ask}
+    return [("handoff_to_specialist", {**package, "context": context})]
 
 
 def _part(work: Work) -> Json:
-    part: Json = {"agent": work.agent, "task": work.task[:2000]}
-    return part | ({"context": context} if (context := work.details.as_json()) else {})
+    return {"agent": work.agent, "task": work.task[:LONGEST_TASK], "context": work.details.as_json()}
 
 
-def _delegate(plan: Plan) -> list[Call]:
-    alone = [_part(chain[0]) for chain in plan.chains if len(chain) == 1]
-    chains = [chain for chain in plan.chains if len(chain) > 1]
+def _delegate(agenda: Agenda) -> list[Call]:
+    own = [chain[0] for chain in agenda.chains if chain[0].agent == SUPERVISOR]
+    alone = [_part(chain[0]) for chain in agenda.chains if len(chain) == 1 and chain[0] not in own]
+    chains = [chain for chain in agenda.chains if len(chain) > 1]
     calls: list[Call] = [("chain_subtasks", {"subtasks": [*map(_part, chain)]}) for chain in chains[:MOST_REMARKS]]
     if alone:
         calls.append(("route_to_agent", alone[0]) if len(alone) == 1 else ("split_into_subtasks", {"subtasks": alone}))
-    calls += [("ask_member", question) for question in plan.questions[:MOST_REMARKS]]
-    outside = [*plan.outside, *(work.task for chain in chains[MOST_REMARKS:] for work in chain)]
-    if outside[MOST_REMARKS:]:  # One reply has room for only so many calls, so the last names all the rest.
-        outside[MOST_REMARKS - 1 :] = [" … ".join(outside[MOST_REMARKS - 1 :])[:2000]]
-    calls += [("cannot_answer", {"part": part}) for part in outside]
-    return calls + ([("ask_for_person", {})] if plan.wants_a_person else [])
+    for draft in agenda.questions[:MOST_REMARKS]:
+        readings = [reading.as_json() for reading in draft.readings]
+        calls.append(("ask_member", {"missing": draft.unclear, "known": draft.details.as_json(), "readings": readings}))
+    left = [*agenda.unanswered, *(CannotHandle(work.task) for chain in chains[MOST_REMARKS:] for work in chain)]
+    if left[MOST_REMARKS:]:  # One reply has room for only so many calls, so the last names all the rest.
+        left[MOST_REMARKS - 1 :] = [CannotHandle(" … ".join(one.words for one in left[MOST_REMARKS - 1 :]))]
+    calls += [("cannot_answer", {"part": one.words[:LONGEST_TASK], "nearest": one.nearest}) for one in left]
+    return calls + [call for work in own[:1] for call in _calls(work.details, work.task)]
 
 
 def _small_talk(kind: str) -> str:
@@ -88,8 +129,8 @@ def _small_talk(kind: str) -> str:
         "thanks": _("You're welcome! Write whenever you need a room."),
         "kept": _("All right, I have changed nothing."),
     }
+    offers = formats.all_of(str(capability.offer) for capability in registry().values() if capability.offer)
     return replies.get(kind) or _(
-        "I can quote and compare our meeting rooms, see when they are free, book them once or weekly, move or "
-        "cancel your bookings, explain your charges and answer questions on our house rules. "
-        "You can ask for several things at once, and nothing changes until you say yes."
-    )
+        "I can %(offers)s. Just tell me what you need, several things at once if you like. "
+        "Nothing changes until you say yes."
+    ) % {"offers": offers}

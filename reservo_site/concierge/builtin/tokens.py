@@ -1,8 +1,8 @@
-"""Stage one: from typed text to tokens that are folded, respelled and tagged from the vocabulary."""
+"""From typed text to tokens that are folded, respelled and tagged from the vocabulary."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -13,7 +13,9 @@ from reservo_site.common.text import fold
 from reservo_site.concierge.builtin.vocabulary import Tags, other_vocabularies, vocabulary
 
 PIECES = re.compile(
-    r"""(?P<iso>\d{4}[-/]\d\d?[-/]\d\d?(?!\d))
+    r"""(?P<address>(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+)
+      | (?P<fraction>(?:\d{1,3}\ ?)?[¼½¾])
+      | (?P<iso>\d{4}[-/]\d\d?[-/]\d\d?(?!\d))
       | (?P<slashed>\d\d?/\d\d?(?:/\d{4}|/\d\d)?(?![\d:]) | \d\d?[-.]\d\d?[-.]20\d\d(?!\d))
       | (?P<item>(?:(?<=\s)|^)\d\) | (?:^|(?<=\n))\ *(?:\d\.|[-*•])(?=\ ))
       | (?P<hm>\d\d?[:h.]\d\d(?!\d)(?::00)?)
@@ -28,7 +30,13 @@ PIECES = re.compile(
     re.VERBOSE | re.ASCII,
 )
 MARKS = {"-": "dash", "–": "dash", "—": "dash", "/": "slash", **dict.fromkeys(",:()+", "pause")}
-LONGEST_PHRASE = 4
+FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
+# The tags that make a token a value, in order of precedence.
+KINDS = (
+    *("room", "plan", "equipment", "head_count", "for_number", "length", "money", "address", "weeks", "days_count"),
+    *("day", "period", "unread_day", "range", "start", "end", "unread_time", "all_day"),
+)
+LONGEST_PHRASE, LONGEST_CUE = 4, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +45,30 @@ class Token:
     start: int
     end: int
     tags: Tags = field(default_factory=dict)
+    cues: frozenset[str] = frozenset()
+    kind: str = field(init=False)  # Of value, if it is one.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", next((kind for kind in KINDS if kind in self.tags), ""))
+
+    @property
+    def form(self) -> str:
+        """As the classifiers see it."""
+        if self.kind or "digits" in self.tags:
+            return f"<{self.kind or 'number'}>"
+        return "¿" if "opens_question" in self.tags else self.text
+
+    @property
+    def is_a_mark(self) -> bool:
+        return self.any("stop", "pause", "dash", "slash", "symbol")
+
+    @property
+    def is_a_value(self) -> bool:
+        return bool(self.kind) or "number" in self.tags
+
+    @property
+    def may_open_a_clause(self) -> bool:
+        return not self.is_a_mark or "opens_question" in self.tags
 
     def __contains__(self, tag: str) -> bool:
         return tag in self.tags
@@ -48,7 +80,7 @@ class Token:
         return {tag: self.tags[tag]} if tag in self.tags else {}
 
     def any(self, *tags: str) -> bool:
-        return any(tag in self.tags for tag in tags)
+        return not self.tags.keys().isdisjoint(tags)
 
 
 NOTHING = Token("", 0, 0)
@@ -64,7 +96,7 @@ def text_of(tokens: Sequence[Token]) -> str:
 
 def split_words(text: str) -> list[Token]:
     """Tokens with their place in `text`, before any vocabulary is applied."""
-    folded = "".join(c.lower() if c.isascii() else (fold(c) or " ")[0] for c in text)
+    folded = "".join(c.lower() if c.isascii() or c in FRACTIONS else (fold(c) or " ")[0] for c in text)
     tokens = []
     for found in PIECES.finditer(folded):
         piece, tags = _read_piece(found.lastgroup or "", found[0])
@@ -77,6 +109,10 @@ def split_words(text: str) -> list[Token]:
 def _read_piece(kind: str, piece: str) -> tuple[str, Tags]:
     numbers = [int(digits[:12]) for digits in re.findall(r"[0-9]+", piece)]
     match kind:
+        case "address":
+            return piece, {kind: piece}
+        case "fraction":
+            return piece, {"decimal": sum(numbers) + FRACTIONS[piece[-1]]}
         case "iso" | "slashed":
             return piece, {kind: numbers}
         case "hm":
@@ -145,3 +181,19 @@ def tag_words(tokens: list[Token], language: str) -> list[Token]:
         tagged.append(join(run, {**run[0].tags, **(tags or {})}))
         index += size
     return tagged
+
+
+def tag_cues(tokens: list[Token], language: str) -> list[Token]:
+    """Marks the words of each cue. A value has only the cues that take in its first word."""
+    words = [
+        (word, index, not (token.kind and place))
+        for index, token in enumerate(tokens)
+        for place, word in enumerate(token.text.split())
+    ]
+    cues_of, found = vocabulary(language).cues_of, [set[str]() for _ in tokens]
+    for start in range(len(words)):
+        for end in range(start + 1, min(start + LONGEST_CUE, len(words)) + 1):
+            if cues := cues_of(" ".join(word for word, _, _ in words[start:end])):
+                for _, index, counts in words[start:end]:
+                    found[index] |= cues if counts else set()
+    return [replace(token, cues=frozenset(cues)) if cues else token for token, cues in zip(tokens, found, strict=True)]

@@ -1,39 +1,35 @@
-"""Loads a language's data files: its vocabulary and its example sentences."""
+"""A language's vocabulary, and the words that its examples use."""
 
 import re
 import tomllib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 from reservo_site.common.text import fold, listed
+from reservo_site.concierge.builtin.examples import LANGUAGES, LANGUAGES_DIR, MARKED, all_examples
+from reservo_site.concierge.capability import registry
 
-LANGUAGES_DIR = Path(__file__).parent / "languages"
-LANGUAGES = sorted(folder.name for folder in LANGUAGES_DIR.iterdir() if (folder / "vocabulary.toml").exists())
 Tags = dict[str, Any]
+STEM = 5  # Letters.
 
 
 def words_in(text: str) -> list[str]:
     return re.findall(r"[a-z]+", fold(text).replace("'", "").replace("’", ""))
 
 
+def stems_in(text: str) -> set[str]:
+    return {word.removesuffix("s")[:STEM] for word in words_in(text) if len(word) > 2}
+
+
 @cache
-def examples(language: str, kind: str) -> list[tuple[str, str]]:
-    """(label, sentence) pairs from `intents` or `topics`."""
-    pairs, label = [], ""
-    for line in (LANGUAGES_DIR / language / f"{kind}.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
-            label = line.strip("[] ")
-        elif line.strip() and not line.startswith("#"):
-            pairs.append((label, line.strip()))
-    return pairs
-
-
-def _any_of(phrases: list[str]) -> re.Pattern[str]:
-    options = (re.escape(phrase).replace(r"\*", r"\w*") for phrase in sorted(phrases, key=len, reverse=True))
-    return re.compile(rf"(?<!\S)(?:{'|'.join(options)})(?!\S)")
+def stem_counts() -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for language in LANGUAGES:
+        for word, count in vocabulary(language).word_counts.items():
+            counts[word.removesuffix("s")[:STEM]] += count
+    return counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,12 +55,20 @@ class Vocabulary:
         return dict(phrases)
 
     @cached_property
-    def cues(self) -> dict[str, re.Pattern[str]]:
-        return {name: _any_of(listed(entries)) for name, entries in self.data["cues"].items()}
+    def room_word(self) -> str:
+        return listed(self.data["grammar"]["room_word"])[0]
 
     @cached_property
-    def yes(self) -> re.Pattern[str]:
-        return _any_of(listed(self.data["assent"]["yes"]))
+    def _cues(self) -> dict[str, set[str]]:
+        cues = defaultdict(set)
+        for name, entries in self.data["cues"].items():
+            for entry in listed(entries):
+                cues[entry].add(name)
+        return dict(cues)
+
+    def cues_of(self, words: str) -> set[str]:
+        stems = [] if " " in words else [f"{words[:size]}*" for size in range(3, min(len(words), 12) + 1)]
+        return {cue for entry in (words, *stems) for cue in self._cues.get(entry, ())}
 
     @cached_property
     def own_words(self) -> set[str]:
@@ -75,17 +79,18 @@ class Vocabulary:
 
     @cached_property
     def word_counts(self) -> Counter[str]:
-        sentences = (sentence for kind in ("intents", "topics") for _, sentence in examples(self.language, kind))
-        counts = Counter(words_in(" ".join(sentences).replace("{room}", "")))
+        counts = Counter(
+            words_in(" ".join(example.text for example in all_examples(self.language)).replace("{room}", ""))
+        )
         counts.update(self.own_words)
         return counts
 
     @cached_property
     def booking_words(self) -> set[str]:
         """Words seen in talk about rooms, which are therefore not the name of one."""
-        labels = ("book", "quote", "availability", "rooms", "move", "cancel", "details", "bookings", "statement")
-        sentences = (sentence for label, sentence in examples(self.language, "intents") if label in labels)
-        return set(words_in(" ".join(sentences))) | self.own_words
+        labels = {*registry(), "details"}
+        sentences = (example.text for example in all_examples(self.language) if example.label in labels)
+        return set(words_in(MARKED.sub("", " ".join(sentences)))) | self.own_words
 
 
 @cache

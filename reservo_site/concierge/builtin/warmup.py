@@ -6,10 +6,9 @@ import threading
 
 from django.conf import settings
 
-from reservo_site.bookings.models import Policy
 from reservo_site.concierge.builtin.learning import shipped
 from reservo_site.concierge.builtin.learning.encoder import download_encoder, encoder_folder
-from reservo_site.concierge.builtin.policy_search import policy_classifier
+from reservo_site.concierge.builtin.policies import Library
 
 logger = logging.getLogger(__name__)
 
@@ -32,10 +31,8 @@ def engine_status() -> str:
 
 def warm_up() -> None:
     """Members are served on n-grams until the encoder is wholly ready, so none waits for it."""
-    policies = list(Policy.objects.all())
     with shipped.encoder_held_back():
-        if policies:
-            policy_classifier(policies, shipped.shipped())
+        Library(shipped.shipped()).prepare()
         fetches = fetch_when_warming_up.is_set() and settings.RESERVO_ENCODER == "auto" and not encoder_folder()
         if fetches:
             try:
@@ -43,8 +40,6 @@ def warm_up() -> None:
             except Exception as error:  # The hub's client has many errors for being offline.
                 logger.warning("The encoder could not be downloaded, so the engine stays on n-grams: %s", error)
                 return
-        prepared = shipped.load(encoder_folder())
-        if policies:
-            policy_classifier(policies, prepared)
+        Library(shipped.load(encoder_folder())).prepare()
     if fetches:
         sys.stderr.write(f"{engine_status()}\n")

@@ -10,6 +10,7 @@ from typing import Literal
 from dateutil.rrule import WEEKLY, rrule
 
 from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.changes import OutcomeFact
 from reservo_site.concierge.details import Details, Missing
@@ -36,8 +37,22 @@ class State:
         return self.stage in ("asked", "proposed", "refused")
 
     @property
+    def options(self) -> list[Details]:
+        """What "the second one" picks from."""
+        return self.choices or (self.focus if len(self.focus) > 1 else [])
+
+    def cheapest(self) -> Details:
+        order = [room.name for room in bookable_rooms()]
+        return min(self.focus, key=lambda details: order.index(details.room) if details.room in order else len(order))
+
+    @property
     def booking_ids(self) -> list[int]:
         return [pk for details in self.focus for pk in details.booking_ids]
+
+
+def common_to(requests: Sequence[Details]) -> Details:
+    first, *others = [details.as_json() for details in requests] or [{}]
+    return Details.model_validate({k: v for k, v in first.items() if all(other.get(k) == v for other in others)})
 
 
 def details_of(proposal: Proposal) -> Details:

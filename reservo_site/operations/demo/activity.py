@@ -9,7 +9,7 @@ from django.test import override_settings
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
-from reservo_site.bookings.models import Booking, Policy
+from reservo_site.bookings.models import Booking
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.rules import stay_at
@@ -17,8 +17,8 @@ from reservo_site.bookings.stays import DAY
 from reservo_site.chat.intake import accept_message
 from reservo_site.chat.running import run_turn
 from reservo_site.common import formats
-from reservo_site.concierge.builtin.learning.shipped import encoder_held_back
-from reservo_site.concierge.builtin.policy_search import policy_classifier
+from reservo_site.concierge.builtin.learning.shipped import encoder_held_back, shipped
+from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.providers import BUILTIN
 from reservo_site.mail.models import Mail
 from reservo_site.operations.models import Milestone
@@ -42,7 +42,7 @@ def load_activity(*, now: datetime) -> None:
         _book_a_fortnight(now)
     # Never a paid model, and never a wait for the encoder.
     with override_settings(RESERVO_MODEL=BUILTIN, RESERVO_TURNS_PER_MINUTE=100), encoder_held_back():
-        policy_classifier(list(Policy.objects.all()))  # Or the first turn's time would include the training.
+        Library(shipped()).prepare()  # Or the first turn's time would include the training.
         for days_ago, (username, messages) in zip(range(len(CONVERSATIONS), 0, -1), CONVERSATIONS, strict=True):
             member, conversation = User.objects.get(username=username), None
             for text in messages:

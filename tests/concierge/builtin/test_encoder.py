@@ -2,11 +2,11 @@ import re
 
 import numpy as np
 import pytest
+from reservo_site.concierge.builtin.policy_search import LEAST_CONFIDENCE, policy_classifier
 
 from reservo_site.bookings.models import Policy
 from reservo_site.concierge.builtin.learning import shipped
 from reservo_site.concierge.builtin.learning.encoder import encoder_folder, load_encoder
-from reservo_site.concierge.builtin.policy_search import LEAST_CONFIDENCE, policy_classifier
 from reservo_site.concierge.builtin.vocabulary import examples
 from reservo_site.concierge.builtin.warmup import engine_status
 from tests.support.processes import Space

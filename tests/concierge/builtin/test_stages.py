@@ -5,11 +5,11 @@ from datetime import date, time, timedelta
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from reservo_site.concierge.builtin.clauses import split_clauses
+from reservo_site.concierge.builtin.labelling import Labelling
 
 from reservo_site.concierge.builtin.catalog import Catalog
-from reservo_site.concierge.builtin.clauses import split_clauses
 from reservo_site.concierge.builtin.entities import find_entities
-from reservo_site.concierge.builtin.labelling import Labelling
 from reservo_site.concierge.builtin.language import detect_language
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.phrase import Phrase

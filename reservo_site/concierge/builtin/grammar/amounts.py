@@ -105,7 +105,7 @@ def fraction_of_an_hour(match: Match) -> Tags | None:
 def head_count(match: Match) -> Tags | None:
     if "people" not in match and (match.after().any("day_unit", "month", *CLOCK_WORDS) or "weak_number" in match["n"]):
         return None
-    return {"head_count": match.value("n", "number")} if 0 < match.value("n", "number") < 10_000 else None
+    return {"head_count": min(match.value("n", "number"), 10**6)} if match.value("n", "number") else None
 
 
 @COUNTS.rule("me plus n:number people?", "group? n:number word? plus me")

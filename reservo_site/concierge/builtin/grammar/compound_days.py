@@ -1,11 +1,11 @@
 """Days that take their meaning from the words and the other days beside them."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.grammar.days import (
     UNREAD,
-    Day,
     days_later,
     monday_of,
     next_with_number,
@@ -16,8 +16,9 @@ from reservo_site.concierge.builtin.grammar.days import (
 )
 from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
 from reservo_site.concierge.builtin.vocabulary import Tags
+from reservo_site.concierge.dialogue.slots import Day
 
-COMPOUND_DAYS = Layer()
+COMPOUND_DAYS, LISTED_DAYS = Layer(), Layer()
 
 FAR = timedelta(days=1000)  # No space takes bookings further ahead.
 
@@ -75,7 +76,8 @@ def from_one_day_to_another(match: Match) -> Tags | None:
     joined = match["to"].any("to", "until", "dash") or "between" in match["from"] or "towards" in last
     if not joined or not (first.any("dated", "day_number") and last.any("dated", "day_number")):
         return None
-    return period_of(first["day"].date, last["day"].date) if first["day"].date < last["day"].date else None
+    span = period_of(first["day"].date, last["day"].date) | {"dated_span": True}
+    return span if first["day"].date < last["day"].date else None
 
 
 @COMPOUND_DAYS.rule("the? day_word? side:prior|beyond day", "the? day_word? side:prior_of|beyond_of day:of_day")
@@ -87,7 +89,8 @@ def beside_a_day(match: Match) -> Tags | None:
     is_before = match["side"].any("prior", "prior_of")
     if "day_word" in match:
         return one_day(day.date + (-DAY if is_before else DAY))
-    return period_of(today, day.date - DAY) if is_before else period_of(day.date + DAY, day.date + FAR)
+    first, last = (today, day.date - DAY) if is_before else (day.date + DAY, day.date + FAR)
+    return period_of(first, last) | {"open": True}
 
 
 @COMPOUND_DAYS.rule(
@@ -116,5 +119,32 @@ def weekday_of_the_same_week(match: Match) -> Tags | None:
                 meant = other["week_of"] + day.date.weekday() * DAY
                 is_in_order = (other["day"].date - meant).days * direction > 0
                 return one_day(meant) if is_in_order else None
+            distance += 2
+    return None
+
+
+@LISTED_DAYS.rule("the? d:number|day_number")
+def day_of_the_same_month(match: Match) -> Tags | None:
+    """In "March 10, 17 and 31" and "el 8 y el 15 de abril", the month is said once for all."""
+    number = match["d"].tags.get("day_number") or number_in(match["d"])
+    is_bare = "day" not in match["d"]
+    ends_the_list = match.before().any("and", "or") or (
+        match.after().any("and", "or", "pause") and match.after(2).any("number", "day")
+    )
+    if is_bare and (
+        "digits" not in match["d"] or not ends_the_list or (starts_a_time(match) and "to" not in match.after())
+    ):
+        return None
+    for look, direction in ((match.before, -1), (match.after, 1)):
+        distance = 1
+        while look(distance).any("and", "or", "pause") and look(distance + 1).any("number", "day"):
+            other = look(distance + 1)
+            if (
+                other.any("dated", "day_number")
+                and (is_bare or "dated" in other)
+                and (other["day"].date.day - number) * direction > 0
+            ):
+                with suppress(ValueError):
+                    return one_day(other["day"].date.replace(day=number), dated=True)
             distance += 2
     return None

@@ -1,10 +1,9 @@
 """Days, stretches of days, and counts of weeks."""
 
-import datetime as dt
-from calendar import monthrange
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
 
 from reservo_site.bookings.ledger import next_month
 from reservo_site.bookings.stays import DAY
@@ -12,6 +11,7 @@ from reservo_site.concierge.builtin.grammar.amounts import CLOCK_WORDS
 from reservo_site.concierge.builtin.grammar.patterns import Calendar, Layer, Match
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import Tags
+from reservo_site.concierge.dialogue.slots import Day
 
 DAYS = Layer()
 
@@ -21,21 +21,13 @@ UNREAD: Tags = {"unread_day": True}
 DATE_NUMBER = "d:number|ordinal"
 
 
-@dataclass(frozen=True)
-class Day:
-    date: dt.date
-    rival: dt.date | None = None  # Another reading that is as likely, so the member must be asked.
-    by_weekday: bool = False  # Said as a weekday alone.
-    or_today: bool = False  # Today's own weekday: today if the time is still ahead, and `date` otherwise.
-
-
 def one_day(value: date | None, **more: object) -> Tags:
     return {"day": Day(value), **more} if value else UNREAD
 
 
 def _towards(match: Match) -> Tags:
     """The Spanish "al" is an article that also says "to", and "del" one that says "of"."""
-    return {mark: True for tag, mark in (("to", "towards"), ("of", "of_day")) if tag in match["the"]}
+    return {mark: True for tag, mark in (("to", "towards"), ("to", "of_day"), ("of", "of_day")) if tag in match["the"]}
 
 
 def period_of(first: date, last: date) -> Tags:
@@ -75,10 +67,7 @@ def _month_end(day: date) -> date:
 def days_later(start: date, count: int, unit: int) -> date | None:
     if count > 1000:
         return None
-    if unit != 30:
-        return start + count * unit * DAY
-    year, month = divmod(start.year * 12 + start.month - 1 + count, 12)
-    return _on(year, month + 1, min(start.day, monthrange(year, month + 1)[1]))
+    return start + (relativedelta(months=count) if unit == 30 else count * unit * DAY)
 
 
 def _month_start(match: Match) -> date:
@@ -238,14 +227,21 @@ def week_or_month(match: Match) -> Tags | None:
     return None
 
 
-@DAYS.rule("month", "the? end_of the? month", "the? end_of the|this? day_unit")
+@DAYS.rule("month", "month of? year:number", "the? end_of the? month", "the? end_of the|this? day_unit")
 def whole_month(match: Match) -> Tags | None:
-    if "weak_date" in match["month"] and not match.before().any("in", "of", "until", "for") and "end_of" not in match:
+    if "weak_date" in match["month"] and len(match.named) == 1 and not match.before().any("in", "of", "until", "for"):
         return None
     if "day_unit" in match and match.value("day_unit") != 30:
         return UNREAD
     first = _month_start(match)
-    return period_of(first, _month_end(first)) | {"whole_month": match["month"].tags.get("month", first.month)}
+    if "year" in match:
+        if not 1990 <= match.value("year", "number") <= 2100:
+            return None
+        first = first.replace(year=match.value("year", "number"))
+    return period_of(first, _month_end(first)) | {
+        "year": "year" in match,
+        "whole_month": match["month"].tags.get("month", first.month),
+    }
 
 
 @DAYS.rule(
@@ -253,10 +249,11 @@ def whole_month(match: Match) -> Tags | None:
     f"from|between? month first:number|ordinal to|until|dash the? {DATE_NUMBER}",
 )
 def days_of_a_month(match: Match) -> Tags | None:
-    if match.after().any(*CLOCK_WORDS) or "weekday" in match["month"]:
+    is_a_list = "and" in match["to"] and "between" not in match["from"]
+    if is_a_list or match.after().any(*CLOCK_WORDS) or "weekday" in match["month"]:
         return None
     first, last = (_in_year(match.value("month"), number_in(match[n]), match.calendar.today) for n in ("first", "d"))
-    return period_of(first, last) if first and last and first < last else None
+    return period_of(first, last) | {"dated_span": True} if first and last and first < last else None
 
 
 @DAYS.rule("next? n:number next? unit:day_unit|times", "next? n:number next? weekday", "for n:article unit:day_unit")
@@ -279,7 +276,8 @@ def count_of_weeks(match: Match) -> Tags | None:
     unit = match["unit"].tags.get("day_unit", 7)
     if "next" in match and match["next"].start > match["n"].start and not match.before().any("the_hour"):
         return None  # "for 14 next month", but "las 4 próximas semanas"
-    return {"days_count": count, "unit_days": unit} | ({"weeks": count} if unit == 7 else {})
+    counted = {"occurrences": count, **match["next"].only("next")} if "times" in match["unit"] else {}
+    return {"days_count": count, "unit_days": unit, **counted} | ({"weeks": count} if unit == 7 else {})
 
 
 @DAYS.rule("each n:number|ordinal day_unit|weekday")

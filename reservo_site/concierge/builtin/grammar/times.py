@@ -1,42 +1,16 @@
-"""Times of day and ranges. Whether a bare hour is morning or afternoon is left to `requests.when`."""
+"""Times of day and ranges. Whether a bare hour is morning or afternoon is left to the dialogue."""
 
-from dataclasses import dataclass, replace
-from datetime import time
+from typing import get_args
 
 from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import Tags
+from reservo_site.concierge.dialogue.slots import Clock, PartOfDay
 
 CLOCKS, HALVES, TIMES = Layer(), Layer(), Layer()
 
 PARTS = "morning|afternoon|evening"
 UNREAD: Tags = {"unread_time": True}
-
-
-@dataclass(frozen=True)
-class Clock:
-    hour: int
-    minute: int = 0
-    half: str = ""  # "am", "pm", or "" when the member did not say.
-    early_by: int = 0  # The 15 of "a quarter to one", taken off once the hour is settled.
-
-    padded: bool = False  # "04:00" is the 24-hour clock, unless a "pm" follows.
-
-    @property
-    def readings(self) -> list[time]:
-        said = self.half or ("am" if self.padded else "")
-        if self.hour > 12 or self.hour == 0:
-            hours = [self.hour]
-        else:
-            hours = [self.hour % 12 + 12 * (half == "pm") for half in ("am", "pm") if said in ("", half)]
-        return [time(*divmod((hour * 60 + self.minute - self.early_by) % 1440, 60)) for hour in hours]
-
-    def in_part(self, part: Token) -> "Clock":
-        if self.half or not part.any("am", "pm", "morning", "afternoon", "evening"):
-            return self
-        if self.hour == 12 and part.any("morning", "evening"):
-            return replace(self, half="pm" if "morning" in part else "am")
-        return replace(self, half="am" if part.any("am", "morning") else "pm")
 
 
 def _hour(token: Token) -> int:
@@ -126,7 +100,8 @@ def minutes_to(match: Match) -> Tags | None:
 def with_half(match: Match) -> Tags | None:
     if "weak_number" in match["clock"] and not match["part"].any("am", "pm") and not _follows_a_preposition(match):
         return None
-    return {"clock": match["clock"]["clock"].in_part(match["part"]), "sure": True}
+    part = next(part for part in get_args(PartOfDay) if part in match["part"])
+    return {"clock": match["clock"]["clock"].in_part(part), "sure": True}
 
 
 def _is_a_noun(token: Token) -> bool:
@@ -190,4 +165,8 @@ def until_closing(match: Match) -> Tags:
 
 @TIMES.rule("for number")
 def for_a_number(match: Match) -> Tags | None:
-    return {"for_number": match.value("number")} if 24 < match.value("number") < 1000 else None
+    return (
+        {"for_number": match.value("number")}
+        if 24 < match.value("number") and not 1900 < match.value("number") < 2100
+        else None
+    )

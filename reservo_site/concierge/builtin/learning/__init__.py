@@ -1,1 +1,1 @@
-"""The classifiers: logistic regression on n-grams, and on sentence embeddings when those are unsure."""
+"""What the engine learns from its examples: where a clause ends, what it asks, and which words are left over."""

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 from django.conf import settings
-from scipy.special import softmax
 
-from reservo_site.concierge.builtin.learning.features import Vectors
+
+from reservo_site.concierge.builtin.learning.linear import Vectors, softmax
 
 logger = logging.getLogger(__name__)
 
@@ -95,7 +95,7 @@ class Encoder:
                 .swapaxes(1, 2)
                 for name in ("query", "key", "value")
             )
-            attention = softmax(query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5, axis=-1)
+            attention = softmax(query @ key.swapaxes(2, 3) / query.shape[-1] ** 0.5)
             attended = (attention @ value).swapaxes(1, 2).reshape(count * size, -1)
             state = state + self._linear(attended, f"{layer}.attention.output.dense")
             state = self._normalise(state, f"{layer}.attention.output")

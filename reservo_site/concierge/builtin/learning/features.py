@@ -1,51 +1,82 @@
-"""The cheap features of a phrase: its words, word pairs, character n-grams and cues, hashed into columns."""
+"""What the classifiers see of a clause, of a place between two words, and of a word in its clause."""
 
-import re
-import zlib
-from collections.abc import Sequence
+import math
+from collections.abc import Container, Sequence
 from functools import lru_cache
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
+from reservo_site.concierge.builtin.learning.linear import Features, column, present
+from reservo_site.concierge.builtin.tokens import NOTHING, Token
 
-from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.vocabulary import vocabulary
-
-Vectors = NDArray[np.float32]
-
-COLUMNS = 2**16
-TELLING_CUES = ("book", "want", "cancel", "move", "price", "free", "if", "negation", "mine", "question", "in_general")
-WORD, PAIR, GRAM, CUE = 1.0, 0.7, 0.35, 1.0
-
-
-def _column(feature: str) -> int:
-    return zlib.crc32(feature.encode(errors="replace")) % COLUMNS
+WORD, PAIR, GRAM = 1.0, 0.7, 0.35
+TELLING_CUES = frozenset(
+    ("book", "cancel", "move", "price", "free", "if", "negation", "mine", "question", "in_general")
+)
 
 
 @lru_cache(maxsize=8192)
 def _gram_columns(word: str) -> tuple[int, ...]:
     padded = f" {word[:24]} "
-    return tuple(_column(f"g{padded[i : i + n]}") for n in (3, 4, 5) for i in range(len(padded) - n + 1))
+    return tuple(column(f"g{padded[i : i + n]}") for n in (3, 4, 5) for i in range(len(padded) - n + 1))
 
 
-def _row(phrase: Phrase) -> dict[int, float]:
-    without_filler = vocabulary(phrase.language).cues["filler"].sub(" ", phrase.outline)
-    words = re.findall(r"<\w+>|[a-z]+|\d+", without_filler) or phrase.outline.split()
-    words = ["<number>" if word.isdecimal() else word for word in words]
-    row = {column: GRAM for word in words if word[0] != "<" for column in _gram_columns(word)}
-    row |= {_column(f"p{a} {b}"): PAIR for a, b in zip(["^", *words], [*words, "$"], strict=True)}
-    row |= {_column(f"w{word}"): WORD for word in words}
-    cues = [cue for cue in TELLING_CUES if phrase.says(cue)]
-    row |= {_column(f"c{cue}"): CUE for cue in cues}
+def clause_features(tokens: Sequence[Token]) -> Features:
+    """Words, pairs of them, runs of letters, and which kinds of value and cue come together; at unit length."""
+    telling = [token for token in tokens if not token.is_a_mark and "filler" not in token.cues] or tokens
+    words = [word for token in telling for word in token.form.split()]
+    row = {place: GRAM for word in words if word[0] != "<" for place in _gram_columns(word)}
+    row |= {column(f"p{a} {b}"): PAIR for a, b in zip(["^", *words], [*words, "$"], strict=True)}
+    cues = sorted({f"c{cue}" for token in telling for cue in token.cues & TELLING_CUES})
     kinds = cues + sorted({word for word in words if word[0] == "<"})
-    return row | {_column(f"c{a} {b}"): PAIR for index, a in enumerate(kinds) for b in kinds[:index]}
+    row |= {column(f"k{a} {b}"): PAIR for index, a in enumerate(kinds) for b in kinds[:index]}
+    row |= {column(f"w{word}"): WORD for word in [*words, *cues]}
+    if any(token.text == "?" for token in tokens):
+        row[column("?")] = GRAM
+    length = math.hypot(*row.values())
+    return {place: value / length for place, value in row.items()}
 
 
-def ngram_features(phrases: Sequence[Phrase]) -> sparse.csr_array:
-    """One row of unit length a phrase."""
-    rows = [_row(phrase) for phrase in phrases]
-    values = [np.fromiter(row.values(), np.float32) for row in rows]
-    data = np.concatenate([row / np.linalg.norm(row) for row in values])
-    columns = np.fromiter((column for row in rows for column in row), np.int32)
-    return sparse.csr_array((data, columns, np.cumsum([0, *map(len, rows)])), shape=(len(rows), COLUMNS))
+def cut_features(tokens: Sequence[Token], index: int) -> Features:
+    """Of the place before `tokens[index]`."""
+    a, b, c, d, e, f = (tokens[i] if 0 <= i < len(tokens) else NOTHING for i in range(index - 3, index + 3))
+    u, v, w, x, y, z = (token.form for token in (a, b, c, d, e, f))
+    side = "entity" if c.kind else "mark" if c.is_a_mark else "word"
+    kinds_before = {token.kind for token in tokens[max(0, index - 8) : index]}
+    return present(
+        [
+            *(f"u {u}", f"v {v}", f"w {w}", f"x {x}", f"y {y}", f"z {z}", f"vw {v} {w}", f"wx {w} {x}", f"xy {x} {y}"),
+            *(f"yz {y} {z}", f"vwx {v} {w} {x}", f"wxy {w} {x} {y}", f"xyz {x} {y} {z}", f"sx {side} {x}"),
+            *(f"sy {side} {y}", f"w$ {w[-3:]}", f"x$ {x[-3:]}", f"x^ {x[:4]}", f"y$ {x} {y[-2:]}", f"s {side}"),
+            f"at {min(index, 4)} {min(len(tokens) - index, 4)} {side}",
+            f"capital {'capital' in d} {side}",
+            f"same {bool(d.kind) and d.kind == b.kind} {bool(e.kind) and e.kind == c.kind}",
+            *(f"cue{place} {cue}" for place, token in enumerate((c, d, e)) for cue in token.cues),
+            *(f"after {kind} {x}" for kind in kinds_before if kind),
+        ]
+    )
+
+
+def word_features(tokens: Sequence[Token], label: str, wording: Container[str]) -> list[Features]:
+    """For each token. Outside `wording` a word is also read as "strange", so that any such word teaches all others."""
+    forms = ["^", "^", *(token.form for token in tokens), "$", "$"]
+    shapes = ["^", "^", *(_shape(token, wording) for token in tokens), "$", "$"]
+    named = {token.kind for token in tokens} | {cue for token in tokens for cue in token.cues & {"booking_word"}}
+    about = f"{label} {'room' in named} {'booking_word' in named}"
+    rows = []
+    for index, token in enumerate(tokens):
+        _, w, x, y, _ = forms[index : index + 5]
+        a, b, c, d, e = shapes[index : index + 5]
+        features = [
+            *(f"x {x}", f"lx {label} {x}", f"wx {w} {x}", f"xy {x} {y}", f"w {w}", f"y {y}", f"x^ {x[:5]}"),
+            *(f"c {c}", f"bc {b} {c}", f"cd {c} {d}", f"abc {a} {b} {c}", f"bcd {b} {c} {d}", f"cde {c} {d} {e}"),
+            *(f"a {a}", f"e {e}", f"about {about} {c}", f"lbc {label} {b} {c}", f"at {min(index, 3)} {c}"),
+            *(f"before {word}" for word in shapes[max(2, index - 3) : index + 2]),
+            *(f"cue {cue}" for other in tokens[max(0, index - 5) : index + 1] for cue in other.cues),
+            *(f"verb {cue} {c}" for other in tokens[:index] for cue in other.cues & TELLING_CUES),
+            f"capital {'capital' in token and index > 0}",
+        ]
+        rows.append(present(features))
+    return rows
+
+
+def _shape(token: Token, wording: Container[str]) -> str:
+    return token.form if token.form in wording or "word" not in token else "strange"

@@ -1,33 +1,28 @@
-"""The classifier of intents and topics, trained from the examples that ship with Reservo."""
+"""The trained classifiers, from the cache where it has them."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy import sparse
 
-from reservo_site.concierge.builtin.catalog import EXAMPLE_CATALOG, EXAMPLE_ROOM
-from reservo_site.concierge.builtin.entities import find_entities
+from reservo_site.concierge.builtin.examples import LANGUAGES, example_files
 from reservo_site.concierge.builtin.learning import cache as disk
-from reservo_site.concierge.builtin.learning.classifier import Classifier, encoder_text, train
 from reservo_site.concierge.builtin.learning.encoder import REPOSITORY, Encoder, encoder_folder, load_encoder
-from reservo_site.concierge.builtin.learning.features import COLUMNS, Vectors, ngram_features
+from reservo_site.concierge.builtin.learning.features import clause_features
+from reservo_site.concierge.builtin.learning.linear import Linear, Vectors, softmax, train
+from reservo_site.concierge.builtin.learning.training import read_samples, train_all
 from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.vocabulary import LANGUAGES, examples
+from reservo_site.concierge.builtin.vocabulary import vocabulary
 
-TOPIC = "topic:"
 ENGINE_DIR = Path(__file__).parent.parent
-# Whatever decides an example's features or the weights, and so belongs in the cache's key.
-SOURCES = (
-    *("languages/*/*", "grammar/*.py", "learning/*.py", "../../common/text.py"),
-    *("catalog.py", "entities.py", "language.py", "phrase.py", "policy_search.py", "tokens.py", "vocabulary.py"),
-)
-ANY_DAY = date(2024, 1, 1)
+# With the examples, whatever decides their features or the weights, and so belongs in the cache's key.
+SOURCES = ("languages/*/*", "grammar/*.py", "learning/*.py", "catalog.py", "entities.py", "tokens.py", "vocabulary.py")
+# What makes the scores into probabilities, alone and with the encoder's. Fitted on a held-out sixth of the examples.
+SHARPNESS, SHARPNESS_BESIDE_ENCODER, ENCODER_WEIGHT = 5.0, 3.5, 0.5
 
 _training = threading.Lock()
 _preparing_encoder = threading.Event()
@@ -35,17 +30,29 @@ _preparing_encoder = threading.Event()
 
 @dataclass(frozen=True, eq=False)
 class Shipped:
-    key: str
-    classifier: Classifier
+    cuts: Linear
+    clauses: Linear
+    words: Linear
+    wording: frozenset[str]
+    encoder: Encoder | None = None
+    meanings: Linear | None = None  # The clauses' labels again, from the encoder's vectors.
 
-    def examples(self) -> tuple[sparse.csr_array, Vectors | None, list[str]]:
-        """The examples' n-grams, embeddings and labels, which the policy classifier is trained on too."""
-        return _example_features(self.classifier.encoder)
+    def labels_of(self, phrase: Phrase, *, use_encoder: bool = False) -> dict[str, float]:
+        scores = self.clauses.scores(clause_features(phrase.tokens))
+        if use_encoder and self.encoder and self.meanings:
+            meant = self.encoder.encode_one(encoder_text(phrase)) @ self.meanings.weights[:-1]
+            scores = SHARPNESS_BESIDE_ENCODER * scores + ENCODER_WEIGHT * (meant + self.meanings.weights[-1])
+        else:
+            scores = SHARPNESS * scores
+        return dict(zip(self.clauses.labels, softmax(scores).tolist(), strict=True))
 
 
-def example_phrase(sentence: str, language: str) -> Phrase:
-    text = sentence.replace("{room}", EXAMPLE_ROOM)
-    return Phrase(tuple(find_entities(text, language=language, catalog=EXAMPLE_CATALOG, today=ANY_DAY)), language, text)
+def encoder_text(phrase: Phrase) -> str:
+    """With a plain word for each room's name, which would mean something else to the encoder."""
+    text = phrase.typed
+    for token in phrase.tagged("room"):
+        text = text.replace(phrase.typed_for(token), vocabulary(phrase.language).room_word)
+    return " ".join(text.lower().strip("¿?¡!. ").encode(errors="replace").decode().split())
 
 
 def shipped() -> Shipped:
@@ -65,40 +72,31 @@ def encoder_held_back() -> Iterator[None]:
         _preparing_encoder.clear()
 
 
-@cache
 def _source_key() -> str:
-    return disk.digest([path.read_bytes() for pattern in SOURCES for path in sorted(ENGINE_DIR.glob(pattern))])
+    files = [path for pattern in SOURCES for path in sorted(ENGINE_DIR.glob(pattern))]
+    files += [path for language in LANGUAGES for path in example_files(language).values()]
+    return disk.digest([path.read_bytes() for path in files])
 
 
 @cache
 def load(folder: Path | None) -> Shipped:
-    encoder = load_encoder(folder) if folder else None
-    key = disk.digest(_source_key(), bool(encoder))
+    if folder is None:
+        arrays = disk.cached("classifiers", _source_key(), lambda: train_all(*read_samples()))
+        cuts, clauses, words = (Linear.of(arrays, name) for name in ("cuts", "clauses", "words"))
+        return Shipped(cuts, clauses, words, frozenset(arrays["wording"].tolist()))
+    plain, encoder = load(None), load_encoder(folder)
+    if encoder is None:
+        return plain
+    meanings = Linear.of(disk.cached("meanings", _source_key(), lambda: _train_meanings(encoder)), "meanings")
+    return Shipped(plain.cuts, plain.clauses, plain.words, plain.wording, encoder, meanings)
 
-    def derive() -> disk.Arrays:
-        ngrams, embeddings, labels = _example_features(encoder)
-        return train(ngrams, embeddings, labels, [1.0] * len(labels))
 
-    return Shipped(key, Classifier.of(disk.cached("intents", key, derive), encoder))
+def _train_meanings(encoder: Encoder) -> disk.Arrays:
+    from sklearn.linear_model import LogisticRegression
 
-
-def _example_features(encoder: Encoder | None) -> tuple[sparse.csr_array, Vectors | None, list[str]]:
-    def derive() -> disk.Arrays:
-        rows = [
-            (prefix + label, example_phrase(sentence, language))
-            for language in LANGUAGES
-            for kind, prefix in (("intents", ""), ("topics", TOPIC))
-            for label, sentence in examples(language, kind)
-        ]
-        ngrams = ngram_features([phrase for _, phrase in rows])
-        texts = "\n".join(encoder_text(phrase) for _, phrase in rows)
-        parts = {"data": ngrams.data, "indices": ngrams.indices, "indptr": ngrams.indptr}
-        return {**parts, "labels": np.array([label for label, _ in rows]), "texts": np.array(texts)}
-
-    arrays = disk.cached("examples", _source_key(), derive)
-    labels = arrays["labels"].tolist()
-    ngrams = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=(len(labels), COLUMNS))
-    return ngrams, _embeddings(str(arrays["texts"]).split("\n"), encoder) if encoder else None, labels
+    samples, _ = read_samples()
+    vectors = _embeddings([encoder_text(sample.phrase) for sample in samples], encoder)
+    return train("meanings", vectors, [sample.label for sample in samples], LogisticRegression(C=20, tol=1e-3))
 
 
 def _embeddings(texts: list[str], encoder: Encoder) -> Vectors:

@@ -111,5 +111,6 @@ CAPABILITY = Capability(
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Checked the free hours"),
     offer=gettext_lazy("show a day's free hours"),
+    needs=("date",),
     facts=(AvailabilityFact,),
 )

@@ -116,6 +116,7 @@ CAPABILITY = Change(
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a booking"),
     offer=gettext_lazy("book you a meeting room, once or weekly"),
+    needs=("room", "date", "start", "duration"),
     facts=(*Change.facts, OwnPlanFact),
     proposed=_proposed,
     done=_done,

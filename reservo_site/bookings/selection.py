@@ -1,0 +1,96 @@
+"""Which of a member's bookings are meant. Cancelling, moving and listing all choose this way."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, time
+
+from reservo_site.bookings.models import Booking
+from reservo_site.common import formats
+
+
+@dataclass(frozen=True)
+class Description:
+    """Of one booking or of a run of them. All that is given must hold; of several values, any one."""
+
+    room: str | None = None
+    days: tuple[date, ...] = ()
+    weekday: int | None = None
+    first: date | None = None
+    last: date | None = None
+    starts: tuple[time, ...] = ()
+    ends: tuple[time, ...] = ()
+    hours: range | None = None  # A part of the day.
+    places: tuple[int, ...] = ()  # Among those that fit: 0 is the first, and -1 the last.
+
+    def fits(self, booking: Booking) -> bool:
+        start, end = formats.local(booking.starts_at), formats.local(booking.ends_at)
+        return (
+            self.room in (None, booking.room.name)
+            and self.weekday in (None, start.weekday())
+            and (self.first or date.min) <= start.date() <= (self.last or date.max)
+            and start.date() in (self.days or [start.date()])
+            and start.time() in (self.starts or [start.time()])
+            and end.time() in (self.ends or [end.time()])
+            and start.hour in (self.hours or range(24))
+        )
+
+    @property
+    def names_any(self) -> bool:
+        """Whether it can pick a booking by itself, as "the second" and "the morning one" cannot."""
+        return replace(self, places=(), hours=None) != Description()
+
+    def placed(self, bookings: list[Booking]) -> list[Booking]:
+        if not self.places:
+            return bookings
+        is_in_reach = all(-len(bookings) <= place < len(bookings) for place in self.places)
+        return [bookings[place] for place in self.places] if is_in_reach else []
+
+
+@dataclass(frozen=True)
+class Chosen:
+    bookings: list[Booking]
+    is_ambiguous: bool = False  # The member must say which of these.
+    lacks_one: bool = False  # Something was named that they do not have.
+
+
+@dataclass(frozen=True)
+class Selection:
+    wanted: tuple[Description, ...] = (Description(),)
+    unwanted: tuple[Description, ...] = ()
+    several: bool = False  # All that fit are meant, and not one of them.
+    every_week: bool = False  # A weekday is each one, and not the coming one.
+    series: bool = False  # Only those of one weekly series.
+    count: int | None = None  # As in "both".
+
+    def among(self, bookings: Sequence[Booking]) -> Chosen:
+        """`bookings` are soonest first."""
+        chosen: dict[Booking, None] = {}
+        lacks_one, excepted = False, set()
+        for description in self.wanted:
+            group = [booking for booking in bookings if description.fits(booking)]
+            if self.series and len(runs := _series_in(bookings, group)) != 1:
+                return Chosen(group, is_ambiguous=len(group) > 1, lacks_one=not group)
+            if self.series:
+                group = runs[0]
+            elif description.weekday is not None and not (self.every_week or description.first or description.last):
+                group = [booking for booking in group if booking.stay.day == group[0].stay.day]
+            group = description.placed(group)
+            exceptions = {other: other.placed([b for b in group if other.fits(b)]) for other in self.unwanted}
+            excepted |= {other for other, hits in exceptions.items() if hits}
+            group = [booking for booking in group if not any(booking in hits for hits in exceptions.values())]
+            if len(group) > 1 and not (self.several or self.series or description.places):
+                return Chosen(group, is_ambiguous=True)
+            lacks_one |= not group
+            chosen |= dict.fromkeys(group)
+        # An exception that fits nothing, or a count that is out, shows that something was misread.
+        is_doubtful = len(chosen) > 1 and (excepted != set(self.unwanted) or self.count not in (None, len(chosen)))
+        return Chosen(list(chosen), is_ambiguous=is_doubtful, lacks_one=lacks_one)
+
+
+def _series_in(bookings: Sequence[Booking], group: list[Booking]) -> list[list[Booking]]:
+    """Of `group`, those in each series: two or more of `bookings` in one room, on one weekday, at one time."""
+    runs = defaultdict(list)
+    for booking in bookings:
+        runs[booking.room_id, f"{formats.local(booking.starts_at):%w %H:%M}"].append(booking)
+    return [part for run in runs.values() if len(run) > 1 and (part := [b for b in run if b in group])]

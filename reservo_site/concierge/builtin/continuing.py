@@ -1,0 +1,79 @@
+"""Whether a clause carries on the request in focus or makes a new one, and so what it really asks."""
+
+from reservo_site.concierge.builtin.grouping import Ask, proposes
+from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
+from reservo_site.concierge.dialogue.state import State
+
+NEEDS = ("head_count", "equipment", "for_number")
+
+
+def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, bool]:
+    """The capability, and whether this carries on the request in focus. No capability means that none fits."""
+    phrase, label = ask.phrase, ask.label
+    if state.stage == "proposed" and label == "book" and not phrase.entities and not phrase.says("another", "cheapest"):
+        if not phrase.tagged("ordinal", "last", "number"):
+            return "", False  # A yes, in words that are not known as one.
+    if state.is_open and proposes(state.action) and _adds_to_open_request(ask, state):
+        return state.action, True
+    if label == "details":
+        return (state.focus and _after_an_answer(phrase, state)) or (_implied(phrase, only_asking=only_asking), False)
+    if label == "rooms" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS):
+        label = "availability" if phrase.is_asked else "book"
+    return label, label == state.action and state.stage == "asked"
+
+
+def _is_whole(phrase: Phrase) -> bool:
+    return bool(phrase.tagged("room", *NEEDS) and phrase.tagged("range", "length") and phrase.tagged(*TIME_TAGS))
+
+
+def _implied(phrase: Phrase, *, only_asking: bool) -> str:
+    """With no verb at all: "Studio sábado 15h30 a 17h", "Focus 3h?"."""
+    if phrase.tagged("room") and phrase.tagged("length", "range", "plan") and not phrase.tagged("day"):
+        return "quote" if phrase.is_asked or only_asking or not phrase.tagged(*TIME_TAGS) else "book"
+    if phrase.tagged("room", *NEEDS) and phrase.tagged("day", *TIME_TAGS):
+        only_asking |= not phrase.tagged(*TIME_TAGS, "length") or (phrase.is_asked and not _is_whole(phrase))
+        return "availability" if only_asking else "book"
+    if phrase.tagged("room", *NEEDS):
+        return "rooms"
+    return "book" if phrase.tagged("day") and phrase.tagged("range") else ""
+
+
+def _adds_to_open_request(ask: Ask, state: State) -> bool:
+    phrase, label = ask.phrase, ask.label
+    is_another = state.stage == "proposed" and phrase.says("another") and not phrase.says("correction", "longer")
+    if label == "details":
+        return not (is_another and state.action == "book" and phrase.tagged("day", "room"))
+    if label == "cancel" or is_another:
+        return label == state.action == "cancel"
+    if not proposes(label):  # "What about Studio?" is no question of its own, unless it asks a price or what is free.
+        asks_for_itself = phrase.says("price", "free", "mine") or (label == "rooms" and phrase.is_asked)
+        return bool(phrase.entities) and not asks_for_itself
+    if state.action == "cancel":
+        return label == "book" and state.stage == "asked" and not phrase.says("book")
+    if state.action == "move":
+        return label == "move" or not (phrase.says("book") and phrase.tagged("room"))
+    if label == "move":
+        return not (phrase.says("mine") and phrase.says("booking_word"))
+    is_new = state.stage == "proposed" and not state.choices and phrase.tagged("day") and _is_whole(phrase)
+    return not is_new or phrase.says("correction")
+
+
+def _after_an_answer(phrase: Phrase, state: State) -> tuple[str, bool] | None:
+    """Details alone: "¿y el viernes?", "and for four hours?", "the second one"."""
+    action, settles_a_time = state.action, phrase.tagged(*TIME_TAGS) and not phrase.is_asked
+    if state.stage == "done":
+        if state.booking_ids and phrase.says("correction") and not phrase.says("another"):
+            return "move", False
+        return ("book", False) if phrase.entities and phrase.says("also", "same") else None
+    if state.booking_ids or (action == "statement" and phrase.tagged("room")) or not action:
+        return None
+    if action == "rooms" and not phrase.tagged(*NEEDS):
+        if phrase.tagged("day", *TIME_TAGS):
+            return "book" if settles_a_time else "availability", False
+        return ("quote", False) if phrase.tagged("length") else ("rooms", True)
+    takes_it = action == "availability" or (action == "quote" and phrase.tagged("day"))
+    if takes_it and settles_a_time and state.stage == "answered" and not phrase.opens_with("also"):
+        return "book", False
+    if action == "quote" and phrase.tagged("day") and not phrase.tagged("room", "length", "plan", *TIME_TAGS):
+        return "availability", False
+    return action, True

@@ -1,0 +1,162 @@
+"""Groups a message's clauses into the things that it asks for, and sets the chatter aside."""
+
+from dataclasses import dataclass, field
+
+from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase, joined
+from reservo_site.concierge.builtin.segmenting import ANSWER, Clause
+from reservo_site.concierge.capability import registry
+
+SMALL_TALK = ("greeting", "thanks", "help")
+OUTSIDE = ("offtopic", "unsupported", "addition")
+PARTS = ("details", "if_free", "if_taken")  # Of a request, and nothing by themselves.
+
+
+def proposes(label: str) -> bool:
+    return label in registry() and registry()[label].proposes
+
+
+def takes_values(label: str) -> bool:
+    return label == "details" or (label in registry() and bool(registry()[label].slots - {"query"}))
+
+
+@dataclass(eq=False)
+class Ask:
+    head: Clause  # The clause that says what is asked.
+    clauses: list[Clause]
+    conditions: list[Phrase] = field(default_factory=list)  # What it hangs on, or must include, and no tool can take.
+
+    @property
+    def label(self) -> str:
+        return "details" if self.head.label in PARTS else self.head.label
+
+    @property
+    def phrase(self) -> Phrase:
+        """With each fallback marked where it starts, even if "if it's taken" comes after it."""
+        phrases = [clause.phrase for clause in self.clauses]
+        for index, clause in enumerate(self.clauses):
+            comes_after = index > 1 and not any(phrase.entities for phrase in phrases[index + 1 :])
+            if clause.label == "if_taken":
+                phrases[index - comes_after] = phrases[index - comes_after].opening_with("otherwise")
+            elif clause.label == "retract":
+                phrases[index] = clause.phrase.opening_with("correction")
+            if index and (
+                clause.label == "if_taken" or (clause.label == "if_free" and _has_a_time(joined(phrases[:index])))
+            ):
+                # "If 2 is gone" only repeats what was asked for.
+                is_idle = comes_after or any(p.entities for p in phrases[index + 1 :]) or clause.label == "if_free"
+                phrases[index] = phrases[index].where(lambda token: not token.is_a_value) if is_idle else phrases[index]
+        return joined(phrases)
+
+    @property
+    def words(self) -> str:
+        return joined(clause.phrase for clause in self.clauses).typed
+
+
+@dataclass
+class Reading:
+    asks: list[Ask] = field(default_factory=list)
+    chatter: list[Phrase] = field(default_factory=list)  # May hold a day or a head count that an ask lacks.
+    kept: list[Phrase] = field(default_factory=list)  # "Leave the Focus one."
+    small_talk: str = ""
+
+
+def group_clauses(clauses: list[Clause]) -> Reading:
+    reading, conditions = Reading(), []
+    for index, clause in enumerate(clauses):
+        label, following = clause.label, clauses[index + 1] if clauses[index + 1 :] else None
+        last = next((ask for ask in reversed(reading.asks) if takes_values(ask.label)), None)
+        if label in SMALL_TALK:
+            reading.small_talk = max(reading.small_talk, label, key=["", *SMALL_TALK].index)
+        elif label == "keep":
+            reading.kept.append(clause.phrase)
+            reading.small_talk = reading.small_talk or "kept"
+        elif label == "retract" and not (last and following and following.label in ("details", last.label)):
+            if last:
+                reading.asks.remove(last)
+                reading.chatter.append(last.phrase)
+            reading.small_talk = "kept"
+        elif label in ("chatter", "tag"):
+            reading.chatter.append(clause.phrase)
+        elif label in ("condition", "addition"):
+            conditions.append(clause)
+        elif last and (head := _head_of_both(last, clause, is_next=last is reading.asks[-1])):
+            last.head = head
+            last.clauses.append(clause)
+        elif (
+            label == "policy"
+            and reading.asks
+            and (reading.asks[-1].label, reading.asks[-1].head.topic) == (label, clause.topic)
+        ):
+            reading.asks[-1].clauses.append(clause)
+        else:
+            is_a_request = label == "details" and last is not None  # A second one, with no verb of its own.
+            reading.asks.append(Ask(clause.taken_as(last.label) if last and is_a_request else clause, [clause]))
+    for clause in conditions:
+        _hang(clause, reading)
+    return reading
+
+
+def _has_a_time(phrase: Phrase) -> bool:
+    return bool(phrase.tagged(*TIME_TAGS))
+
+
+def _is_whole(phrase: Phrase) -> bool:
+    return bool(phrase.tagged("room", "head_count", "for_number")) and _has_a_time(phrase)
+
+
+def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
+    """If the clause says more about the same request, the one of the two that says what is asked."""
+    first, second, label = ask.phrase, clause.phrase, clause.label
+    is_tied = second.opens_with("correction") or ask.clauses[-1].label in ("if_taken", "retract")
+    if label in (*PARTS, "retract"):
+        is_a_new_sentence = "stop" in first.tokens[-1] and second.opens_with("also") and not is_tied
+        return (
+            None if is_a_new_sentence and ask.label == "book" and _is_whole(first) and _is_whole(second) else ask.head
+        )
+    if not takes_values(label):
+        return None
+    if ask.label == "details":
+        return clause
+    if (
+        ask.clauses[-1].label == "if_taken"
+        and second.entities
+        and proposes(label if not proposes(ask.label) else ask.label)
+    ):
+        return ask.head if proposes(ask.label) else clause
+    if not is_next:
+        return None
+    match ask.label, label:
+        case "book", "book":
+            return ask.head if is_tied or not (_is_whole(first) and _is_whole(second)) else None
+        case "move", "move":
+            is_another = second.says("also") and second.says("move") and second.says("mine", "source") and not is_tied
+            return None if first.entities and len(second.entities) > 1 and is_another else ask.head
+        case "quote", "quote":
+            return None if first.tagged("room") and second.tagged("room") and not is_tied else ask.head
+        case ("book", "move") | ("move", "book"):  # "Book Focus at 3, make it two hours."
+            stands = second.says(label) and (second.says("mine") if label == "move" else second.tagged("room"))
+            return None if stands and first.entities else ask.head
+        case ("book", "rooms") | ("rooms", "book"):
+            needs = first if ask.label == "rooms" else second
+            is_a_need = not needs.is_asked and needs.tagged("head_count", "equipment", "for_number")
+            return (ask.head if ask.label == "book" else clause) if is_a_need else None
+        case "book", "quote" | "availability":  # "I need a room on Friday, how much is Studio?" asks one thing.
+            return None if first.says("book") or _is_whole(first) else clause
+    return ask.head if ask.label == label else None
+
+
+def _hang(clause: Clause, reading: Reading) -> None:
+    """On the changes in its own sentence, or else on the nearest. With none, it is a remark or a wish of its own."""
+    phrase = clause.phrase
+    changes = [ask for ask in reading.asks if proposes(ask.label) or ask.label == "details"]
+
+    def sentences_apart(ask: Ask) -> int:
+        start, end = sorted([ask.clauses[0].phrase.at(0).start, phrase.at(0).start])
+        return sum(phrase.message[start:end].count(f"{mark} ") for mark in ".?!")
+
+    nearest = min(map(sentences_apart, changes), default=0)
+    hung = [ask for ask in changes if sentences_apart(ask) == nearest]
+    for ask in hung:
+        ask.conditions.append(phrase)
+    if not hung and (clause.label == "addition" or not reading.asks) and clause.confidence > ANSWER:
+        reading.asks.append(Ask(clause.taken_as("unsupported"), [clause]))

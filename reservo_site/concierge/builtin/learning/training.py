@@ -1,0 +1,113 @@
+"""Trains the three classifiers from the examples that ship. The same examples always give the same weights."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import accumulate
+
+import numpy as np
+
+from reservo_site.concierge.builtin.catalog import EXAMPLE_CATALOG, EXAMPLE_ROOM
+from reservo_site.concierge.builtin.entities import read_phrase
+from reservo_site.concierge.builtin.examples import LANGUAGES, MARKED, Example, clause_examples, message_examples
+from reservo_site.concierge.builtin.learning.cache import Arrays
+from reservo_site.concierge.builtin.learning.features import clause_features, cut_features, word_features
+from reservo_site.concierge.builtin.learning.linear import Features, train
+from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.tokens import Token, split_words
+from reservo_site.common.text import listed
+from reservo_site.concierge.builtin.vocabulary import vocabulary
+from reservo_site.concierge.capability import registry
+
+ANY_DAY = date(2024, 1, 1)
+LEAST_USES = 3  # Of a word, for it to count as a capability's own wording.
+MADE_UP_MESSAGES = 6000
+REAL_WEIGHT = 4  # How much more a message that was written whole counts.
+BARRING, HARMLESS = ("condition", "addition"), ("if_free", "tag", "details")
+
+
+@dataclass(frozen=True)
+class Sample:
+    label: str
+    phrase: Phrase
+    left_over: list[bool]  # For each token.
+
+
+def example_phrase(sentence: str, language: str) -> Phrase:
+    return read_phrase(sentence, language=language, catalog=EXAMPLE_CATALOG, today=ANY_DAY)
+
+
+def sample_of(example: Example, language: str) -> Sample:
+    text = example.text.replace("{room}", EXAMPLE_ROOM)
+    marks = [found.span() for found in MARKED.finditer(text)]
+    phrase = example_phrase(text.replace("<", " ").replace(">", " "), language)
+    return Sample(example.label, phrase, [any(a <= token.start < b for a, b in marks) for token in phrase])
+
+
+def read_samples() -> tuple[list[Sample], list[list[Sample]]]:
+    """Every clause, and the messages that some of them make up."""
+    messages = [[sample_of(one, code) for one in message] for code in LANGUAGES for message in message_examples(code)]
+    alone = [sample_of(example, code) for code in LANGUAGES for example in clause_examples(code)]
+    return [*alone, *(sample for message in messages for sample in message)], messages
+
+
+def train_all(clauses: list[Sample], messages: list[list[Sample]]) -> Arrays:
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.svm import LinearSVC
+
+    changes = [sample for sample in clauses if sample.label in registry() and registry()[sample.label].proposes]
+    wording = _wording(changes + [sample for sample in clauses if sample.label in HARMLESS])
+    cuts = [*_cuts([*messages * REAL_WEIGHT, *_made_up(clauses)])]
+    words = [*_words(changes, [sample for sample in clauses if sample.label in (*BARRING, *HARMLESS)], wording)]
+    rows = [clause_features(sample.phrase.tokens) for sample in clauses]
+    yes_or_no = LogisticRegression(solver="liblinear", dual=True, random_state=0, tol=0.1, max_iter=1000)
+    return {
+        "wording": np.array(sorted(wording)),
+        **train("cuts", [row for row, _ in cuts], [is_a_cut for _, is_a_cut in cuts], yes_or_no),
+        **train("words", [row for row, _ in words], [is_left for _, is_left in words], yes_or_no),
+        **train("clauses", rows, [sample.label for sample in clauses], LinearSVC(C=0.7, random_state=0, tol=0.01)),
+    }
+
+
+def _wording(samples: list[Sample]) -> set[str]:
+    uses = Counter(t.form for s in samples for t, is_left in zip(s.phrase, s.left_over, strict=True) if not is_left)
+    return {word for word, count in uses.items() if count >= LEAST_USES}
+
+
+def _made_up(clauses: list[Sample]) -> Iterator[list[Sample]]:
+    """Clauses of one language run together, with whatever may stand between two."""
+    chance = random.Random(0)
+    for language in LANGUAGES:
+        own = [s for s in clauses if s.phrase.language == language and s.label not in ("details", "tag")]
+        weights = [1 if sample.label == "offtopic" else 3 if sample.label.startswith("policy") else 5 for sample in own]
+        links = [example_phrase(words, language) for words in listed(vocabulary(language).data["connectors"])]
+        picks = iter(chance.choices(own, weights, k=2 * MADE_UP_MESSAGES))
+        for first, second in zip(picks, picks, strict=True):
+            words = first.phrase[:-1] if first.phrase.tokens[-1].is_a_mark else first.phrase
+            ended = words.of([*words, *split_words(chance.choice(["", "", "", ",", ",", ".", "?"]))])
+            opened = chance.choice(links) + second.phrase if chance.random() < 0.4 else second.phrase
+            yield [Sample(first.label, ended, []), Sample(second.label, opened, [])]
+    yield from ([sample] for sample in clauses if sample.label in ("details", "book", "move", "cancel"))
+
+
+def _cuts(messages: list[list[Sample]]) -> Iterator[tuple[Features, bool]]:
+    for message in messages:
+        tokens = [token for sample in message for token in sample.phrase]
+        starts = {*accumulate(len(sample.phrase) for sample in message)}
+        for index in range(1, len(tokens)):
+            if tokens[index].may_open_a_clause:
+                yield cut_features(tokens, index), index in starts
+
+
+def _words(changes: list[Sample], tails: list[Sample], wording: set[str]) -> Iterator[tuple[Features, bool]]:
+    """Each request alone, and again with a clause run on, for when the cut between the two is missed."""
+    chance = random.Random(0)
+    own = {language: [tail for tail in tails if tail.phrase.language == language] for language in LANGUAGES}
+    for sample in changes:
+        tokens: list[Token] = [*sample.phrase]
+        yield from zip(word_features(tokens, sample.label, wording), sample.left_over, strict=True)
+        tail = chance.choice(own[sample.phrase.language])
+        rows = word_features([*tokens, *tail.phrase], sample.label, wording)[len(tokens) :]
+        yield from ((row, tail.label in BARRING) for row in rows)

@@ -1,0 +1,127 @@
+"""Finds the policy that answers a question. Nothing is trained for it, so staff's changes apply at once.
+
+Three things speak for a policy: it is about the shipped topic that the question is on, it has the question's rarer
+words, and the encoder finds one of its sentences alike. An example question that staff gave always wins.
+"""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from rapidfuzz import fuzz
+
+from reservo_site.bookings.models import Policy
+from reservo_site.common import formats
+from reservo_site.concierge.builtin.examples import LANGUAGES
+from reservo_site.concierge.builtin.language import detect_language
+from reservo_site.concierge.builtin.learning.linear import Vectors
+from reservo_site.concierge.builtin.learning.shipped import Shipped, encoder_text
+from reservo_site.concierge.builtin.learning.training import example_phrase
+from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.segmenting import ANSWER, SURE
+from reservo_site.concierge.builtin.vocabulary import stem_counts, stems_in, words_in
+
+# Of the topic, the words and the encoder, and a constant: a logistic regression on questions in invented spaces.
+WEIGHTS = np.array([5.0, 3.0, 8.0, -5.5])
+WEIGHTS_WITHOUT_ENCODER = np.array([5.0, 4.0, 0.0, -2.2])
+LIKE_AN_EXAMPLE = 92  # Percent.
+MOST_SENTENCES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    topics: Counter[str]
+    stems: dict[str, float]  # How much each speaks for the policy.
+    vectors: Vectors | None
+
+
+@lru_cache(maxsize=512)
+def _profile(headings: tuple[str, ...], texts: tuple[str, ...], learnt: Shipped) -> Profile:
+    sentences = [one for text in texts for one in re.split(r"[.;\n]", re.sub(r"\{\w+\}", "", text))[:MOST_SENTENCES]]
+    weights = {text: 1.0 for text in sentences if words_in(text)} | {text: 2.0 for text in headings if words_in(text)}
+    phrases = {text: example_phrase(text, detect_language(text) or LANGUAGES[0]) for text in weights}
+    topics: Counter[str] = Counter()
+    for text, phrase in phrases.items():
+        for topic, chance in _topics_of(phrase, learnt).items():
+            topics[topic] += weights[text] * chance * (chance > ANSWER)  # type: ignore[assignment]
+    stems = {stem: weight / 2 for text, weight in weights.items() for stem in stems_in(text)}
+    encode = learnt.encoder.encode_one if learnt.encoder and phrases else None
+    return Profile(topics, stems, np.array([encode(encoder_text(p)) for p in phrases.values()]) if encode else None)
+
+
+def _topics_of(phrase: Phrase, learnt: Shipped) -> dict[str, float]:
+    """Given that it is about the rules or about nothing of ours."""
+    found = learnt.labels_of(phrase, use_encoder=True)
+    topics = {label: chance for label, chance in found.items() if label.startswith("policy:")}
+    total = sum(topics.values()) + found["offtopic"]
+    return {label: chance / total for label, chance in topics.items()}
+
+
+@dataclass(frozen=True)
+class Library:
+    """The space's policies, as they stand for one message."""
+
+    learnt: Shipped
+
+    @cached_property
+    def _policies(self) -> list[Policy]:
+        return list(Policy.objects.all())
+
+    @cached_property
+    def profiles(self) -> dict[Policy, Profile]:
+        def in_each_language(policy: Policy, field: str) -> tuple[str, ...]:
+            return tuple(getattr(policy, f"{field}_{language}", "") for language in LANGUAGES)
+
+        return {
+            policy: _profile(
+                (*in_each_language(policy, "title"), *policy.example_list),
+                in_each_language(policy, "text"),
+                self.learnt,
+            )
+            for policy in self._policies
+        }
+
+    def prepare(self) -> None:
+        """So that no member waits while the policies are first read."""
+        self.profiles  # noqa: B018
+
+    def taught(self, question: str) -> Policy | None:
+        asked = " ".join(words_in(question))
+        likeness = {
+            policy: max((fuzz.ratio(asked, " ".join(words_in(one))) for one in policy.example_list), default=0)
+            for policy in self._policies
+        }
+        best = max(likeness, key=likeness.__getitem__, default=None)
+        return best if best and asked and likeness[best] >= LIKE_AN_EXAMPLE else None
+
+    def find(self, question: str) -> Policy | None:
+        phrase = example_phrase(question[:400], detect_language(question) or formats.language())
+        policy, chance = self.best_for(phrase)
+        return policy if chance >= ANSWER else None
+
+    def surely_covers(self, phrase: Phrase) -> bool:
+        return self.best_for(phrase)[1] >= SURE
+
+    def best_for(self, phrase: Phrase) -> tuple[Policy | None, float]:
+        if taught := self.taught(phrase.typed):
+            return taught, 1
+        weights = WEIGHTS if self.learnt.encoder else WEIGHTS_WITHOUT_ENCODER
+        scores = {policy: float(row @ weights) for policy, row in self.evidence(phrase).items()}
+        best = max(scores, key=scores.__getitem__, default=None)
+        return best, 1 / (1 + math.exp(-scores[best])) if best else 0
+
+    def evidence(self, phrase: Phrase) -> dict[Policy, Vectors]:
+        topics, encoder = _topics_of(phrase, self.learnt), self.learnt.encoder
+        vector = encoder.encode_one(encoder_text(phrase)) if encoder else None
+        rarity = {stem: 1 / math.log(math.e + stem_counts()[stem]) ** 2 for stem in stems_in(phrase.typed)}
+        strongest = {topic: max((one.topics[topic] for one in self.profiles.values()), default=0) for topic in topics}
+        evidence = {}
+        for policy, profile in self.profiles.items():
+            topic = sum(chance * profile.topics[label] / max(strongest[label], 1) for label, chance in topics.items())
+            words = sum(weight * profile.stems.get(stem, 0) for stem, weight in rarity.items()) ** 0.5
+            alike = 0 if vector is None or profile.vectors is None else (profile.vectors @ vector).max()
+            evidence[policy] = np.array([topic, min(words, 1), alike, 1], np.float32)
+        return evidence

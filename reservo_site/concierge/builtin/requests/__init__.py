@@ -1,1 +1,0 @@
-"""Stage five: from what a message asks, and what was said before, to complete typed requests."""

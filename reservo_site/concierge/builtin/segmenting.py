@@ -1,0 +1,74 @@
+"""Cuts a message into clauses and labels each. Of the likely cuts, it takes those whose clauses read most clearly."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+from reservo_site.concierge.builtin.learning.features import cut_features
+from reservo_site.concierge.builtin.learning.shipped import Shipped
+from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
+
+# The engine's two thresholds: how likely a reading must be for it to be answered, and to be taken as it stands.
+ANSWER, SURE = 0.4, 0.9
+UNLIKELY_CUT = 0.02
+CLARITY = 2.0  # How much the clauses' labels count, beside the cuts.
+# These bound the work, so that the longest message allowed is still answered within a second.
+MOST_CUTS, MOST_SKIPPED, MOST_ENCODED = 80, 4, 8
+
+
+@dataclass(frozen=True)
+class Clause:
+    phrase: Phrase
+    chances: dict[str, float]  # By label, likeliest first.
+    topic: str = ""  # Of a question about the rules.
+
+    @property
+    def label(self) -> str:
+        return next(iter(self.chances))
+
+    @property
+    def confidence(self) -> float:
+        return self.chances[self.label]
+
+    def chance_of(self, *labels: str) -> float:
+        return sum(self.chances.get(label, 0) for label in labels)
+
+    def taken_as(self, label: str) -> "Clause":
+        return Clause(self.phrase, {label: self.chance_of(label)} | self.chances, self.topic)
+
+
+def label_clause(phrase: Phrase, learnt: Shipped, *, use_encoder: bool = False) -> Clause:
+    has_values = phrase.entities or phrase.tagged("number", "ordinal", "decimal", *PART_TAGS)
+    if has_values and not phrase.own_words and not phrase.says("if"):
+        return Clause(phrase, {"details": 1})
+    found = learnt.labels_of(phrase, use_encoder=use_encoder)
+    topics = {label.partition(":")[2]: found.pop(label) for label in [*found] if label.startswith("policy:")}
+    topic = max(topics, key=topics.__getitem__)
+    # Many topics that each seem a little likely do not add up to a question about the rules.
+    found["policy"] = (sum(topics.values()) + topics[topic]) / 2
+    return Clause(phrase, dict(sorted(found.items(), key=lambda pair: -pair[1])), topic)
+
+
+def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
+    odds = {
+        index: float(learnt.cuts.scores(cut_features(message.tokens, index))[0])
+        for index in range(1, len(message))
+        if message.tokens[index].may_open_a_clause
+    }
+    likely = sorted((index for index in odds if odds[index] > math.log(UNLIKELY_CUT)), key=lambda index: -odds[index])
+    places = [0, *sorted(likely[:MOST_CUTS]), len(message)]
+
+    @cache
+    def best_up_to(end: int) -> tuple[float, list[Clause]]:
+        options = []
+        for start in range(max(0, end - 1 - MOST_SKIPPED), end):
+            score, before = best_up_to(start)
+            clause = label_clause(message[places[start] : places[end]], learnt)
+            options.append(
+                (score + odds.get(places[start], 0) + CLARITY * math.log(clause.confidence), [*before, clause])
+            )
+        return max(options, key=lambda option: option[0], default=(0, []))
+
+    clauses = best_up_to(len(places) - 1)[1]
+    unsure = [clause for clause in clauses if clause.confidence < SURE and clause.phrase.own_words][:MOST_ENCODED]
+    return [label_clause(c.phrase, learnt, use_encoder=True) if c in unsure else c for c in clauses]

@@ -1,0 +1,70 @@
+"""What understanding a message ends in. There are no others, whatever the kind of request."""
+
+from dataclasses import dataclass, field
+
+from reservo_site.bookings.selection import Selection
+from reservo_site.concierge.dialogue.slots import Slots
+
+
+@dataclass(frozen=True)
+class Aside:
+    """What the talk around a request mentions. It counts only where the request itself is silent."""
+
+    slots: Slots = field(default_factory=Slots)
+    bookings: tuple[Selection, ...] = ()
+    kept: tuple[Selection, ...] = ()  # "Leave the Focus one."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    action: str  # A capability's name.
+    words: str  # The member's own, which become the specialist's task.
+    variants: tuple[Slots, ...] = (Slots(),)  # One for each room, day or time asked about.
+    selection: Selection | None = None
+    aside: Aside = Aside()
+    wants_the_cheapest: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Start(Request):
+    """A new request. It takes what it leaves unsaid from the one before, as far as that makes sense."""
+
+    follows_on: bool = False  # "And Studio?", "the same on Friday".
+    any_of_the_rooms: bool = False  # "A room", "all the rooms": not the one just spoken of.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Set(Request):
+    """Sets or corrects slots of the request in focus."""
+
+    only: bool = False  # Of several that are pending, the others go.
+    as_well: bool = False  # What is pending stays.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choose(Request):
+    """Picks one of the state's options, from 0, and may set slots of it."""
+
+    option: int
+    only: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class AskFee(Request):
+    """A question of policy on what missing or cancelling would cost, which has a figure if it is about something."""
+
+    is_personal: bool = False
+
+
+@dataclass(frozen=True)
+class Clarify:
+    actions: tuple[str, str]
+
+
+@dataclass(frozen=True)
+class CannotHandle:
+    words: str
+    nearest: str | None = None  # The capability that would have been started, but for these words.
+
+
+Command = Start | Set | Choose | AskFee | Clarify | CannotHandle

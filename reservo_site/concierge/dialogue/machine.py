@@ -1,0 +1,193 @@
+"""Applies a message's commands to the state. It tells capabilities apart only by what they declare."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from reservo_site.bookings.models import Booking
+from reservo_site.bookings.selection import Chosen, Selection
+from reservo_site.concierge.capability import registry
+from reservo_site.concierge.details import MOST_BOOKINGS, Details
+from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Clarify, Command, Request, Set, Start
+from reservo_site.concierge.dialogue.filling import DAY_MINUTES, Draft, Filler
+from reservo_site.concierge.dialogue.routing import Agenda
+from reservo_site.concierge.dialogue.slots import Day, Slots
+from reservo_site.concierge.dialogue.state import State, common_to
+from reservo_site.concierge.situation import Situation
+
+NO_BOOKING = 0  # An id that the tools answer with "no such booking".
+MOST_DRAFTS = 12
+TIMING = ("date", "start", "end", "minutes")
+A_STAY = ("room", "people", "equipment", *TIMING)
+
+
+def apply_commands(commands: Sequence[Command], state: State, situation: Situation) -> Agenda:
+    machine = Machine(state, situation)
+    for command in sorted(commands, key=lambda command: isinstance(command, AskFee)):  # A fee needs its price first.
+        machine.apply(command)
+    return machine.agenda
+
+
+class Machine:
+    def __init__(self, state: State, situation: Situation) -> None:
+        self.agenda = Agenda()
+        self._state, self._situation, self._filler = state, situation, Filler(situation.now)
+        self._earlier: list[Details] = []  # The last request of this same message.
+
+    @property
+    def _focus(self) -> list[Details]:
+        return self._earlier or self._state.focus
+
+    def apply(self, command: Command) -> None:
+        match command:
+            case Start():
+                self._request(command, self._left_unsaid(command))
+            case Set():
+                self._request(command, self._amended(command))
+            case Choose():
+                chosen = self._state.options[command.option]
+                same_kind = chosen.action == command.action
+                self._request(command, [chosen.but(replaces_all=command.only) if same_kind else chosen.only(*A_STAY)])
+            case AskFee():
+                self._fee(command)
+            case Clarify():
+                self.agenda.ask(Draft(Details(), readings=[Details(action=action) for action in command.actions]))
+            case CannotHandle():
+                self.agenda.unanswered.append(command)
+
+    def _request(self, request: Request, bases: list[Details]) -> None:
+        capability = registry()[request.action]
+        bases = [base.but(action=request.action) for base in bases]
+        variants = [_with_the_aside(request.variants[0], request, bases[0]), *request.variants[1:]]
+        chosen = self._bookings_for(request, bases[0]) if "booking_ids" in capability.slots else None
+        if chosen:
+            ids = [booking.pk for booking in chosen.bookings][:MOST_BOOKINGS]
+            lacking = [NO_BOOKING] if chosen.lacks_one and len(ids) < MOST_BOOKINGS else []
+            bases = [bases[0].but(booking_ids=ids + lacking)]
+            variants = [_against(said, chosen.bookings) for said in variants]
+        drafts = []
+        for base in bases:
+            for said in variants:  # Each takes what it leaves out from the one before.
+                drafts.append(self._filler.fill(base, said))
+                base = drafts[-1].details
+        for draft in drafts:
+            if chosen and chosen.is_ambiguous and capability.proposes:
+                draft.unclear = ["booking"]
+            elif not chosen:
+                draft.details = self._filler.with_default_day(draft.details)
+            draft.unclear = [slot for slot in draft.unclear if capability.proposes or slot in capability.needs]
+        drafts = list({draft.details.model_dump_json(): draft for draft in drafts}.values())[:MOST_DRAFTS]
+        for draft in [draft for draft in drafts if draft.unclear][:1]:
+            self.agenda.ask(draft)
+        if clear := [draft for draft in drafts if not draft.unclear]:
+            self.agenda.add(request, clear)
+            if capability.slots & {*A_STAY, "booking_ids"}:
+                self._earlier = [draft.details for draft in clear]
+
+    def _amended(self, command: Set) -> list[Details]:
+        """The requests in focus that the command carries on, whole."""
+        focus, said, capability = self._focus, command.variants[0], registry()[command.action]
+        if "booking_ids" in capability.slots:
+            replaces_all = self._state.stage == "proposed" and not command.as_well
+            return [common_to(focus).but(booking_ids=self._state.booking_ids, replaces_all=replaces_all)]
+        if capability.proposes:
+            alike = [details for details in focus if details.action == command.action] or focus
+            named = [one for one in alike if one.room == said.room or (said.day and one.date == said.day.date)]
+            return [details.but(replaces_all=command.only) for details in named[:1] or alike]
+        return [common_to(focus)] if said.room or said.has_a_need or "date" not in capability.slots else focus
+
+    def _left_unsaid(self, command: Start) -> list[Details]:
+        """What a new request takes from the last: "book it", "and how much is that for two hours?"."""
+        focus, shared, said = self._focus, common_to(self._focus), command.variants[0]
+        capability = registry()[command.action]
+        is_about_bookings = any(details.booking_ids for details in focus)
+        if not focus or "booking_ids" in capability.slots or (is_about_bookings and not command.follows_on):
+            return [Details()]
+        if "date" not in capability.slots:
+            return [shared.only("room") if command.follows_on and not command.any_of_the_rooms else Details()]
+        if said.room:
+            matching = [details for details in focus if details.room == said.room]
+            if matching or command.follows_on:
+                return [(matching[0] if len(matching) == 1 else shared).only(*A_STAY)]
+            return [shared.only("date") if self._earlier or shared.action == "availability" else Details()]
+        if command.wants_the_cheapest and capability.proposes and len(focus) > 1 and not self._earlier:
+            return [self._state.cheapest().only(*A_STAY)]
+        has_its_own_need = said.has_a_need and shared.action != "rooms" and not capability.proposes
+        if has_its_own_need or (command.any_of_the_rooms and not command.wants_the_cheapest):
+            return [shared.only("date") if shared.action == command.action == "book" else shared.only(*TIMING)]
+        return [shared.only(*A_STAY)] if capability.proposes else [one.only(*A_STAY, "tier") for one in focus]
+
+    def _bookings_for(self, request: Request, base: Details) -> Chosen:
+        """Among those just spoken of, if the request names none by itself."""
+        everything, selection = self._situation.bookings, request.selection
+        in_focus = [booking for booking in everything if booking.pk in (base.booking_ids or self._state.booking_ids)]
+        if selection is None:
+            is_asked = "booking" in self._state.missing and not isinstance(request, Choose)
+            return Chosen(in_focus if base.booking_ids else [], is_ambiguous=is_asked, lacks_one=False)
+        names_any = any(description.names_any for description in selection.wanted)
+        if names_any or selection.several:  # Otherwise "don't cancel Thursday's, move it" says which, and spares none.
+            kept = {booking for keep in request.aside.kept for booking in keep.among(everything).bookings}
+            everything, in_focus = ([b for b in some if b not in kept] for some in (everything, in_focus))
+        if names_any:
+            is_a_stretch = all(description.first and not description.room for description in selection.wanted)
+            narrows = isinstance(request, Set) and (
+                "booking" in self._state.missing or request.only or not request.as_well
+            )
+            if (narrows or (is_a_stretch and len(in_focus) > 1)) and (chosen := selection.among(in_focus)).bookings:
+                return chosen
+            return selection.among(everything)
+        is_a_set = selection.several or selection.series or selection.unwanted or selection.wanted[0].places
+        if is_a_set and len(in_focus) == 1:
+            in_focus = []
+        hints = (hint.among(everything).bookings for hint in (*request.aside.bookings, *(request.aside.kept if "start" in registry()[request.action].slots else ())))
+        pool = next(filter(None, hints), []) if not (selection.series or isinstance(request, Set)) else []
+        just_made = not pool and in_focus and self._state.stage == "done"  # "Cancel it", said of a series.
+        return replace(selection, several=selection.several or bool(just_made)).among(pool or in_focus or everything)
+
+    def _fee(self, command: AskFee) -> None:
+        """It goes to whoever can price the thing, who then hands off. With nothing to price, it is a plain question."""
+        if self.agenda.attach_question(command.words):
+            return
+        subject = None if self.agenda.has_a_price else self._fee_subject(command)
+        self.agenda.add_policy_question(command.words, subject)
+
+    def _fee_subject(self, command: AskFee) -> Details | None:
+        selection, focus, said = command.selection or Selection(), common_to(self._focus), command.variants[0]
+        names_one = selection.wanted[0].names_any
+        if not names_one and focus.room and focus.action in ("quote", "book") and not self._state.booking_ids:
+            return focus.only("room", "tier", *TIMING).but(action="quote")
+        if names_one or command.is_personal or self._state.booking_ids or command.aside.bookings:
+            bookings = self._bookings_for(replace(command, selection=selection), Details()).bookings
+            if len(bookings) == 1:
+                return Details(action="booking", booking_ids=[bookings[0].pk])
+        draft = self._filler.fill(Details(action="quote"), said)
+        return draft.details if said.room and draft.details.minutes else None
+
+
+def _with_the_aside(said: Slots, request: Request, base: Details) -> Slots:
+    """In "I have an interview tomorrow. Book Focus at ten", the day is in the chatter."""
+    capability, aside = registry()[request.action], request.aside.slots
+    has_a_room = bool(base.room or said.room or said.has_a_need)
+    if "booking_ids" in capability.slots:  # What the talk mentions picks the booking, and is not where it goes.
+        return replace(said, people=said.people or (None if said.room else aside.people))
+    if capability.proposes or not has_a_room:
+        said = replace(said, people=said.people or aside.people)
+    if not has_a_room:
+        said = replace(said, equipment=aside.equipment, room=None if said.people or said.any_room else aside.room)
+    if "date" in capability.needs and not (base.date or said.day or said.period or said.repeat or said.now):
+        said = replace(said, day=aside.day)
+    if "start" in capability.needs and not (base.start or said.start or said.end or said.now):
+        said = replace(said, start=aside.start, end=None if said.minutes else aside.end)
+    if not (base.minutes or said.minutes or said.end or said.until_closing):
+        said = replace(said, minutes=aside.minutes)
+    return said
+
+
+def _against(said: Slots, bookings: list[Booking]) -> Slots:
+    """For bookings that move, "next week" is their own weekday of it, and a series' new weekday is each week's."""
+    days = sorted({booking.stay.day for booking in bookings})
+    if said.period and len(days) == 1 and said.period[1] - said.period[0] == timedelta(days=6):
+        return replace(said, period=None, day=Day(said.period[0] + timedelta(days=days[0].weekday())))
+    if said.day and said.day.by_weekday and len(days) > 1 and len({day.weekday() for day in days}) == 1:
+        return replace(said, day=None, shift_minutes=(said.day.date.weekday() - days[0].weekday()) * DAY_MINUTES)
+    return said

@@ -1,0 +1,83 @@
+"""A request's values as the member said them. `filling` settles them into `Details`."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from reservo_site.concierge.details import Missing
+
+PartOfDay = Literal["", "am", "pm", "morning", "afternoon", "evening"]
+Joint = Literal["", "and", "or"]
+
+
+@dataclass(frozen=True)
+class Day:
+    date: dt.date
+    rival: dt.date | None = None  # Another reading that is as likely, so the member must be asked.
+    by_weekday: bool = False  # Said as a weekday alone.
+    or_today: bool = False  # Today's own weekday: today if the time is still ahead, and `date` otherwise.
+
+
+@dataclass(frozen=True)
+class Clock:
+    hour: int
+    minute: int = 0
+    half: str = ""  # "am", "pm", or "" when the member did not say.
+    early_by: int = 0  # The 15 of "a quarter to one", taken off once the hour is settled.
+    padded: bool = False  # "04:00" is the 24-hour clock, unless a "pm" follows.
+
+    @property
+    def readings(self) -> list[dt.time]:
+        said = self.half or ("am" if self.padded else "")
+        if self.hour > 12 or self.hour == 0:
+            hours = [self.hour]
+        else:
+            hours = [self.hour % 12 + 12 * (half == "pm") for half in ("am", "pm") if said in ("", half)]
+        return [dt.time(*divmod((hour * 60 + self.minute - self.early_by) % 1440, 60)) for hour in hours]
+
+    def in_part(self, part: PartOfDay) -> "Clock":
+        if self.half or not part:
+            return self
+        if self.hour == 12 and part in ("morning", "evening"):
+            return replace(self, half="pm" if part == "morning" else "am")
+        return replace(self, half="am" if part in ("am", "morning") else "pm")
+
+
+@dataclass(frozen=True)
+class Repeat:
+    weeks: int | None = None
+    first: dt.date | None = None
+    last: dt.date | None = None
+    skip: tuple[dt.date, ...] = ()
+
+
+@dataclass(frozen=True)
+class Slots:
+    room: str | None = None
+    any_room: bool = False
+    people: int | None = None
+    equipment: tuple[str, ...] = ()
+    tier: str | None = None
+
+    day: Day | None = None
+    period: tuple[dt.date, dt.date] | None = None  # Several days, which leaves the day open.
+    start: Clock | None = None
+    end: Clock | None = None
+    part: PartOfDay = ""
+    minutes: int | None = None
+    now: bool = False
+    from_opening: bool = False
+    until_closing: bool = False
+    shift_minutes: int = 0  # "An hour later."
+    extra_minutes: int = 0  # "Half an hour more."
+    repeat: Repeat | None = None
+
+    month: dt.date | None = None
+    amount_cents: int | None = None
+
+    unclear: tuple[Missing, ...] = ()  # Said, but not in a way that can be acted on.
+    joint: Joint = ""  # How it hangs on the one before: as well, or failing that.
+
+    @property
+    def has_a_need(self) -> bool:
+        return bool(self.people or self.equipment)
