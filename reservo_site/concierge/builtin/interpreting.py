@@ -13,8 +13,8 @@ from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.reading.bookings import read_selection
-from reservo_site.concierge.builtin.reading.moves import Move, part_move
 from reservo_site.concierge.builtin.reading.mentions import mentions_in
+from reservo_site.concierge.builtin.reading.moves import Move, part_move
 from reservo_site.concierge.builtin.reading.numbers import option_in, with_numbers_read
 from reservo_site.concierge.builtin.reading.stays import read_aside, read_charges, read_stays
 from reservo_site.concierge.builtin.tokens import Token
@@ -139,7 +139,7 @@ class Interpreter:
         if carries_on:
             only = phrase.says("only") and bool(phrase.tagged("room", "day"))
             return [Set(**shared, only=only, as_well=phrase.says("another"))]
-        follows_on = phrase.says("same") or phrase.opens_with("also", "correction") and state is self.state
+        follows_on = phrase.says("same") or (phrase.opens_with("also", "correction") and state is self.state)
         follows_on |= (
             ask.clauses[0].label == "details" and ask.label != "details" and ask.head.phrase is ask.clauses[0].phrase
         )
@@ -170,7 +170,11 @@ class Interpreter:
 
         is_settled = is_picked or bool(state.booking_ids and "booking" not in state.missing)
         among = [b for b in self.situation.bookings if b.pk in state.booking_ids] or self.situation.bookings
-        move = Move(phrase, new=mentions) if is_settled else part_move(phrase, mentions, among, was_asked_which=bool(state.focus))
+        move = (
+            Move(phrase, new=mentions)
+            if is_settled
+            else part_move(phrase, mentions, among, was_asked_which=bool(state.focus))
+        )
         selection, unused = read_selection(move.old_words, move.old)
         variants, more = read_stays(move.new_words, move.new, capability, base=Details(), today=self.today)
         if any(variant.joint != "or" for variant in variants[1:]):  # A booking cannot go to two places.

@@ -139,7 +139,13 @@ class Machine:
         is_a_set = selection.several or selection.series or selection.unwanted or selection.wanted[0].places
         if is_a_set and len(in_focus) == 1:
             in_focus = []
-        hints = (hint.among(everything).bookings for hint in (*request.aside.bookings, *(request.aside.kept if "start" in registry()[request.action].slots else ())))
+        hints = (
+            hint.among(everything).bookings
+            for hint in (
+                *request.aside.bookings,
+                *(request.aside.kept if "start" in registry()[request.action].slots else ()),
+            )
+        )
         pool = next(filter(None, hints), []) if not (selection.series or isinstance(request, Set)) else []
         just_made = not pool and in_focus and self._state.stage == "done"  # "Cancel it", said of a series.
         return replace(selection, several=selection.several or bool(just_made)).among(pool or in_focus or everything)

@@ -167,6 +167,6 @@ def until_closing(match: Match) -> Tags:
 def for_a_number(match: Match) -> Tags | None:
     return (
         {"for_number": match.value("number")}
-        if 24 < match.value("number") and not 1900 < match.value("number") < 2100
+        if match.value("number") > 24 and not 1900 < match.value("number") < 2100
         else None
     )

@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 from django.conf import settings
 
-
 from reservo_site.concierge.builtin.learning.linear import Vectors, softmax
 
 logger = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.catalog import EXAMPLE_CATALOG, EXAMPLE_ROOM
 from reservo_site.concierge.builtin.entities import read_phrase
 from reservo_site.concierge.builtin.examples import LANGUAGES, MARKED, Example, clause_examples, message_examples
@@ -17,7 +18,6 @@ from reservo_site.concierge.builtin.learning.features import clause_features, cu
 from reservo_site.concierge.builtin.learning.linear import Features, train
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.tokens import Token, split_words
-from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.capability import registry
 

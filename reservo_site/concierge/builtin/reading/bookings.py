@@ -40,9 +40,12 @@ def with_bounds(mentions: list[Mention], phrase: Phrase, *, joins_days: bool) ->
         is_from = any("from" in token and "of" not in token for token in lead) and phrase.says("several", "series")
         if not first or "repeats" in mention.token:
             pass
-        elif mention.lead[-3:].says("onwards") or after.where(lambda t: not t.kind).says("and_later") or ends_with_on:
-            mention = _stretch(mention, first, date.max)
-        elif (is_from or is_closed_later) and joins_days and "whole_month" not in mention.token:
+        elif (
+            mention.lead[-3:].says("onwards")
+            or after.where(lambda t: not t.kind).says("and_later")
+            or ends_with_on
+            or ((is_from or is_closed_later) and joins_days and "whole_month" not in mention.token)
+        ):
             mention = _stretch(mention, first, date.max)
         elif (lead.tagged("until") and phrase.says("several", "series")) or (
             joins_days and found and _closes(mention) and "open" in found[-1].token

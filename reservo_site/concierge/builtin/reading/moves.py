@@ -53,9 +53,7 @@ def part_move(phrase: Phrase, mentions: list[Mention], bookings: Sequence[Bookin
         )
         if (
             mention.role == "excepted"
-            or token.any("open", "repeats")
-            and not _is_marked_new(mention)
-            and not mention.lead[-1:].tagged("to")
+            or (token.any("open", "repeats") and not _is_marked_new(mention) and not mention.lead[-1:].tagged("to"))
             or (picks_by_place(token) and not _is_marked_new(mention) and "all_day" not in token)
             or (
                 is_in_their_list

@@ -18,8 +18,14 @@ from reservo_site.concierge.dialogue.state import State
 
 # The argument that a tool must have, to take each kind of mention.
 TAKEN_BY = {
-    **{"room": "room", "plan": "tier", "head_count": "people", "equipment": "equipment"},
-    **{"day": "date", "start": "start", "end": "end", "length": "minutes"},
+    "room": "room",
+    "plan": "tier",
+    "head_count": "people",
+    "equipment": "equipment",
+    "day": "date",
+    "start": "start",
+    "end": "end",
+    "length": "minutes",
 }
 HALF_A_YEAR_DAYS = 180
 TYPED_AMOUNT = re.compile(r"(\d{1,9})(?:[.,](\d\d?))?(?!\d)")
@@ -83,8 +89,14 @@ def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
     nearest = min(phrase.tagged(*PART_TAGS), key=lambda part: abs(part.start - timed.start), default=NOTHING)
     unread = {"date": value("day", "unread_day"), "start": value("start", "unread_time")}
     said = {
-        **{"room": value("room"), "tier": value("plan"), "people": value("head_count"), "minutes": value("length")},
-        **{"day": value("day"), "period": value("day", "period"), "start": start, "end": value("end") or end},
+        "room": value("room"),
+        "tier": value("plan"),
+        "people": value("head_count"),
+        "minutes": value("length"),
+        "day": value("day"),
+        "period": value("day", "period"),
+        "start": start,
+        "end": value("end") or end,
         "part": next((part for part in PART_TAGS if part in nearest), ""),
         "from_opening": "all_day" in timed,
         "until_closing": "all_day" in timed or bool(value("end", "closing")),
