@@ -9,25 +9,33 @@ from reservo_site.concierge.builtin.grouping import Ask
 from reservo_site.concierge.builtin.learning.features import word_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.segmenting import PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
-
-PROPOSE = 0.5  # How likely each word must be to be harmless.
 
 
 def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipped) -> list[Phrase]:
     """For each clause, the stretch from its first such word to its last. `unused` are values that no slot took."""
-    places = {token.start for token in unused}
-    stretches = []
+    places, stretches = {token.start for token in unused}, []
     for clause in ask.clauses:
-        tokens = clause.phrase.tokens
-        doubts = [0.0] * len(tokens)
-        if clause.label not in ("if_free", "if_taken", "retract") and clause.phrase.own_words:
-            doubts = [learnt.words.chance(row) for row in word_features(tokens, action, learnt.wording)]
-        left = [
-            index
-            for index, (token, doubt) in enumerate(zip(tokens, doubts, strict=True))
-            if token.start in places or (doubt > 1 - PROPOSE and not token.is_a_mark)
-        ]
-        if any(tokens[index].start in places or tokens[index] in clause.phrase.own_words for index in left):
-            stretches.append(clause.phrase[left[0] : left[-1] + 1])
+        phrase = clause.phrase
+        doubted = [] if clause.label in ("if_free", "if_taken", "retract") else _doubted(phrase, action, learnt)
+        if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word")):
+            doubted += _strange_objects(phrase, learnt)
+        if any(token in phrase.own_words for token in doubted) or any(token.start in places for token in phrase):
+            left = [index for index, token in enumerate(phrase) if token.start in places or token in doubted]
+            stretches.append(phrase[left[0] : left[-1] + 1])
     return stretches + ask.conditions
+
+
+def _doubted(phrase: Phrase, action: str, learnt: Shipped) -> list[Token]:
+    rows = zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
+    return [
+        t for t, row in rows if not (t.is_a_mark or "otherwise" in t.cues) and learnt.words.chance(row) > 1 - PROPOSE
+    ]
+
+
+def _strange_objects(phrase: Phrase, learnt: Shipped) -> list[Token]:
+    """Where nothing says that a room is meant, as in "cancel my subscription"."""
+    pairs = zip(phrase, phrase[1:], strict=False)
+    named = (token for before, token in pairs if before.any("the", "the_hour", "article") or "mine" in before.cues)
+    return [token for token in named if "word" in token and token.form not in learnt.wording]

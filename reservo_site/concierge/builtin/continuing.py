@@ -10,9 +10,9 @@ NEEDS = ("head_count", "equipment", "for_number")
 def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, bool]:
     """The capability, and whether this carries on the request in focus. No capability means that none fits."""
     phrase, label = ask.phrase, ask.label
-    if state.stage == "proposed" and label == "book" and not phrase.entities and not phrase.says("another", "cheapest"):
-        if not phrase.tagged("ordinal", "last", "number"):
-            return "", False  # A yes, in words that are not known as one.
+    adds_something = phrase.entities or phrase.says("another", "cheapest") or phrase.tagged("ordinal", "last", "number")
+    if state.stage == "proposed" and label == "book" and not adds_something:
+        return "", False  # A yes, in words that are not known as one.
     if state.is_open and proposes(state.action) and _adds_to_open_request(ask, state):
         return state.action, True
     if label == "details":

@@ -66,7 +66,7 @@ def group_clauses(clauses: list[Clause]) -> Reading:
         label, following = clause.label, clauses[index + 1] if clauses[index + 1 :] else None
         last = next((ask for ask in reversed(reading.asks) if takes_values(ask.label)), None)
         if label in SMALL_TALK:
-            reading.small_talk = max(reading.small_talk, label, key=["", *SMALL_TALK].index)
+            reading.small_talk = max(reading.small_talk, label, key=["", "kept", *SMALL_TALK].index)
         elif label == "keep":
             reading.kept.append(clause.phrase)
             reading.small_talk = reading.small_talk or "kept"

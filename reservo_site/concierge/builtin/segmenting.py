@@ -8,8 +8,10 @@ from reservo_site.concierge.builtin.learning.features import cut_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
 
-# The engine's two thresholds: how likely a reading must be for it to be answered, and to be taken as it stands.
-ANSWER, SURE = 0.4, 0.9
+# The engine's two thresholds: how likely a reading must be to be answered, and each of its words to be harmless
+# for it to be proposed.
+ANSWER, PROPOSE = 0.4, 0.6
+SURE = 0.9  # Above this, no second opinion is asked for.
 UNLIKELY_CUT = 0.02
 CLARITY = 2.0  # How much the clauses' labels count, beside the cuts.
 # These bound the work, so that the longest message allowed is still answered within a second.
@@ -38,8 +40,8 @@ class Clause:
 
 
 def label_clause(phrase: Phrase, learnt: Shipped, *, use_encoder: bool = False) -> Clause:
-    has_values = phrase.entities or phrase.tagged("number", "ordinal", "decimal", *PART_TAGS)
-    if has_values and not phrase.own_words and not phrase.says("if"):
+    values = phrase.where(lambda token: "filler" not in token.cues).tagged("number", "ordinal", "decimal", *PART_TAGS)
+    if (phrase.entities or values) and not phrase.own_words and not phrase.says("if"):
         return Clause(phrase, {"details": 1})
     found = learnt.labels_of(phrase, use_encoder=use_encoder)
     topics = {label.partition(":")[2]: found.pop(label) for label in [*found] if label.startswith("policy:")}

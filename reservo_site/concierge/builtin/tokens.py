@@ -23,7 +23,8 @@ PIECES = re.compile(
       | (?P<word2>2(?:day|moro|morrow))
       | (?P<ordinal>\d\d?(?:st|nd|rd|th|ro|ero|do|er|ra|da|o|°)(?![a-z]))
       | (?P<number>\d+)
-      | (?P<meridiem>(?<![a-z])[ap]\ ?\.\ ?m(?![a-z])(?:\ ?\.)? | (?<=\d)[ap](?![a-z\d])(?!\ (?:las?\ )?\d))
+      | (?P<meridiem>(?<![a-z])(?:[ap]\ ?\.\ ?|(?<=\d\ )[ap]\ )m(?![a-z])(?:\ ?\.)?
+                   | (?<=\d)[ap](?![a-z\d])(?!\ (?:las?\ )?\d))
       | (?P<word>o["\ ]clock | [a-z]+(?:['’´`][a-z]+)*)
       | (?P<stop>[.!?¿¡;\n]+)
       | (?P<mark>[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff"'“”‘’«»*_])""",
@@ -56,6 +57,8 @@ class Token:
         """As the classifiers see it."""
         if self.kind or "digits" in self.tags:
             return f"<{self.kind or 'number'}>"
+        if "symbol" in self.tags and not self.text.isascii():
+            return "<emoji>"
         return "¿" if "opens_question" in self.tags else self.text
 
     @property

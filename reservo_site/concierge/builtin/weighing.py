@@ -7,7 +7,7 @@ a rule that it never saw for something outside its job.
 from reservo_site.concierge.builtin.grouping import OUTSIDE, PARTS, SMALL_TALK, takes_values
 from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
 from reservo_site.concierge.builtin.policies import Library
-from reservo_site.concierge.builtin.segmenting import ANSWER, SURE, Clause
+from reservo_site.concierge.builtin.segmenting import ANSWER, PROPOSE, SURE, Clause
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.state import State
 
@@ -21,19 +21,17 @@ def weigh(clauses: list[Clause], state: State, library: Library) -> list[Clause]
         others = [other for other in clauses if other is not clause and other.label in (*registry(), "details")]
         is_outdone = any(other.confidence > min(clause.confidence, ANSWER) for other in others)
         label = _label_for(clause, state, is_outdone=is_outdone)
-        may_be_a_rule = label in (*OUTSIDE, "help") or (label in ("chatter", "tag", "keep") and clause.phrase.is_asked)
-        is_unsure = (
-            takes_values(label) and clause.confidence < SURE and not clause.phrase.tagged("room", "day", *TIME_TAGS)
-        )
-        if (
-            (may_be_a_rule or is_unsure)
-            and clause.phrase.own_words
-            and index < MOST_LOOKED_UP
-            and library.surely_covers(clause.phrase)
-        ):
-            label = "policy" if may_be_a_rule or clause.confidence < 0.6 else label
+        if index < MOST_LOOKED_UP and _may_be_a_rule(clause, label) and library.surely_covers(clause.phrase):
+            label = "policy"
         weighed.append(clause.taken_as(label))
     return weighed
+
+
+def _may_be_a_rule(clause: Clause, label: str) -> bool:
+    phrase = clause.phrase
+    if takes_values(label):
+        return clause.confidence < PROPOSE and bool(phrase.own_words) and not phrase.tagged("room", "day", *TIME_TAGS)
+    return label in (*OUTSIDE, "help") or (label in ("chatter", "tag", "keep") and phrase.is_asked)
 
 
 def _is_about_our_rooms(phrase: Phrase) -> bool:
@@ -41,27 +39,40 @@ def _is_about_our_rooms(phrase: Phrase) -> bool:
 
 
 def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
+    """`is_outdone` says that another clause of the message is a clearer request."""
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
+    is_a_remark = label in ("chatter", "tag")
+    if (is_a_remark or label == "keep") and phrase.says("retract"):
+        return "retract"
+    if (is_a_remark or label in (*OUTSIDE, "keep")) and phrase.entities and not is_outdone:
+        corrects = state.is_open and label == "chatter" and phrase.opens_with("correction")
+        if corrects or (confidence < PROPOSE and (state.is_open or phrase.tagged("room"))):
+            return "details"
+    if label == "help" and clause.chance_of("offtopic") > 1 - SURE:
+        return "offtopic"
     if label in ("condition", "addition", *PARTS, *SMALL_TALK, "keep", "retract"):
         return label
-    if label in ("chatter", "tag") and clause.chance_of("condition", "addition") > ANSWER / 2:
+    if is_a_remark and clause.chance_of("condition", "addition") > ANSWER / 2:
         return max(("condition", "addition"), key=clause.chance_of)
-    is_a_reply = state.is_open or (state.stage == "answered" and clause.chance_of("details") > ANSWER / 4)
     if is_outdone:
-        counts = confidence > (
-            ANSWER
-            if phrase.is_asked or phrase.says(label) or (takes_values(label) and phrase.tagged("room"))
-            else (ANSWER + SURE) / 2
-        )
-        if counts and label not in ("chatter", "tag"):
-            return label
-        return (
-            "details"
-            if phrase.entities and len(phrase.own_words) <= 1 and clause.chance_of("details", "book", "move") > ANSWER
-            else "chatter"
-        )
-    if is_a_reply and label in ("chatter", "tag", *OUTSIDE) and phrase.entities and confidence < SURE:
-        return "details"
-    if label in registry() and not _is_about_our_rooms(phrase) and not state.focus and label != "policy":
-        return "offtopic" if confidence < ANSWER or clause.chance_of("offtopic") > ANSWER / 2 else label
+        return _beside_a_request(clause)
+    if label in registry() and label != "policy" and not (_is_about_our_rooms(phrase) or state.focus):
+        return "offtopic" if confidence < ANSWER or clause.chance_of("offtopic") > ANSWER / 4 else label
     return label
+
+
+def _beside_a_request(clause: Clause) -> str:
+    """Most of what is said beside a request is its reason, so it takes more to count as a second one."""
+    phrase, label = clause.phrase, clause.label
+    if label == "offtopic":
+        stands_apart = phrase.opens_with("also", "question") or phrase.at(0).any("capital", "opens_question")
+        least = ANSWER if phrase.is_asked and stands_apart else PROPOSE if phrase.opens_with("also") else SURE
+    else:
+        is_marked = phrase.is_asked or phrase.says(label, "question") or (takes_values(label) and phrase.tagged("room"))
+        least = ANSWER if is_marked else PROPOSE
+    if label not in ("chatter", "tag") and clause.confidence > least:
+        return label
+    if phrase.tagged("room") and phrase.says("if"):
+        return "if_taken"
+    has_little_else = phrase.entities and len(phrase.own_words) <= 1
+    return "details" if has_little_else and clause.chance_of("details", "book", "move") > ANSWER else "chatter"

@@ -8,9 +8,8 @@ from reservo_site.concierge.builtin.learning.linear import Features, column, pre
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 
 WORD, PAIR, GRAM = 1.0, 0.7, 0.35
-TELLING_CUES = frozenset(
-    ("book", "cancel", "move", "price", "free", "if", "negation", "mine", "question", "in_general")
-)
+VERBS = frozenset(("book", "cancel", "move"))
+TELLING_CUES = VERBS | {"price", "free", "if", "negation", "mine", "question", "in_general", "retract"}
 
 
 @lru_cache(maxsize=8192)
@@ -29,6 +28,9 @@ def clause_features(tokens: Sequence[Token]) -> Features:
     kinds = cues + sorted({word for word in words if word[0] == "<"})
     row |= {column(f"k{a} {b}"): PAIR for index, a in enumerate(kinds) for b in kinds[:index]}
     row |= {column(f"w{word}"): WORD for word in [*words, *cues]}
+    for index, token in enumerate(telling):  # "No need to move it" is not "move it, I do not need it so early".
+        if "negation" in token.cues:
+            row |= {column(f"n{cue}"): WORD for after in telling[index + 1 : index + 5] for cue in after.cues & VERBS}
     if any(token.text == "?" for token in tokens):
         row[column("?")] = GRAM
     length = math.hypot(*row.values())
@@ -60,7 +62,7 @@ def word_features(tokens: Sequence[Token], label: str, wording: Container[str]) 
     forms = ["^", "^", *(token.form for token in tokens), "$", "$"]
     shapes = ["^", "^", *(_shape(token, wording) for token in tokens), "$", "$"]
     named = {token.kind for token in tokens} | {cue for token in tokens for cue in token.cues & {"booking_word"}}
-    about = f"{label} {'room' in named} {'booking_word' in named}"
+    about = f"{label} {sorted(named & {'room', 'day', 'booking_word'})}"
     rows = []
     for index, token in enumerate(tokens):
         _, w, x, y, _ = forms[index : index + 5]
@@ -73,6 +75,8 @@ def word_features(tokens: Sequence[Token], label: str, wording: Container[str]) 
             *(f"cue {cue}" for other in tokens[max(0, index - 5) : index + 1] for cue in other.cues),
             *(f"verb {cue} {c}" for other in tokens[:index] for cue in other.cues & TELLING_CUES),
             f"capital {'capital' in token and index > 0}",
+            f"object {label} {c} {not any(other.kind for other in tokens[:index])}",
+            f"ending {c} {x[-2:]}",
         ]
         rows.append(present(features))
     return rows

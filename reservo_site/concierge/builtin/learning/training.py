@@ -81,12 +81,13 @@ def _made_up(clauses: list[Sample]) -> Iterator[list[Sample]]:
     chance = random.Random(0)
     for language in LANGUAGES:
         own = [s for s in clauses if s.phrase.language == language and s.label not in ("details", "tag")]
-        weights = [1 if sample.label == "offtopic" else 3 if sample.label.startswith("policy") else 5 for sample in own]
+        sizes = Counter(sample.label.partition(":")[0] for sample in own)
+        weights = [sizes[sample.label.partition(":")[0]] ** -0.5 for sample in own]  # So that rare kinds turn up too.
         links = [example_phrase(words, language) for words in listed(vocabulary(language).data["connectors"])]
         picks = iter(chance.choices(own, weights, k=2 * MADE_UP_MESSAGES))
         for first, second in zip(picks, picks, strict=True):
             words = first.phrase[:-1] if first.phrase.tokens[-1].is_a_mark else first.phrase
-            ended = words.of([*words, *split_words(chance.choice(["", "", "", ",", ",", ".", "?"]))])
+            ended = words.of([*words, *split_words(chance.choice(["", "", "", "", ",", ",", ".", "?", "🙂"]))])
             opened = chance.choice(links) + second.phrase if chance.random() < 0.4 else second.phrase
             yield [Sample(first.label, ended, []), Sample(second.label, opened, [])]
     yield from ([sample] for sample in clauses if sample.label in ("details", "book", "move", "cancel"))

@@ -28,7 +28,7 @@ def described(token: Token, base: Description = ANY) -> Description:
 
 
 def with_bounds(mentions: list[Mention], phrase: Phrase, *, joins_days: bool) -> list[Mention]:
-    """ "From the 11th on" and "until Friday" become stretches of days. With `joins_days`, so does "Monday to Friday"."""
+    """Makes stretches of days of "from the 11th on" and "until Friday", and of "Monday to Friday" if `joins_days`."""
     found = []
     for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
         day, lead, after = mention.token.tags.get("day"), mention.bare_lead[-1:], mention.rest

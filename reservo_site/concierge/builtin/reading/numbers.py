@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import Tags
 from reservo_site.concierge.details import Details
@@ -18,6 +18,8 @@ def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
     for index, token in enumerate(tokens):
         if action == "quote" and state.focus and "towards" in token and "start" in token and token.text.count(" ") == 1:
             tokens[index] = replace(token, tags=_as_length(token["start"].hour))  # "Cut it to four."
+        elif action != "move" and "both" in token.cues and "at" not in token and phrase[index + 1 :].tagged(*TIME_TAGS):
+            tokens[index] = replace(token, tags={})  # "Las dos de 4 a 6" is "both".
         elif number := _bare_number(phrase, index):
             as_an_answer = _stands_alone(phrase, index) and _as_an_answer(number, token, phrase, state)
             tokens[index] = replace(

@@ -116,6 +116,7 @@ def read_aside(remarks: list[Phrase], today: date) -> Slots:
                 "day": "day" in token and token["day"].date >= today,
                 "length": mention.lead.says("lasting") or mention.rest.says("lasting"),
                 "start": "range" in token,
+                "head_count": not (token.text[-1].isdigit() and mention.rest[:1].own_words),  # "We're 3 weeks late."
             }
             if could_be.get(mention.slot, True) and mention.role == "wanted":
                 said.setdefault(mention.slot, []).append(token)
