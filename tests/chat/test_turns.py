@@ -31,9 +31,11 @@ def eventually(read, wanted):
 def test_the_page_works_with_plain_posts_and_keeps_a_refused_text(pro):
     client = client_for(pro)
     for _ in range(2):  # A double click.
-        page = client.post("/chat/send/", {"text": "Book Focus tomorrow 10 to 11 <b>now</b>", "key": "k"}, follow=True)
+        page = client.post(
+            "/chat/send/", {"text": "Book Focus tomorrow 10 to 11. <b>Thanks</b>", "key": "k"}, follow=True
+        )
     turn = Turn.objects.get()
-    assert "&lt;b&gt;now&lt;/b&gt;" in page.text
+    assert "&lt;b&gt;Thanks&lt;/b&gt;" in page.text
     assert "<b>" not in page.text
     assert "default-src 'self'" in page["Content-Security-Policy"]
     for _ in range(2):

@@ -4,6 +4,7 @@ What is left over may change the meaning, so it bars the proposal.
 """
 
 from collections.abc import Collection
+from itertools import pairwise
 
 from reservo_site.concierge.builtin.grouping import Ask
 from reservo_site.concierge.builtin.learning.features import word_features
@@ -11,6 +12,8 @@ from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.segmenting import PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
+
+ACTED_ON = {"otherwise", "except", "cheapest", "any_room"}  # Cues that the readers honour.
 
 
 def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipped) -> list[Phrase]:
@@ -29,13 +32,11 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
 
 def _doubted(phrase: Phrase, action: str, learnt: Shipped) -> list[Token]:
     rows = zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
-    return [
-        t for t, row in rows if not (t.is_a_mark or "otherwise" in t.cues) and learnt.words.chance(row) > 1 - PROPOSE
-    ]
+    return [t for t, row in rows if not (t.is_a_mark or t.cues & ACTED_ON) and learnt.words.chance(row) > 1 - PROPOSE]
 
 
 def _strange_objects(phrase: Phrase, learnt: Shipped) -> list[Token]:
     """Where nothing says that a room is meant, as in "cancel my subscription"."""
-    pairs = zip(phrase, phrase[1:], strict=False)
+    pairs = pairwise(phrase)
     named = (token for before, token in pairs if before.any("the", "the_hour", "article") or "mine" in before.cues)
     return [token for token in named if "word" in token and token.form not in learnt.wording]

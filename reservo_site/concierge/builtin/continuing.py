@@ -46,7 +46,9 @@ def _adds_to_open_request(ask: Ask, state: State) -> bool:
     if label == "cancel" or is_another:
         return label == state.action == "cancel"
     if not proposes(label):  # "What about Studio?" is no question of its own, unless it asks a price or what is free.
-        asks_for_itself = phrase.says("price", "free", "mine") or (label == "rooms" and phrase.is_asked)
+        asks_for_itself = phrase.says("price", "free", "mine") or (
+            label == "rooms" and phrase.is_asked and not phrase.says("correction")
+        )
         return bool(phrase.entities) and not asks_for_itself
     if state.action == "cancel":
         return label == "book" and state.stage == "asked" and not phrase.says("book")

@@ -8,6 +8,7 @@ from reservo_site.concierge.capability import registry
 
 SMALL_TALK = ("greeting", "thanks", "help")
 OUTSIDE = ("offtopic", "unsupported", "addition")
+FEE_TOPICS = ("cancellation", "no_show")
 PARTS = ("details", "if_free", "if_taken")  # Of a request, and nothing by themselves.
 
 
@@ -39,12 +40,10 @@ class Ask:
                 phrases[index - comes_after] = phrases[index - comes_after].opening_with("otherwise")
             elif clause.label == "retract":
                 phrases[index] = clause.phrase.opening_with("correction")
-            if index and (
-                clause.label == "if_taken" or (clause.label == "if_free" and _has_a_time(joined(phrases[:index])))
-            ):
-                # "If 2 is gone" only repeats what was asked for.
-                is_idle = comes_after or any(p.entities for p in phrases[index + 1 :]) or clause.label == "if_free"
-                phrases[index] = phrases[index].where(lambda token: not token.is_a_value) if is_idle else phrases[index]
+            if index and clause.label == "if_taken":  # "If 2 is gone" only repeats what was asked for.
+                phrases[index] = _less_what_is_repeated(phrases[index], joined(phrases[:index]))
+            elif index and clause.label == "if_free" and _has_a_time(joined(phrases[:index])):
+                phrases[index] = phrases[index].where(lambda token: not token.is_a_value)
         return joined(phrases)
 
     @property
@@ -82,11 +81,7 @@ def group_clauses(clauses: list[Clause]) -> Reading:
         elif last and (head := _head_of_both(last, clause, is_next=last is reading.asks[-1])):
             last.head = head
             last.clauses.append(clause)
-        elif (
-            label == "policy"
-            and reading.asks
-            and (reading.asks[-1].label, reading.asks[-1].head.topic) == (label, clause.topic)
-        ):
+        elif reading.asks and _is_the_same_question(reading.asks[-1], clause):
             reading.asks[-1].clauses.append(clause)
         else:
             is_a_request = label == "details" and last is not None  # A second one, with no verb of its own.
@@ -94,6 +89,21 @@ def group_clauses(clauses: list[Clause]) -> Reading:
     for clause in conditions:
         _hang(clause, reading)
     return reading
+
+
+def _is_the_same_question(ask: Ask, clause: Clause) -> bool:
+    """On a rule: "Is there a fee for cancelling, and how much?"."""
+    asks_how_much = clause.label == "quote" and ask.head.topic in FEE_TOPICS and len(clause.phrase.own_words) < 4
+    is_on_its_topic = (clause.label, clause.topic) == ("policy", ask.head.topic)
+    return ask.label == "policy" and (is_on_its_topic or (asks_how_much and not clause.phrase.entities))
+
+
+def _less_what_is_repeated(phrase: Phrase, before: Phrase) -> Phrase:
+    said = [token[token.kind] for token in before.entities]
+    opens = next((token.start for token in phrase if "if" in token.cues), 0)
+    return phrase.where(
+        lambda t: t.start < opens or not t.is_a_value or (t.kind in ("room", "day", "range") and t[t.kind] not in said)
+    )
 
 
 def _has_a_time(phrase: Phrase) -> bool:
@@ -141,7 +151,7 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
             is_a_need = not needs.is_asked and needs.tagged("head_count", "equipment", "for_number")
             return (ask.head if ask.label == "book" else clause) if is_a_need else None
         case "book", "quote" | "availability":  # "I need a room on Friday, how much is Studio?" asks one thing.
-            return None if first.says("book") or _is_whole(first) else clause
+            return None if (first.says("book") or _is_whole(first)) and not first.opens_with("if") else clause
     return ask.head if ask.label == label else None
 
 

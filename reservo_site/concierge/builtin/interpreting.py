@@ -8,7 +8,7 @@ from reservo_site.bookings.selection import Selection
 from reservo_site.concierge.builtin.accounting import left_over
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.continuing import meant_action
-from reservo_site.concierge.builtin.grouping import OUTSIDE, Ask, Reading, takes_values
+from reservo_site.concierge.builtin.grouping import FEE_TOPICS, OUTSIDE, Ask, Reading, takes_values
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.policies import Library
@@ -24,8 +24,6 @@ from reservo_site.concierge.dialogue.commands import Aside, AskFee, CannotHandle
 from reservo_site.concierge.dialogue.slots import Slots
 from reservo_site.concierge.dialogue.state import State
 from reservo_site.concierge.situation import Situation
-
-FEE_TOPICS = ("cancellation", "no_show")
 
 
 @dataclass(frozen=True)

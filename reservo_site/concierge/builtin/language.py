@@ -39,7 +39,7 @@ def detect_language(text: str, *, names: Iterable[str] = ()) -> str | None:
     ignored = NEUTRAL | set(words_in(" ".join(names)))
     scores = dict.fromkeys(LANGUAGES, 0.0)
     for word in words_in(text):
-        if word not in ignored and (len(word) > 1 or word in "yqiu"):
+        if word not in ignored and (len(word) > 1 or (word in "yqiu" and len(text.strip()) > 1)):
             known = any(word in vocabulary(code).word_counts or word in vocabulary(code).spellings for code in scores)
             for language in scores:
                 scores[language] += _score(word, language, known)

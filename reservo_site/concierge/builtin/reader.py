@@ -7,7 +7,7 @@ from reservo_site.common import formats
 from reservo_site.concierge.builtin.assent import read_assent
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.entities import read_phrase
-from reservo_site.concierge.builtin.grouping import Reading, group_clauses
+from reservo_site.concierge.builtin.grouping import OUTSIDE, Reading, group_clauses
 from reservo_site.concierge.builtin.interpreting import Interpreter
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.phrase import Phrase
@@ -43,7 +43,11 @@ class Reader:
     def clauses(self) -> list[Clause]:
         if self._library.taught(self._text):
             return [Clause(self.message, {"policy": 1})]
-        return weigh(split_clauses(self.message, shipped()), self._state, self._library)
+        clauses = weigh(split_clauses(self.message, shipped()), self._state, self._library)
+        is_all_talk = len(clauses) > 1 and all(clause.label in ("chatter", "tag", *OUTSIDE) for clause in clauses)
+        if is_all_talk and self._library.surely_covers(self.message):  # "I have a dog. Anything I should know?"
+            return [Clause(self.message, {"policy": 1})]
+        return clauses
 
     @cached_property
     def reading(self) -> Reading:

@@ -17,7 +17,7 @@ PIECES = re.compile(
       | (?P<fraction>(?:\d{1,3}\ ?)?[¼½¾])
       | (?P<iso>\d{4}[-/]\d\d?[-/]\d\d?(?!\d))
       | (?P<slashed>\d\d?/\d\d?(?:/\d{4}|/\d\d)?(?![\d:]) | \d\d?[-.]\d\d?[-.]20\d\d(?!\d))
-      | (?P<item>(?:(?<=\s)|^)\d\) | (?:^|(?<=\n))\ *(?:\d\.|[-*•])(?=\ ))
+      | (?P<item>(?:(?<=\s)|^)\d\) | (?:^|(?<=\n))\ *(?:\d\.|[-•])(?=\ ))
       | (?P<hm>\d\d?[:h.]\d\d(?!\d)(?::00)?)
       | (?P<decimal>\d{1,6}[.,][257]5?(?!\d))
       | (?P<word2>2(?:day|moro|morrow))
@@ -27,7 +27,7 @@ PIECES = re.compile(
                    | (?<=\d)[ap](?![a-z\d])(?!\ (?:las?\ )?\d))
       | (?P<word>o["\ ]clock | [a-z]+(?:['’´`][a-z]+)*)
       | (?P<stop>[.!?¿¡;\n]+)
-      | (?P<mark>[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff"'“”‘’«»*_])""",
+      | (?P<mark>[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff"'“”‘’«»_])""",
     re.VERBOSE | re.ASCII,
 )
 MARKS = {"-": "dash", "–": "dash", "—": "dash", "/": "slash", **dict.fromkeys(",:()+", "pause")}
@@ -100,6 +100,7 @@ def text_of(tokens: Sequence[Token]) -> str:
 def split_words(text: str) -> list[Token]:
     """Tokens with their place in `text`, before any vocabulary is applied."""
     folded = "".join(c.lower() if c.isascii() or c in FRACTIONS else (fold(c) or " ")[0] for c in text)
+    folded = folded if folded.count("*") == 1 else folded.replace("*", " ")  # One corrects, and a pair is emphasis.
     tokens = []
     for found in PIECES.finditer(folded):
         piece, tags = _read_piece(found.lastgroup or "", found[0])

@@ -5,7 +5,7 @@ import pytest
 from reservo_site.concierge.builtin.assent import read_assent
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.settling import Assent
-from tests.concierge.builtin.test_stages import read
+from tests.concierge.builtin.test_grammar import read
 
 pytestmark = pytest.mark.any_database
 

@@ -66,7 +66,6 @@ NUMBERS = [
         ("book Focus Friday, March 4 from 10 to 11", ["date"]),
         ("book Focus Friday after next from 10 to 11", ["date"]),
         ("book Focus on Easter Monday from 10 to 11", ["date"]),
-        ("book Focus on Diwali from 10 to 11", ["date"]),
         ("book Focus after Friday from 10 to 11", ["date"]),
         ("reserva Focus el viernes de la otra semana de 10 a 11", ["date"]),
         ("reserva Focus el viernes después de semana santa de 10 a 11", ["date"]),

@@ -2,12 +2,11 @@ import re
 
 import numpy as np
 import pytest
-from reservo_site.concierge.builtin.policy_search import LEAST_CONFIDENCE, policy_classifier
 
 from reservo_site.bookings.models import Policy
 from reservo_site.concierge.builtin.learning import shipped
 from reservo_site.concierge.builtin.learning.encoder import encoder_folder, load_encoder
-from reservo_site.concierge.builtin.vocabulary import examples
+from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.warmup import engine_status
 from tests.support.processes import Space
 
@@ -36,12 +35,14 @@ def test_the_encoder_agrees_with_sentence_transformers(folder):
 def test_the_encoder_finds_a_policy_asked_for_in_words_that_no_example_has(
     folder, space, settings, tmp_path, monkeypatch
 ):
+    shipped.load(None)
     settings.RESERVO_CACHE_DIR = tmp_path
-    monkeypatch.setattr(shipped, "examples", lambda *which: list(examples(*which))[::20])  # All would take minutes.
-    classifier = policy_classifier(list(Policy.objects.all()), shipped.load.__wrapped__(folder))
-    question = shipped.example_phrase("Darf ich meinen Hund mitbringen?", "en")
-    with_it, without = (classifier.probabilities(question, use_encoder=on)["pet-policy"] for on in (True, False))
-    assert with_it > LEAST_CONFIDENCE > without
+    clauses, messages = shipped.read_samples()
+    monkeypatch.setattr(shipped, "read_samples", lambda: (clauses[::25], messages))  # All would take minutes.
+    Policy.objects.create(slug="umbrellas", title_en="Umbrellas", text_en="Reception lends umbrellas on rainy days.")
+    with_it, without = (Library(one) for one in (shipped.load.__wrapped__(folder), shipped.load(None)))
+    assert with_it.find("¿Me prestan un paraguas?").slug == "umbrellas"
+    assert without.find("¿Me prestan un paraguas?") is None
 
 
 @pytest.mark.parametrize("encoder", ["off", pytest.param("auto", marks=pytest.mark.soak)])

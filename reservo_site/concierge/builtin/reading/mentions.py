@@ -12,7 +12,7 @@ SLOT_OF = {
     **dict.fromkeys(("range", "start", "all_day", "unread_time"), "start"),
 }
 MOST_VARIANTS = 12
-Link = Literal["", "and", "or", "correction"]
+Link = Literal["", "and", "or", "pause", "correction"]
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
             start = index + 1
     for index, mention in enumerate(found):
         goes_on = index and found[index - 1].role == "excepted" and not mention.lead.own_words
-        if not mention.lead.says("otherwise") and (goes_on or mention.lead[-6:].says("except")):
+        if not mention.lead.says("otherwise") and (goes_on or _rules_out(mention.lead[-6:])):
             is_the_list = not goes_on or mention.slot == found[index - 1].slot or not mention.lead.tagged("pause", "to")
             found[index] = (
                 replace(mention, role="excepted") if is_the_list and "towards" not in mention.token else mention
@@ -65,6 +65,11 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
         elif _is_replaced(mention, found):
             found[index] = replace(mention, role="replaced")
     return found
+
+
+def _rules_out(words: Phrase) -> bool:
+    """The "menos" of "cuesta menos" does not."""
+    return words.where(lambda token: "cheapest" not in token.cues).says("except")
 
 
 def _is_replaced(mention: Mention, mentions: list[Mention]) -> bool:
@@ -87,7 +92,9 @@ def _link(leads: list[Phrase]) -> Link:
         return "correction"
     if any(lead.tagged("or") for lead in leads):
         return "or"
-    return "and" if any(lead.says("also") or lead.tagged("pause", "slash", "stop") for lead in leads) else ""
+    if any(lead.says("also") for lead in leads):
+        return "and"
+    return "pause" if any(lead.tagged("pause", "slash", "stop") for lead in leads) else ""
 
 
 def variants_of(mentions: list[Mention]) -> list[Variant]:
@@ -98,6 +105,8 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
         slots, slot = groups[-1][1], mention.slot
         since = [other.lead for other in mentions[last_seen.get(slot, index) + 1 : index + 1]]
         link = _link(since)
+        if link in ("", "pause") and mention.rest[:2].says("afterthought"):  # "Boardroom, er, Studio rather."
+            link = "correction"
         if slot not in slots:
             if mention.lead.says("otherwise") and (slots or not mention.lead.opens_with("otherwise")):
                 groups.append(("or", {}))
@@ -117,7 +126,17 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
         for number, picks in enumerate(islice(product(*slots.values()), MOST_VARIANTS + 1)):
             own = next((word for word, _ in reversed(picks) if word), "") if number else link
             variants.append(Variant({s: token for s, (_, token) in zip(slots, picks, strict=True)}, own))
-    return _shared_backwards(variants)
+    return _shared_backwards(_with_lists_linked(variants))
+
+
+def _with_lists_linked(variants: list[Variant]) -> list[Variant]:
+    """A comma alone may hide a correction. It links only in a list that ends in "and" or "or", or whole stays."""
+    for variant, following in reversed([*zip(variants, [*variants[1:], Variant()], strict=True)]):
+        if variant.link == "pause":
+            variant.link = following.link or (
+                "and" if len(variant.tokens.keys() & {"room", "day", "start"}) > 1 else ""
+            )
+    return variants
 
 
 def _same_value(one: Token, other: Token) -> bool:

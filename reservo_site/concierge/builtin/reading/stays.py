@@ -46,8 +46,14 @@ def read_stays(
         mentions = [m for m in mentions if not (shift or extra) or m.slot not in ("length", "weeks", "days_count")]
     if "weeks" in capability.slots and (weekly := read_repeat(phrase, mentions, base or Details(), today)):
         shared, mentions = replace(shared, repeat=weekly[0]), weekly[1]
+    is_the_object = mentions and mentions[0].slot == "equipment" and mentions[0].lead[-2:].says("move")
     ruled_out = {mention.slot for mention in mentions if mention.role != "wanted"}
     unused = [m.token for m in mentions if TAKEN_BY.get(m.slot) not in capability.slots and m.slot != "equipment"]
+    unused = (
+        [token for token in unused if "both" not in token.cues] + [mentions[0].token] * bool(is_the_object)
+        if mentions
+        else []
+    )
     unused += [m.token for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment")]
     unused += [token for token in phrase if "other_rhythm" in token or "other_rhythm" in token.cues]
     wanted = [m for m in mentions if m.role == "wanted" and m.slot in TAKEN_BY and m.slot != "equipment"]

@@ -21,6 +21,6 @@ class Command(BaseCommand):
                 raise CommandError(f"Could not download {REPOSITORY}: {error}") from error
         self.stdout.write("Preparing the engine. The first time, this takes a few minutes.")
         shipped.load(None)
-        if shipped.load(encoder_folder()).classifier.encoder is None:
+        if shipped.load(encoder_folder()).encoder is None:
             raise CommandError(f"The files in {encoder_folder()} are damaged. Delete them and run this again.")
         self.stdout.write(engine_status())

@@ -1,18 +1,14 @@
-"""Each stage of the engine, alone."""
+"""From text to tokens and values: spelling, language, names and the grammar."""
 
 from datetime import date, time, timedelta
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from reservo_site.concierge.builtin.clauses import split_clauses
-from reservo_site.concierge.builtin.labelling import Labelling
 
 from reservo_site.concierge.builtin.catalog import Catalog
-from reservo_site.concierge.builtin.entities import find_entities
+from reservo_site.concierge.builtin.entities import read_phrase
 from reservo_site.concierge.builtin.language import detect_language
-from reservo_site.concierge.builtin.learning.shipped import shipped
-from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.tokens import respell
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 
@@ -24,7 +20,7 @@ CATALOG = Catalog(rooms=(("Focus",), ("Sala Roble", "the big one")), plans=(("pr
 
 def read(text, language=None):
     language = language or detect_language(text) or "en"
-    return Phrase(tuple(find_entities(text, language=language, catalog=CATALOG, today=TODAY)), language, text)
+    return read_phrase(text, language=language, catalog=CATALOG, today=TODAY)
 
 
 def values(text, tag, language=None):
@@ -117,14 +113,6 @@ def test_any_time_reads_back(hour, minute, form):
 @example("1/" * 1000, "es")
 def test_no_text_crashes_the_grammar_and_no_token_is_out_of_place(text, language):
     assert all(0 <= token.start < token.end <= len(text) for token in read(text, language))
-
-
-def test_a_run_on_message_is_split_and_labelled():
-    clauses = split_clauses(read("how much is focus for 2h do you allow dogs"), Labelling(shipped().classifier))
-    assert [(clause.phrase.typed, clause.label) for clause in clauses] == [
-        ("how much is focus for 2h", "quote"),
-        ("do you allow dogs", "policy"),
-    ]
 
 
 @pytest.mark.parametrize("table", ["cues", "assent", "equipment"])
