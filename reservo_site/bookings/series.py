@@ -1,0 +1,47 @@
+"""The dates on which a series falls."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from itertools import islice, takewhile
+from typing import Literal
+
+from dateutil import rrule
+
+MOST_DATES = 366
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    """Monthly, it is the `nth` such weekday (-1 is the last), or with no `nth` the first date's day number."""
+
+    unit: Literal["day", "week", "month"] = "week"
+    every: int = 1
+    weekdays: tuple[int, ...] = ()  # Monday is 0.
+    nth: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.every < 1 or not set(self.weekdays) <= set(range(7)) or self.nth not in (None, -1, 1, 2, 3, 4, 5):
+            raise ValueError(f"No series has this rhythm: {self}.")
+
+
+def series_dates(
+    rhythm: Rhythm, *, first: date, count: int | None, until: date | None, skip: Collection[date] = ()
+) -> list[date]:
+    """From the first date on or after `first` that suits the rhythm, to `count` or `until`, whichever is sooner.
+
+    A skipped date uses up one of the count. A month that lacks the day, such as a 31st, does not.
+    """
+    # Counting intervals from `first` itself would put off "every other Tuesday", asked on a Wednesday, for 13 days.
+    start = _rule(rhythm, datetime.combine(first, time.min), every=1)[0]
+    most = MOST_DATES if count is None else min(max(count, 0), MOST_DATES)
+    days = (moment.date() for moment in islice(_rule(rhythm, start, every=rhythm.every), most))
+    return [day for day in takewhile(lambda day: day <= (until or date.max), days) if day not in skip]
+
+
+def _rule(rhythm: Rhythm, start: datetime, *, every: int) -> rrule.rrule:
+    if rhythm.unit != "month":
+        frequency = rrule.DAILY if rhythm.unit == "day" else rrule.WEEKLY
+        return rrule.rrule(frequency, start, interval=every, wkst=rrule.MO, byweekday=rhythm.weekdays or None)
+    weekdays = [rrule.weekday(day, rhythm.nth) for day in rhythm.weekdays or [start.weekday()]]
+    return rrule.rrule(rrule.MONTHLY, start, interval=every, byweekday=weekdays if rhythm.nth else None)
