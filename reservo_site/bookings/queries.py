@@ -1,6 +1,7 @@
 """Looking bookings up."""
 
-from datetime import datetime, timedelta
+from collections import Counter
+from datetime import datetime, time, timedelta
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -9,6 +10,9 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.refusals import NoBooking
 from reservo_site.bookings.rules import LONGEST_MINUTES
+from reservo_site.common import formats
+
+HABIT = timedelta(days=90)
 
 
 def upcoming_bookings(*, member: User, now: datetime) -> QuerySet[Booking]:
@@ -22,6 +26,27 @@ def own_booking(*, member: User, booking_id: int | None) -> Booking:
     if booking is None:
         raise NoBooking(_("I can't find a booking of yours like that."))
     return booking
+
+
+def last_booking(*, member: User, now: datetime) -> Booking | None:
+    """The latest that has started and was not cancelled."""
+    return _started(member, now).first()
+
+
+def usual_stay(*, member: User, now: datetime) -> Booking | None:
+    """The latest with the room, start and length that they had most in the last 90 days. The latest wins a tie."""
+
+    def habit(booking: Booking) -> tuple[int, time, int]:
+        return booking.room_id, formats.local(booking.starts_at).time(), booking.stay.minutes
+
+    recent = list(_started(member, now).filter(starts_at__gte=now - HABIT))
+    counts = Counter(map(habit, recent))
+    return max(recent, key=lambda booking: counts[habit(booking)], default=None)
+
+
+def _started(member: User, now: datetime) -> QuerySet[Booking]:
+    bookings = Booking.objects.filter(member=member, starts_at__lte=now).exclude(status=Booking.Status.CANCELLED)
+    return bookings.select_related("room").order_by("-starts_at", "-id")
 
 
 def bookings_during(starts_at: datetime, ends_at: datetime) -> QuerySet[Booking]:
