@@ -1,7 +1,7 @@
 """The only functions that change a booking.
 
 Each is one transaction with the booking's slots, ledger lines, history and mail. Locks are always
-taken room first, then proposal, then booking.
+taken room first, then proposal, then booking, then member.
 
 `by` is who acts (None for a command); the caller checks their rights.
 """
@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.models import User
 from reservo_site.bookings import notices, refusals, rules
 from reservo_site.bookings.availability import find_alternatives
+from reservo_site.bookings.guests import admit_guests, guest_list
 from reservo_site.bookings.ledger import post_charge
 from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Room, Space
 from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents, plan_of, quote_room
@@ -33,13 +34,22 @@ def lock_booking(booking: Booking) -> Booking:
 
 @transaction.atomic
 def book_stays(
-    *, member: User, stays: Sequence[Stay], by: User | None, now: datetime, title: str = "", imported: bool = False
+    *,
+    member: User,
+    stays: Sequence[Stay],
+    by: User | None,
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    imported: bool = False,
 ) -> list[Booking]:
     """Book all of these stays in one room, or none. The member is told, unless they were `imported`."""
     room, space, plan = lock_room(stays[0].room), Space.load(), plan_of(member)
+    guests = guest_list(guests)
+    admit_guests(member=member, room=room, guests=guests, now=now)
     bookings = []
     for stay in (Stay(room, stay.starts_at, stay.ends_at) for stay in stays):
-        rules.check_booking(stay, now=now)
+        rules.check_booking(stay, now=now, guests=guests)
         booking = Booking.objects.create(
             member=member,
             room=room,
@@ -47,6 +57,7 @@ def book_stays(
             ends_at=stay.ends_at,
             held_until=stay.held_until,
             title=title,
+            guests=guests,
             price_cents=quote_room(room=room, plan=plan, minutes=stay.minutes).price_cents,
             free_cancellation_minutes=space.free_cancellation_minutes,
             fee_percent=space.fee_percent,
@@ -59,18 +70,37 @@ def book_stays(
     return bookings
 
 
-def book_room(*, member: User, stay: Stay, by: User | None, now: datetime, title: str = "") -> Booking:
-    return book_stays(member=member, stays=[stay], by=by, now=now, title=title)[0]
+def book_room(
+    *, member: User, stay: Stay, by: User | None, now: datetime, title: str = "", guests: Sequence[str] = ()
+) -> Booking:
+    return book_stays(member=member, stays=[stay], by=by, now=now, title=title, guests=guests)[0]
 
 
 @transaction.atomic
-def retitle_booking(*, booking: Booking, title: str, by: User, now: datetime) -> Booking:
+def edit_booking(
+    *, booking: Booking, title: str | None = None, guests: Sequence[str] | None = None, by: User, now: datetime
+) -> Booking:
+    """None keeps what is there. Staff may correct the title of a booking that is over, and then nobody is told."""
     booking = lock_booking(booking)
-    if title != booking.title:
+    old_title, old_guests = booking.title, booking.guests
+    if title is not None and title != old_title:
         booking.title = title
-        booking.save()
         _record(booking, BookingEvent.Kind.RETITLED, by=by, now=now, note=title)
+    if guests is not None and set(guests := guest_list(guests)) != set(old_guests):
+        rules.check_changeable(booking, now=now)
+        admit_guests(member=booking.member, room=booking.room, guests=guests, now=now, already=old_guests)
+        booking.guests = guests
+        _record(booking, BookingEvent.Kind.GUESTS, by=by, now=now)
+    if (booking.title, booking.guests) != (old_title, old_guests):
+        booking.sequence += 1
+        booking.save()
+        if booking.status == Booking.Status.CONFIRMED and now < booking.ends_at:
+            notices.tell_edited(booking, old_title=old_title, old_guests=old_guests, now=now)
     return booking
+
+
+def retitle_booking(*, booking: Booking, title: str, by: User, now: datetime) -> Booking:
+    return edit_booking(booking=booking, title=title, by=by, now=now)
 
 
 @transaction.atomic

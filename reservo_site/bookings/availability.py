@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from reservo_site.bookings.models import Block, Booking, Room, Slot, Space
+from reservo_site.bookings.models import Block, Booking, Room, Slot
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import DAY, QUARTER, Span, Stay, instant, merged, next_quarter, quarters
+from reservo_site.bookings.vacancies import Vacancies
 from reservo_site.common import formats
 
 MOST_ALTERNATIVES = 3
@@ -50,26 +51,23 @@ def find_alternatives(
     stay: Stay, *, now: datetime, rooms: Sequence[Room] | None = None, ignoring: Booking | None = None
 ) -> list[Stay]:
     """The nearest times in the same room, the same time in another, and failing those the next days."""
-    schedule, length = Schedule.load(), stay.ends_at - stay.starts_at
-    starts = [
-        start
-        for first, last in free_gaps(room=stay.room, day=stay.day, now=now, schedule=schedule, ignoring=ignoring)
-        for start in quarters(first, last - length + QUARTER)
-        if not (ignoring and ignoring.stay == Stay(stay.room, start, start + length))
-    ]
-    nearest = [start for start in starts if start < stay.starts_at][-1:]
-    nearest += [start for start in starts if start > stay.starts_at][:1]
-    found = [Stay(stay.room, start, start + length) for start in nearest]
+
+    def vacancies(among: Sequence[Room], within: list[Span]) -> Vacancies:
+        return Vacancies(rooms=among, within=within, minutes=stay.minutes, now=now, ignoring=ignoring)
+
+    whole_day = (instant(stay.day), instant(stay.day + DAY))
+    that_day = [other for other in vacancies([stay.room], [whole_day]) if not (ignoring and other == ignoring.stay)]
+    found = [other for other in that_day if other.starts_at < stay.starts_at][-1:]
+    found += [other for other in that_day if other.starts_at > stay.starts_at][:1]
 
     if rooms is None:
         rooms = sorted(bookable_rooms(), key=lambda room: room.seats < stay.room.seats)
-    elsewhere = [Stay(room, stay.starts_at, stay.ends_at) for room in rooms if room != stay.room]
-    clock = formats.local(stay.starts_at).time()
-    days_left = Space.load().days_ahead - (stay.day - formats.local(now).date()).days
-    later = [instant(stay.day + offset * DAY, clock) for offset in range(1, min(days_left, 7) + 1)]
-    for other in [*elsewhere, *(Stay(stay.room, start, start + length) for start in later)]:
-        if len(found) == MOST_ALTERNATIVES:
-            break
-        if other.starts_at > now and schedule.is_open_for(other) and is_free(other, ignoring=ignoring):
-            found.append(other)
-    return found
+    elsewhere = vacancies([room for room in rooms if room != stay.room], [(stay.starts_at, stay.ends_at)])
+    found += sorted(elsewhere, key=lambda other: rooms.index(other.room))
+
+    if len(found) < MOST_ALTERNATIVES:
+        clock, length = formats.local(stay.starts_at).time(), stay.ends_at - stay.starts_at
+        starts = [instant(stay.day + offset * DAY, clock) for offset in range(1, 8)]
+        later = vacancies([stay.room], [(start, start + length) for start in starts])
+        found += [other for other in later if other.starts_at in starts]
+    return found[:MOST_ALTERNATIVES]

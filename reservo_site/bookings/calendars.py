@@ -19,13 +19,24 @@ def as_calendar(bookings: Iterable[Booking], *, now: datetime) -> str:
     return bytes(calendar.to_ical()).decode()
 
 
-def as_calendar_message(bookings: Sequence[Booking], *, now: datetime) -> str:
-    """For mail, by RFC 5546. PUBLISH, unlike REQUEST, may hold several events and invites no reply."""
-    space = Space.load()
+def as_calendar_message(bookings: Sequence[Booking], *, now: datetime, guest: str = "") -> str:
+    """For mail, by RFC 5546. PUBLISH, unlike REQUEST, may hold several events and invites no reply.
+
+    A `guest` is named as the only attendee, and an event that they are no longer part of is cancelled for them.
+    """
+    space, first = Space.load(), bookings[0]
+    if first.status != Booking.Status.CONFIRMED or (guest and guest not in first.guests):
+        method = "CANCEL"
+    else:
+        method = "REQUEST" if guest and len(bookings) == 1 else "PUBLISH"
     calendar = _calendar(bookings, space, now=now)
-    calendar.add("method", "PUBLISH" if bookings[0].status == Booking.Status.CONFIRMED else "CANCEL")
+    calendar.add("method", method)
     for event in calendar.events:
         event.add("organizer", f"mailto:{parseaddr(settings.DEFAULT_FROM_EMAIL)[1]}", {"cn": one_line(space.name)})
+        if method == "CANCEL":
+            event["status"] = "CANCELLED"
+        if guest and method != "PUBLISH":
+            event.add("attendee", f"mailto:{guest}", {"rsvp": "FALSE"})
     return bytes(calendar.to_ical()).decode()
 
 

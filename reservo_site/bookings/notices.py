@@ -1,6 +1,6 @@
-"""The mail that members get about their bookings, each in its member's language."""
+"""The mail that members and their guests get about bookings, in the member's language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -15,17 +15,34 @@ from reservo_site.bookings.models import Booking, Space
 from reservo_site.bookings.stays import Stay
 from reservo_site.mail.outbox import queue_mail
 
+GUEST_SUBJECTS = {
+    "invited": _("Invitation: %(stay)s"),
+    "changed": _("Changed: %(stay)s"),
+    "cancelled": _("Cancelled: %(stay)s"),
+}
+
 
 def tell_booked(bookings: Sequence[Booking], *, now: datetime) -> None:
     _tell(bookings, _("Booked: %(stay)s"), "booked", now=now)
+    _tell_guests(bookings, bookings[0].guests, "invited", now=now)
 
 
 def tell_moved(booking: Booking, *, now: datetime) -> None:
     _tell([booking], _("Moved: %(stay)s"), "moved", now=now)
+    _tell_guests([booking], booking.guests, "changed", now=now)
+
+
+def tell_edited(booking: Booking, *, old_title: str, old_guests: Sequence[str], now: datetime) -> None:
+    _tell([booking], _("Changed: %(stay)s"), "edited", now=now)
+    _tell_guests([booking], (guest for guest in booking.guests if guest not in old_guests), "invited", now=now)
+    _tell_guests([booking], (guest for guest in old_guests if guest not in booking.guests), "cancelled", now=now)
+    if booking.title != old_title:
+        _tell_guests([booking], (guest for guest in old_guests if guest in booking.guests), "changed", now=now)
 
 
 def tell_cancelled(booking: Booking, *, now: datetime, reason: str = "", alternatives: Sequence[Stay] = ()) -> None:
     _tell([booking], _("Cancelled: %(stay)s"), "cancelled", now=now, reason=reason, alternatives=alternatives)
+    _tell_guests([booking], booking.guests, "cancelled", now=now)
 
 
 def tell_missed(booking: Booking, *, now: datetime) -> None:
@@ -59,3 +76,17 @@ def _tell(bookings: Sequence[Booking], subject: StrOrPromise, kind: str, *, now:
             body=render_to_string(f"mail/{kind}.txt", context),
             calendar=as_calendar_message(bookings, now=now),
         )
+
+
+def _tell_guests(bookings: Sequence[Booking], guests: Iterable[str], kind: str, *, now: datetime) -> None:
+    """Each gets a mail of their own, which holds no price, no link and no other guest."""
+    first = bookings[0]
+    with translation.override(first.member.mail_language):
+        for guest in guests:
+            context = {"kind": kind, "bookings": bookings, "name": first.member.get_full_name(), "space": Space.load()}
+            queue_mail(
+                recipient=guest,
+                subject=GUEST_SUBJECTS[kind] % {"stay": first.stay},
+                body=render_to_string("mail/guest.txt", context),
+                calendar=as_calendar_message(bookings, now=now, guest=guest),
+            )

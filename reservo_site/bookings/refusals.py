@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.stays import Stay
 
 
 class Refusal(Exception):
     reason = ""
+    proposal: Proposal | None = None  # Of several that were confirmed together, the one that failed.
 
     def __init__(self, message: str, *, alternatives: Sequence[Stay] = ()) -> None:
         super().__init__(message)
@@ -44,6 +46,14 @@ class OffGrid(Refusal):
 
 class DoesNotFit(Refusal):
     reason = "capacity"
+
+
+class TooManyGuests(Refusal):
+    reason = "too_many_guests"
+
+
+class BadAddress(Refusal):
+    reason = "bad_address"
 
 
 class UnknownRoom(Refusal):

@@ -1,6 +1,6 @@
 """Finding rooms by name or by need."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -35,6 +35,13 @@ def rooms_that_fit(*, people: int | None = None, equipment: Iterable[str] = ()) 
     return [
         room for room in rooms if wanted <= {fold(name) for item in room.equipment.all() for name in item.name_list}
     ]
+
+
+def with_seats_for(people: int, rooms: Sequence[Room]) -> list[Room]:
+    """Those of `rooms` that are large enough, or a refusal if none is."""
+    if rooms:
+        check_seats(room=max(rooms, key=lambda room: room.seats), people=people)
+    return [room for room in rooms if room.seats >= people]
 
 
 def check_seats(*, room: Room, people: int | None) -> None:

@@ -1,5 +1,6 @@
 """What may be booked, moved and cancelled. Proposing and carrying out run the same checks."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
 from django.utils.translation import gettext as _
@@ -7,8 +8,9 @@ from django.utils.translation import gettext as _
 from reservo_site.bookings import refusals
 from reservo_site.bookings.availability import find_alternatives, is_free
 from reservo_site.bookings.models import Booking, Room, Space
+from reservo_site.bookings.rooms import check_seats, rooms_that_fit
 from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.stays import DAY, Stay, clocks_show, instant, round_down
+from reservo_site.bookings.stays import DAY, QUARTER, Stay, clocks_show, instant
 from reservo_site.common import formats
 
 LONGEST_MINUTES = 7 * 24 * 60
@@ -56,24 +58,29 @@ def check_times(stay: Stay, *, now: datetime, under_way: bool = False) -> None:
         if stay.minutes > 16 * 60 and formats.clock(stay.ends_at) < formats.clock(stay.starts_at):
             raise refusals.TooShort(_("The end must be after the start."))  # 17:00 to 16:00 is a slip, not a night.
         raise refusals.SpaceClosed(schedule.describe_day(stay.day) + " " + _("Choose a time when we are open."))
-    if round_down(stay.starts_at) != stay.starts_at or round_down(stay.ends_at) != stay.ends_at:
+    check_grid(stay.starts_at - instant(stay.day), stay.ends_at - stay.starts_at)
+
+
+def check_grid(*lengths: timedelta) -> None:
+    if any(length % QUARTER for length in lengths):
         raise refusals.OffGrid(
             _("Bookings start and end on the hour, or at a quarter past, half past or a quarter to.")
         )
 
 
-def check_free(stay: Stay, *, now: datetime, ignoring: Booking | None = None) -> None:
+def check_free(stay: Stay, *, now: datetime, ignoring: Booking | None = None, guests: Sequence[str] = ()) -> None:
     if not is_free(stay, ignoring=ignoring):
+        rooms = rooms_that_fit(people=len(guests) + 1) if guests else None
         values = {"room": stay.room, "when": formats.span(stay.starts_at, stay.ends_at)}
         raise refusals.RoomTaken(
             _("%(room)s is not free on %(when)s.") % values,
-            alternatives=find_alternatives(stay, now=now, ignoring=ignoring),
+            alternatives=find_alternatives(stay, now=now, rooms=rooms, ignoring=ignoring),
         )
 
 
-def check_booking(stay: Stay, *, now: datetime) -> None:
+def check_booking(stay: Stay, *, now: datetime, guests: Sequence[str] = ()) -> None:
     check_times(stay, now=now)
-    check_free(stay, now=now)
+    check_free(stay, now=now, guests=guests)
 
 
 def check_still_booked(booking: Booking) -> None:
@@ -83,11 +90,15 @@ def check_still_booked(booking: Booking) -> None:
         raise refusals.TooLate(_("That booking was missed, so it can no longer be changed."))
 
 
-def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = False) -> None:
+def check_changeable(booking: Booking, *, now: datetime) -> None:
     check_still_booked(booking)
-    old = booking.stay
-    if now >= old.ends_at:
+    if now >= booking.ends_at:
         raise refusals.TooLate(_("That booking is over, so it can no longer be changed."))
+
+
+def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = False) -> None:
+    check_changeable(booking, now=now)
+    old = booking.stay
     if stay == old:
         raise refusals.NothingToChange(_("The booking already has that room and time."))
     only_longer = stay.room == old.room and stay.starts_at <= old.starts_at and stay.ends_at >= old.ends_at
@@ -98,8 +109,10 @@ def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = 
             % {"notice": formats.length(booking.free_cancellation_minutes)}
         )
     check_times(stay, now=now, under_way=stay.starts_at == old.starts_at)
+    if stay.room != old.room:
+        check_seats(room=stay.room, people=len(booking.guests) + 1)
     try:
-        check_free(stay, now=now, ignoring=booking)
+        check_free(stay, now=now, ignoring=booking, guests=booking.guests)
     except refusals.RoomTaken as taken:
         if is_late:
             taken.alternatives = []  # It is too late to move to any of them.

@@ -62,6 +62,10 @@ def round_down(moment: datetime) -> datetime:
     return moment.replace(minute=moment.minute // 15 * 15, second=0, microsecond=0)
 
 
+def round_up(moment: datetime) -> datetime:
+    return round_down(moment + QUARTER - timedelta.resolution)
+
+
 def next_quarter(moment: datetime) -> datetime:
     """The first quarter hour after `moment`, and so the earliest start that is in the future."""
     return round_down(moment) + QUARTER
@@ -83,3 +87,14 @@ def merged(spans: list[Span]) -> list[Span]:
         else:
             joined.append((start, end))
     return joined
+
+
+def shared(ones: list[Span], others: list[Span]) -> list[Span]:
+    """The stretches that lie in both."""
+    ones, others, both = merged(ones), merged(others), []
+    while ones and others:
+        start, end = max(ones[0][0], others[0][0]), min(ones[0][1], others[0][1])
+        if start < end:
+            both.append((start, end))
+        (ones if ones[0][1] == end else others).pop(0)
+    return both

@@ -1,4 +1,4 @@
-from reservo_site.bookings.models.booking import Block, Booking, BookingEvent, Slot
+from reservo_site.bookings.models.booking import Block, Booking, BookingEvent, Invitation, Slot
 from reservo_site.bookings.models.charge import Charge
 from reservo_site.bookings.models.policy import Policy
 from reservo_site.bookings.models.proposal import Proposal
@@ -12,6 +12,7 @@ __all__ = [
     "Charge",
     "Equipment",
     "Holiday",
+    "Invitation",
     "Membership",
     "OpeningHours",
     "Plan",

@@ -30,6 +30,7 @@ class Booking(models.Model):
     # The end plus cleaning time; earlier after a no-show, and the start itself once cancelled.
     held_until = models.DateTimeField()
     title = models.CharField(_("title"), max_length=200, blank=True)
+    guests = models.JSONField(_("guests"), default=list, blank=True)  # Mail addresses, in lower case.
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.CONFIRMED)
     price_cents = models.PositiveBigIntegerField(_("price"))
     fee_cents = models.PositiveBigIntegerField(_("fee"), default=0)
@@ -105,6 +106,7 @@ class BookingEvent(models.Model):
         BOOKED = "booked", _("Booked")
         IMPORTED = "imported", _("Imported")
         RETITLED = "retitled", _("Title changed")
+        GUESTS = "guests", _("Guests changed")
         MOVED = "moved", _("Moved")
         CANCELLED = "cancelled", _("Cancelled")
         NO_SHOW = "no_show", _("Marked as a no-show")
@@ -130,6 +132,21 @@ class BookingEvent(models.Model):
     @property
     def stay(self) -> Stay:
         return Stay(self.room, self.starts_at, self.ends_at)
+
+
+class Invitation(models.Model):
+    """An address that a member invited on a day. It counts against that day's limit even if it is taken off again."""
+
+    member = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField()
+    address = models.EmailField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["member", "day", "address"], name="address_counts_once_a_day")]
+
+    def __str__(self) -> str:
+        return self.address
 
 
 class Block(models.Model):

@@ -18,6 +18,7 @@ class Proposal(models.Model):
         BOOK = "book", _("Book")
         MOVE = "move", _("Move")
         CANCEL = "cancel", _("Cancel booking")
+        EDIT = "edit", _("Change title or guests")
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Waiting for your answer")
@@ -36,11 +37,12 @@ class Proposal(models.Model):
     # A series' later occurrences, as ISO [start, end] pairs.
     repeats = models.JSONField(default=list)
     title = models.CharField(max_length=200, blank=True)
+    guests = models.JSONField(default=list)
     price_cents = models.PositiveBigIntegerField()
     fee_cents = models.PositiveBigIntegerField(default=0)
     free_cancellation_minutes = models.PositiveIntegerField()
     fee_percent = models.PositiveSmallIntegerField()
-    # The booking to move or cancel, and its version when this was proposed.
+    # The booking to change or cancel, and its version when this was proposed.
     booking = models.ForeignKey(Booking, models.CASCADE, null=True, related_name="+")
     booking_sequence = models.PositiveIntegerField(default=0)
     # What confirming made or changed.

@@ -1,0 +1,95 @@
+"""Finding a room when the start is left open: which of the vacancies to offer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from itertools import chain, groupby
+from operator import attrgetter
+
+from reservo_site.bookings import rules
+from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.stays import DAY, Span, Stay, instant, merged
+from reservo_site.bookings.vacancies import Vacancies, bookable_days
+
+# How far apart two starts must be to count as another time of day, and as another choice in one room.
+WELL_APART, APART = timedelta(hours=3), timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Window:
+    """The same hours on each of some days. A stay lies wholly inside, and may touch the bounds."""
+
+    days: Sequence[date]
+    not_before: time | None = None
+    not_after: time | None = None  # 00:00 is the end of the day.
+
+    @property
+    def spans(self) -> list[Span]:
+        start, end = self.not_before or time.min, self.not_after or time.min
+        spans = [(instant(day, start), instant(day + DAY if end == time.min else day, end)) for day in self.days]
+        return merged([(a, b) for a, b in spans if a < b])
+
+
+def free_stays(
+    *, rooms: Sequence[Room], window: Window, minutes: int, now: datetime, cheapest_first: bool = False, limit: int = 4
+) -> list[Stay]:
+    """The best stay, then others that really differ. A length that can never be booked is refused."""
+    _check_length(minutes)
+    vacancies = Vacancies(rooms=rooms, within=window.spans, minutes=minutes, now=now)
+    if not cheapest_first:
+        return _differing(vacancies, limit)
+    rate = attrgetter("rate_cents")
+    by_rate = (vacancies.of(list(alike)) for _, alike in groupby(sorted(rooms, key=rate), rate))
+    return _differing(chain.from_iterable(by_rate), limit)
+
+
+def nearest_outside(
+    *, rooms: Sequence[Room], window: Window, minutes: int, now: datetime, limit: int = 3
+) -> list[Stay]:
+    """For when nothing fits: the stays that miss the window by least, then later ones, then earlier ones."""
+    _check_length(minutes)
+    if not window.days:
+        return []
+    days, spans = bookable_days(now), window.spans
+    wanted = sorted({min(max(day, days[0]), days[-1]) for day in window.days})
+    near = {day + offset * DAY for day in [*wanted[:3], wanted[-1]] for offset in (-1, 0, 1)}
+    edges = spans if len(spans) <= 4 else replace(window, days=list(near.intersection(window.days))).spans
+
+    def outside(some_days: Iterable[date]) -> Iterator[Stay]:
+        for stay in Vacancies(rooms=rooms, within=Window(list(some_days)).spans, minutes=minutes, now=now):
+            if not any(start <= stay.starts_at and stay.ends_at <= end for start, end in spans):
+                yield stay
+
+    def miss(stay: Stay) -> tuple[timedelta, int]:
+        by = (max(start - stay.starts_at, stay.ends_at - end) for start, end in edges)
+        return min(by, default=timedelta()), stay.room.rate_cents
+
+    later = outside(day for day in days if day not in near and day > wanted[0])
+    earlier = outside(day for day in days if day not in near and day < wanted[0])
+    return _differing(chain(sorted(outside(near), key=miss), later, earlier), limit)
+
+
+def _check_length(minutes: int) -> None:
+    rules.check_length(minutes, Space.load())
+    rules.check_grid(timedelta(minutes=minutes))
+
+
+def _differing(ranked: Iterable[Stay], limit: int) -> list[Stay]:
+    """Other times of day if there are enough; failing that other rooms, and nearer times. In the order given."""
+    chosen: dict[int, Stay] = {}
+    passed_over: dict[int, Stay] = {}
+    for rank, stay in enumerate(ranked):
+        is_new = all(_are_apart(stay, other, WELL_APART) for other in chosen.values())
+        (chosen if is_new else passed_over)[rank] = stay
+        if len(chosen) >= limit:
+            break
+    for rank, stay in passed_over.items():
+        if len(chosen) >= limit:
+            break
+        if all(stay.room != other.room or _are_apart(stay, other, APART) for other in chosen.values()):
+            chosen[rank] = stay
+    return [chosen[rank] for rank in sorted(chosen)][:limit]
+
+
+def _are_apart(one: Stay, other: Stay, least: timedelta) -> bool:
+    return abs(one.starts_at - other.starts_at) >= max(least, one.ends_at - one.starts_at)
