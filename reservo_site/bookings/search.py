@@ -1,13 +1,18 @@
 """Finding a room when the start is left open: which of the vacancies to offer."""
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from itertools import chain, groupby
-from operator import attrgetter
+from itertools import chain, filterfalse, groupby
+from operator import attrgetter, itemgetter
+from typing import Self
+
+from django.utils.translation import gettext as _
 
 from reservo_site.bookings import rules
 from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.refusals import TooShort
 from reservo_site.bookings.stays import DAY, Span, Stay, instant, merged
 from reservo_site.bookings.vacancies import Vacancies, bookable_days
 
@@ -22,6 +27,24 @@ class Window:
     days: Sequence[date]
     not_before: time | None = None
     not_after: time | None = None  # 00:00 is the end of the day.
+
+    @classmethod
+    def between(
+        cls,
+        *,
+        now: datetime,
+        first: date | None = None,
+        last: date | None = None,
+        not_before: time | None = None,
+        not_after: time | None = None,
+    ) -> Self:
+        """From today unless there is a `first` day, and to the horizon unless there is a `last`."""
+        days = bookable_days(now)
+        first, last = first or days[0], last or date.max
+        rules.check_day(min(first, last), space=Space.load(), now=now)
+        if last < first or (not_before and not_after and time.min < not_after <= not_before):
+            raise TooShort(_("The end must be after the start."))
+        return cls([day for day in days if first <= day <= last], not_before, not_after)
 
     @property
     def spans(self) -> list[Span]:
@@ -39,7 +62,7 @@ def free_stays(
     if not cheapest_first:
         return _differing(vacancies, limit)
     rate = attrgetter("rate_cents")
-    by_rate = (vacancies.of(list(alike)) for _, alike in groupby(sorted(rooms, key=rate), rate))
+    by_rate = (vacancies.of(list(alike)) for _rate, alike in groupby(sorted(rooms, key=rate), rate))
     return _differing(chain.from_iterable(by_rate), limit)
 
 
@@ -55,10 +78,13 @@ def nearest_outside(
     near = {day + offset * DAY for day in [*wanted[:3], wanted[-1]] for offset in (-1, 0, 1)}
     edges = spans if len(spans) <= 4 else replace(window, days=list(near.intersection(window.days))).spans
 
+    def is_inside(stay: Stay) -> bool:
+        begun = bisect(spans, stay.starts_at, key=itemgetter(0))
+        return begun > 0 and stay.ends_at <= spans[begun - 1][1]
+
     def outside(some_days: Iterable[date]) -> Iterator[Stay]:
-        for stay in Vacancies(rooms=rooms, within=Window(list(some_days)).spans, minutes=minutes, now=now):
-            if not any(start <= stay.starts_at and stay.ends_at <= end for start, end in spans):
-                yield stay
+        within = Window(list(some_days)).spans
+        yield from filterfalse(is_inside, Vacancies(rooms=rooms, within=within, minutes=minutes, now=now))
 
     def miss(stay: Stay) -> tuple[timedelta, int]:
         by = (max(start - stay.starts_at, stay.ends_at - end) for start, end in edges)

@@ -41,7 +41,12 @@ def series_dates(
 
 def _rule(rhythm: Rhythm, start: datetime, *, every: int) -> rrule.rrule:
     if rhythm.unit != "month":
-        frequency = rrule.DAILY if rhythm.unit == "day" else rrule.WEEKLY
-        return rrule.rrule(frequency, start, interval=every, wkst=rrule.MO, byweekday=rhythm.weekdays or None)
+        return rrule.rrule(
+            rrule.DAILY if rhythm.unit == "day" else rrule.WEEKLY,
+            start,
+            interval=every,
+            wkst=rrule.MO,
+            byweekday=rhythm.weekdays or None,
+        )
     weekdays = [rrule.weekday(day, rhythm.nth) for day in rhythm.weekdays or [start.weekday()]]
     return rrule.rrule(rrule.MONTHLY, start, interval=every, byweekday=weekdays if rhythm.nth else None)

@@ -8,6 +8,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from django.db import connection
@@ -28,8 +29,11 @@ from reservo_site.bookings.stays import (
 )
 from reservo_site.common import formats
 
-# Probes a query. Most searches end in the first batch, and the last stays within SQLite's limit on parameters.
-FIRST_BATCH, GROWTH, LARGEST_BATCH = 16, 3, 16_000
+# Most searches end within the first few probes. The others are shared among at most so many more queries.
+FIRST_BATCH, LATER_BATCHES = 16, 8
+
+# The number of a probe that found a room free, and the slots held before and after it as the database gives them.
+Gap = tuple[int, datetime | str | None, datetime | str | None]
 
 # The ORM cannot join a table to a list of values.
 GAPS = """
@@ -49,16 +53,8 @@ class Probe(NamedTuple):
     last: datetime
 
 
-class Gap(NamedTuple):
-    """Around a probe that found the room free: the slots that are held before and after it, as stored."""
-
-    probe: int
-    before: datetime | str | None
-    after: datetime | str | None
-
-
 class Vacancies:
-    """Reads the calendar in growing batches, only as far as it is asked to, and each batch once."""
+    """Reads the calendar in a few batches, only as far as it is asked to, and each batch once."""
 
     def __init__(
         self, *, rooms: Sequence[Room], within: list[Span], minutes: int, now: datetime, ignoring: Booking | None = None
@@ -110,8 +106,8 @@ class Vacancies:
         gaps = defaultdict(list)
         with connection.cursor() as cursor:
             cursor.execute(sql, [connection.ops.adapt_datetimefield_value(self._probes[n].last) for n in batch])
-            for room_id, *gap in cursor.fetchall():
-                gaps[room_id].append(Gap(*gap))
+            for room_id, probe, before, after in cursor.fetchall():
+                gaps[room_id].append((probe, before, after))
         return gaps
 
 
@@ -123,7 +119,7 @@ def bookable_days(now: datetime) -> list[date]:
 
 def _probes(within: list[Span], length: timedelta, now: datetime) -> Iterator[Probe]:
     """Between them they hold each start that the hours, the horizon and the grid allow, once and in order."""
-    horizon = instant(bookable_days(now)[-1] + DAY)
+    horizon = instant(formats.local(now).date() + (Space.load().days_ahead + 1) * DAY)
     within = shared(within, [(next_quarter(now), horizon + length)])
     if not within:
         return
@@ -136,10 +132,9 @@ def _probes(within: list[Span], length: timedelta, now: datetime) -> Iterator[Pr
 
 
 def _batches(count: int) -> Iterator[range]:
-    start, size = 0, FIRST_BATCH
-    while start < count:
-        yield range(start, min(start + size, count))
-        start, size = start + size, min(size * GROWTH, LARGEST_BATCH)
+    size = max(count // LATER_BATCHES, 4 * FIRST_BATCH)
+    starts = [0, *range(FIRST_BATCH, count, size)] if count else []
+    return starmap(range, pairwise([*starts, count]))
 
 
 def _as_instant(stored: datetime | str) -> datetime:
