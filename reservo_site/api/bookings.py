@@ -20,9 +20,12 @@ from reservo_site.bookings.availability import as_clock_times, free_gaps
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Space
 from reservo_site.bookings.pricing import find_plan, plan_of, quote_room
 from reservo_site.bookings.refusals import Refusal
-from reservo_site.bookings.rooms import bookable_rooms, find_room
+from reservo_site.bookings.rooms import bookable_rooms, find_room, with_seats_for
 from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.search import Window, free_stays, nearest_outside
+from reservo_site.bookings.series import Rhythm, series_dates
 from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
 
 
 def _rooms(query: dict[str, Any]) -> list[Room]:
@@ -31,6 +34,10 @@ def _rooms(query: dict[str, Any]) -> list[Room]:
 
 def _stay(given: dict[str, Any]) -> Stay:
     return Stay(find_room(given["room"]), given["start"], given["end"])
+
+
+def _title_and_guests(given: dict[str, Any]) -> dict[str, Any]:
+    return {name: given[name] for name in ("title", "guests") if name in given}
 
 
 class RoomViewSet(viewsets.ReadOnlyModelViewSet[Room]):
@@ -73,6 +80,25 @@ def quotes(request: Request) -> Response:
     return Response(serializers.QuoteSerializer(rows, many=True).data)
 
 
+@extend_schema(parameters=[serializers.SearchQuerySerializer], responses=serializers.SearchSerializer)
+@api_view()
+def search(request: Request) -> Response:
+    """Free stays of one length within a window, at the member's own plan."""
+    query, now = validated(serializers.SearchQuerySerializer, request.query_params), timezone.now()
+    window = Window.between(now=now, **{name: query[name] for name in ("first", "last", "not_before", "not_after")})
+    rooms, minutes, plan = with_seats_for(query["people"], _rooms(query)), query["minutes"], plan_of(signed_in(request))
+
+    def priced(stay: Stay) -> dict[str, object]:
+        price_cents = quote_room(room=stay.room, plan=plan, minutes=minutes).price_cents
+        return {"room": stay.room, "start": stay.starts_at, "end": stay.ends_at, "price_cents": price_cents}
+
+    options = free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=query["cheapest"])
+    nearest = [] if options else nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now)
+    return Response(
+        serializers.SearchSerializer({"options": map(priced, options), "nearest": map(priced, nearest)}).data
+    )
+
+
 class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
     """The member's own bookings, cancelled ones too."""
 
@@ -84,9 +110,36 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
         """Book at once: this call is the member's yes."""
         given, member = validated(serializers.NewBookingSerializer, request.data), signed_in(request)
         booking = actions.book_room(
-            member=member, stay=_stay(given), title=given.get("title", ""), by=member, now=timezone.now()
+            member=member, stay=_stay(given), by=member, now=timezone.now(), **_title_and_guests(given)
         )
         return Response(self.get_serializer(booking).data, 201)
+
+    @extend_schema(request=serializers.SeriesSerializer, responses={201: serializers.ProposedSeriesSerializer})
+    @action(methods=["post"], detail=False)
+    def series(self, request: Request) -> Response:
+        """Propose a series. It names the dates that cannot be had, and waits to be confirmed."""
+        given = validated(serializers.SeriesSerializer, request.data)
+        stay, rhythm = _stay(given), Rhythm(given["unit"], given["every"], tuple(given["weekdays"]), given["nth"])
+        rules.check_grid(stay.ends_at - stay.starts_at)
+        rules.check_length(stay.minutes, Space.load())
+        proposal, skipped = proposals.propose_series(
+            member=signed_in(request),
+            rooms=[stay.room],
+            days=series_dates(rhythm, first=stay.day, count=given["count"], until=given["until"], skip=given["skip"]),
+            start=formats.local(stay.starts_at).time(),
+            minutes=stay.minutes,
+            now=timezone.now(),
+            **_title_and_guests(given),
+        )
+        proposal.save()
+        return Response(serializers.ProposedSeriesSerializer({"proposal": proposal, "skipped": skipped}).data, 201)
+
+    @extend_schema(request=serializers.TitleAndGuestsSerializer, responses={201: serializers.ProposalSerializer})
+    @action(methods=["post"], detail=True)
+    def edit(self, request: Request, pk: int) -> Response:
+        """Propose another title or list of guests. What is left out stays."""
+        booking, given = self.get_object(), validated(serializers.TitleAndGuestsSerializer, request.data)
+        return self._proposed(proposals.propose_edit(booking=booking, now=timezone.now(), **given))
 
     @extend_schema(request=serializers.StaySerializer, responses={201: serializers.ProposalSerializer})
     @action(methods=["post"], detail=True)

@@ -26,9 +26,16 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if response is None:
         return None
     if isinstance(error, exceptions.ValidationError) and isinstance(response.data, dict):
-        errors = {name: [one_line(problem) for problem in problems] for name, problems in response.data.items()}
+        errors = {name: _flattened(problems) for name, problems in response.data.items()}
         detail = " ".join(f"{name}: {' '.join(problems)}" for name, problems in errors.items())
         response.data = {"detail": detail, "code": "invalid", "errors": errors}
     else:
         response.data = {"detail": response.data["detail"], "code": response.data["detail"].code}
     return response
+
+
+def _flattened(problems: Any) -> list[str]:
+    """A list's problems come nested, by the place of each wrong item."""
+    if isinstance(problems, dict):
+        return [text for nested in problems.values() for text in _flattened(nested)]
+    return [one_line(problem) for problem in problems]

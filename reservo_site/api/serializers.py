@@ -8,8 +8,10 @@ from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from agents.tools import plain_schema
+from reservo_site.bookings.guests import LONGEST_ADDRESS
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room
 from reservo_site.bookings.policies import policy_text
+from reservo_site.bookings.series import MOST_DATES
 from reservo_site.chat.intake import LONGEST_MESSAGE
 from reservo_site.chat.models import Conversation, StaffReply, Turn
 from reservo_site.common.text import one_line
@@ -33,11 +35,42 @@ class StaySerializer(Plain):
     end = Instant()
 
 
-class NewBookingSerializer(StaySerializer):
+class TitleAndGuestsSerializer(Plain):
     title = serializers.CharField(max_length=200, required=False, allow_blank=True)
+    guests = serializers.ListField(
+        child=serializers.CharField(max_length=LONGEST_ADDRESS),
+        required=False,
+        max_length=1000,
+        help_text="Mail addresses.",
+    )
 
     def validate_title(self, value: str) -> str:
         return one_line(value)
+
+
+class NewBookingSerializer(StaySerializer, TitleAndGuestsSerializer):
+    pass
+
+
+class SeriesSerializer(NewBookingSerializer):
+    """`start` and `end` give the hours, and the day from which the series runs. It needs `count` or `until`."""
+
+    unit = serializers.ChoiceField(["day", "week", "month"], default="week")
+    every = serializers.IntegerField(min_value=1, max_value=52, default=1)
+    weekdays = serializers.ListField(
+        child=serializers.IntegerField(min_value=0, max_value=6), default=list, max_length=7, help_text="Monday is 0."
+    )
+    nth = serializers.ChoiceField(
+        [1, 2, 3, 4, 5, -1], default=None, allow_null=True, help_text="Which such weekday of the month."
+    )
+    count = serializers.IntegerField(min_value=1, max_value=MOST_DATES, default=None, allow_null=True)
+    until = serializers.DateField(default=None, allow_null=True, help_text="Inclusive.")
+    skip = serializers.ListField(child=serializers.DateField(), default=list, max_length=MOST_DATES)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if not (given["count"] or given["until"]):
+            raise serializers.ValidationError({"count": _("A series needs a count or a last date.")})
+        return given
 
 
 class ErrorSerializer(Plain):
@@ -78,6 +111,26 @@ class AvailabilitySerializer(Plain):
     free = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
 
 
+class SearchQuerySerializer(Plain):
+    minutes = serializers.IntegerField(min_value=1)
+    first = serializers.DateField(default=None, help_text="Today, if left out.")
+    last = serializers.DateField(default=None, help_text="The horizon, if left out.")
+    not_before = serializers.TimeField(default=None)
+    not_after = serializers.TimeField(default=None)
+    room = serializers.CharField(max_length=100, required=False)
+    people = serializers.IntegerField(min_value=1, max_value=10_000, default=1)
+    cheapest = serializers.BooleanField(default=False)
+
+
+class OptionSerializer(StaySerializer):
+    price_cents = serializers.IntegerField()
+
+
+class SearchSerializer(Plain):
+    options = OptionSerializer(many=True, help_text="The best first.")
+    nearest = OptionSerializer(many=True, help_text="Outside the window, if there are no options.")
+
+
 class QuoteQuerySerializer(Plain):
     room = serializers.CharField(max_length=100, required=False)
     tier = serializers.CharField(max_length=100, required=False)
@@ -95,11 +148,12 @@ class BookingSerializer(serializers.ModelSerializer[Booking]):
     room = serializers.CharField()
     start = serializers.DateTimeField(source="starts_at")
     end = serializers.DateTimeField(source="ends_at")
+    guests = serializers.ListField(child=serializers.CharField())
     free_until = serializers.DateTimeField()
 
     class Meta:
         model = Booking
-        fields = ["id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "free_until"]
+        fields = ["id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "guests", "free_until"]
 
 
 class ProposalSerializer(serializers.ModelSerializer[Proposal]):
@@ -108,6 +162,7 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
     start = serializers.DateTimeField(source="starts_at")
     end = serializers.DateTimeField(source="ends_at")
     count = serializers.IntegerField()
+    guests = serializers.ListField(child=serializers.CharField())
     dates = serializers.ListField(child=serializers.DateField())
     free_until = serializers.DateTimeField()
 
@@ -115,8 +170,19 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
         model = Proposal
         fields = [
             *("id", "status", "action", "room", "start", "end", "count", "price_cents", "fee_cents"),
-            *("dates", "booking", "free_until", "expires_at"),
+            *("dates", "title", "guests", "booking", "free_until", "expires_at"),
         ]
+
+
+class SkippedSerializer(Plain):
+    date = serializers.DateField(source="day")
+    reason = serializers.CharField(source="refusal.reason")
+    detail = serializers.CharField(source="refusal.message")
+
+
+class ProposedSeriesSerializer(Plain):
+    proposal = ProposalSerializer()
+    skipped = SkippedSerializer(many=True)
 
 
 class ConversationSerializer(serializers.ModelSerializer[Conversation]):

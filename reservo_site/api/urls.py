@@ -16,6 +16,7 @@ app_name = "api"
 urlpatterns = [
     path("", include(router.urls)),
     path("availability/", bookings.availability, name="availability"),
+    path("search/", bookings.search, name="search"),
     path("quotes/", bookings.quotes, name="quotes"),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path(
