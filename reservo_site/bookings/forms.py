@@ -1,33 +1,40 @@
-"""A room, day and times, as members and staff enter them."""
+"""A room, day and times, a title and guests, as members and staff enter them."""
 
+import re
 from contextlib import suppress
 from datetime import date, datetime
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from reservo_site.bookings.models import Room
+from reservo_site.bookings.guests import guest_list
+from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.refusals import BadAddress
 from reservo_site.bookings.rules import stay_at
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.common.text import one_line
 
 FIRST_DAY, LAST_DAY = date(1971, 1, 1), date(2999, 1, 1)
+NAMED_ADDRESS = re.compile(r'(?:^|(?<=[,;\n]))(?: ?"[^"]{0,80}" ?|[^,;<>@"\n]{0,80})<([^<>]{1,254})>')
 
 
-def day_field(label: StrOrPromise) -> forms.DateField:
+def day_field(label: StrOrPromise, *, required: bool = True) -> forms.DateField:
     return forms.DateField(
         label=label,
+        required=required,
         widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
         validators=[MinValueValidator(FIRST_DAY), MaxValueValidator(LAST_DAY)],
     )
 
 
-def clock_field(label: StrOrPromise) -> forms.TimeField:
-    return forms.TimeField(label=label, widget=forms.TimeInput({"type": "time", "step": 900}, format="%H:%M"))
+def clock_field(label: StrOrPromise, *, required: bool = True) -> forms.TimeField:
+    return forms.TimeField(
+        label=label, required=required, widget=forms.TimeInput({"type": "time", "step": 900}, format="%H:%M")
+    )
 
 
 def day_from(text: str | None, *, now: datetime) -> date:
@@ -58,8 +65,59 @@ class StayForm(forms.Form):
     end = clock_field(_("Until"))
 
 
-class NewBookingForm(StayForm):
+class GuestsField(forms.Field):
+    """Addresses with commas, semicolons or spaces between. "Ana <ana@example.org>" is read for its address."""
+
+    widget = forms.Textarea({"rows": 3, "autocapitalize": "none", "spellcheck": "false"})
+
+    def __init__(self) -> None:
+        super().__init__(
+            label=_("Guests (optional)"),
+            help_text=_("Mail addresses, with commas between. Each gets a calendar invitation, without the price."),
+            required=False,
+        )
+
+    def prepare_value(self, value: str | list[str] | None) -> str | None:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def to_python(self, value: str | None) -> list[str]:
+        addresses = re.findall(r"[^\s,;]+", NAMED_ADDRESS.sub(r" \1 ", value or ""))
+        try:
+            return guest_list(addresses)
+        except BadAddress as refusal:
+            raise forms.ValidationError(refusal.message) from None
+
+
+class TitleAndGuestsForm(forms.Form):
     title = forms.CharField(label=_("Title (optional)"), max_length=200, required=False)
+    guests = GuestsField()
 
     def clean_title(self) -> str:
         return one_line(self.cleaned_data["title"])
+
+
+class NewBookingForm(TitleAndGuestsForm, StayForm):
+    pass
+
+
+class SearchForm(forms.Form):
+    minutes = forms.TypedChoiceField(label=_("For how long"), coerce=int, initial=60)
+    room = forms.ModelChoiceField(
+        Room.objects.filter(is_active=True), label=_("Room"), empty_label=_("Any room"), required=False
+    )
+    first = day_field(_("First day"), required=False)
+    last = day_field(_("Last day"), required=False)
+    not_before = clock_field(_("Not before"), required=False)
+    not_after = clock_field(_("Not after"), required=False)
+    people = forms.IntegerField(label=_("People"), min_value=1, max_value=10_000, required=False)
+    cheapest = forms.BooleanField(
+        label=_("Show first"),
+        required=False,
+        widget=forms.Select(choices=[("", _("The earliest")), ("true", _("The cheapest"))]),
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        shortest = Space.load().shortest_minutes
+        lengths = sorted({max(minutes, shortest) for minutes in (15, 30, 45, 90, *range(60, 601, 60))})
+        cast(forms.ChoiceField, self.fields["minutes"]).choices = [(n, formats.length(n)) for n in lengths]

@@ -102,3 +102,46 @@ def test_rights_are_named_in_the_readers_language(office, staff):
         assert "Sala: puede añadir" in page
         assert "Can " not in page
         assert "Api token" not in page
+
+
+def test_a_bad_address_is_named_and_nothing_typed_is_lost(pro):
+    client, booking = client_for(pro), book(pro, "Studio", "03-03 10:00", "11:00")
+    address, typed = f"/bookings/{booking.pk}/edit/", {"title": "<b>Pitch", "guests": "ana@example.org, bo@"}
+    page = client.post(address, typed).text
+    assert [text for text in ("“bo@”", 'value="&lt;b&gt;Pitch"', typed["guests"]) if text not in page] == []
+    typed["guests"] = 'ana@example.org, Bo Li <Bo@example.org>; "Ng, Cy" <cy@example.org>'
+    page = client.post(client.post(address, typed).url, {"answer": "yes"}, follow=True).text
+    assert "&lt;b&gt;Pitch" in page
+    assert "Guests: ana@example.org, bo@example.org, cy@example.org" in page
+
+
+def test_an_alternative_keeps_the_title_and_guests(pro, basic):
+    book(basic, "Focus", "03-03 10:00", "11:00")
+    client, typed = client_for(pro), {"title": "Pitch", "guests": "ana@example.org"}
+    _, values = client.post("/rooms/book/", form("Focus", "10:00", "11:00") | typed).context["alternatives"][0]
+    client.post("/rooms/book/", values)
+    assert list(pro.proposals.values_list("title", "guests")) == [("Pitch", ["ana@example.org"])]
+
+
+def test_a_search_links_to_booking_what_it_finds_and_says_when_nothing_fits(pro):
+    client, asked = client_for(pro), {"minutes": 120, "first": "2027-03-03", "last": "2027-03-03"}
+    page = client.get("/rooms/find/", asked).text
+    assert "date=2027-03-03&amp;start=08%3A00&amp;end=10%3A00" in page
+    assert "Nothing is free" not in page
+    page = client.get("/rooms/find/", {**asked, "not_before": "19:00"}).text
+    assert "Nothing is free" in page
+    assert "Wednesday 3 March, 18:00–20:00" in page
+
+
+def test_staff_change_room_and_guests_in_one_save_if_the_guests_fit(office, pro):
+    booking, five = book(pro, "Focus", "03-03 10:00", "11:00"), [f"guest{n}@example.org" for n in range(5)]
+
+    def save(room, guests):
+        values = {**form(room, "10:00", "11:00"), "guests": ", ".join(guests)}
+        page = office.post(f"/admin/bookings/booking/{booking.pk}/change/", values).text
+        return "Focus seats 4" in page, *Booking.objects.values_list("room__name", "guests").get()
+
+    assert save("Focus", five) == (True, "Focus", [])
+    assert save("Studio", five) == (False, "Studio", five)
+    assert save("Focus", five) == (True, "Studio", five)
+    assert save("Focus", five[:1]) == (False, "Focus", five[:1])

@@ -8,7 +8,8 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, rules
-from reservo_site.bookings.forms import clock_field, day_field, entered_stay, form_values
+from reservo_site.bookings.forms import GuestsField, clock_field, day_field, entered_stay, form_values
+from reservo_site.bookings.guests import check_guests
 from reservo_site.bookings.models import Block, Booking, Slot
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.bookings.stays import Stay
@@ -20,13 +21,14 @@ class BookingForm(forms.ModelForm[Booking]):
     date = day_field(_("Day"))
     start = clock_field(_("From"))
     end = clock_field(_("Until"))
+    guests = GuestsField()
     # The version that staff were shown, so that saving cannot undo a member's later move.
     shown = forms.IntegerField(required=False, widget=forms.HiddenInput)
     stay: Stay
 
     class Meta:
         model = Booking
-        fields = ["member", "room", "title"]
+        fields = ["member", "room", "title", "guests"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -52,9 +54,14 @@ class BookingForm(forms.ModelForm[Booking]):
             raise forms.ValidationError(message % {"stay": booking.stay})
         try:
             self.stay = entered_stay(values, current=booking.stay if booking else None)
+            member, already = (booking.member, booking.guests) if booking else (values["member"], [])
+            check_guests(member=member, room=self.stay.room, guests=values["guests"], now=now, already=already)
+            if booking and set(values["guests"]) != set(already):
+                rules.check_changeable(booking, now=now)
             if booking is None:
-                rules.check_booking(self.stay, now=now)
+                rules.check_booking(self.stay, now=now, guests=values["guests"])
             elif self.stay != booking.stay:
+                booking.guests = values["guests"]  # It is they who need seats in the new room.
                 rules.check_move(booking, self.stay, now=now, by_staff=True)
         except RoomTaken as taken:
             raise forms.ValidationError(self._describe_clash(taken)) from None

@@ -64,14 +64,19 @@ class BookingAdmin(BoundedAdmin):
     def fee(self, booking: Booking) -> str:
         return formats.money(booking.fee_cents) if booking.fee_cents else ""
 
+    @admin.display(description=_("guests"))
+    def guest_list(self, booking: Booking) -> str:
+        return ", ".join(booking.guests)
+
     def get_fields(self, request: HttpRequest, obj: Booking | None = None) -> Any:
         if obj is None:
-            return ["member", "room", "date", "start", "end", "title"]
-        times = ["date", "start", "end", "shown"] if self.has_change_permission(request, obj) else ["when"]
-        return ["member", "room", *times, "title", "status", "price", "fee"]
+            return ["member", "room", "date", "start", "end", "title", "guests"]
+        if not self.has_change_permission(request, obj):
+            return ["member", "room", "when", "title", "guest_list", "status", "price", "fee"]
+        return ["member", "room", "date", "start", "end", "shown", "title", "guests", "status", "price", "fee"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Booking | None = None) -> list[str]:
-        return ["member", "when", "status", "price", "fee"] if obj else []
+        return ["member", "when", "guest_list", "status", "price", "fee"] if obj else []
 
     def has_change_permission(self, request: HttpRequest, obj: Booking | None = None) -> bool:
         return super().has_change_permission(request) and (obj is None or obj.status == Booking.Status.CONFIRMED)
@@ -82,11 +87,17 @@ class BookingAdmin(BoundedAdmin):
     def save_model(self, request: HttpRequest, obj: Booking, form: Any, change: bool) -> None:
         staff, now = signed_in(request), timezone.now()
         if not change:
-            obj.pk = actions.book_room(member=obj.member, stay=form.stay, title=obj.title, by=staff, now=now).pk
+            obj.pk = actions.book_room(
+                member=obj.member, stay=form.stay, title=obj.title, guests=obj.guests, by=staff, now=now
+            ).pk
         else:
-            stored = actions.retitle_booking(booking=obj, title=obj.title, by=staff, now=now)
+            stored = Booking.objects.get(pk=obj.pk)
+            steps = [partial(actions.edit_booking, title=obj.title, guests=obj.guests)]
             if form.stay != stored.stay:
-                actions.move_booking(booking=stored, stay=form.stay, by=staff, now=now, by_staff=True)
+                steps.append(partial(actions.move_booking, stay=form.stay, by_staff=True))
+            # Guests leave before the room shrinks, and join after it grows.
+            for step in reversed(steps) if len(obj.guests) > len(stored.guests) else steps:
+                step(booking=stored, by=staff, now=now)
         obj.refresh_from_db()
 
     def response_post_save_add(self, request: HttpRequest, obj: Booking) -> Any:

@@ -1,10 +1,13 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -17,13 +20,24 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
 from reservo_site.bookings import proposals
 from reservo_site.bookings.calendars import as_calendar
-from reservo_site.bookings.forms import NewBookingForm, StayForm, day_from, entered_stay, form_values
+from reservo_site.bookings.forms import (
+    NewBookingForm,
+    SearchForm,
+    StayForm,
+    TitleAndGuestsForm,
+    day_from,
+    entered_stay,
+    form_values,
+)
 from reservo_site.bookings.grid import day_grid
 from reservo_site.bookings.ledger import next_month, previous_month, statement_for
-from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.pricing import cancellation_fee_cents
+from reservo_site.bookings.models import Booking, Proposal, Room
+from reservo_site.bookings.pricing import cancellation_fee_cents, plan_of, quote_room
 from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.bookings.refusals import Refusal, TermsChanged
+from reservo_site.bookings.rooms import bookable_rooms, with_seats_for
+from reservo_site.bookings.search import Window, free_stays, nearest_outside
+from reservo_site.common import formats
 
 PAST_A_PAGE = 20
 FEED_HISTORY = timedelta(days=90)
@@ -45,9 +59,35 @@ def my_bookings(request: HttpRequest) -> HttpResponse:
 @require_GET
 def rooms(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
-    return render(
-        request, "bookings/rooms.html", {"grid": day_grid(day_from(request.GET.get("date"), now=now), now=now)}
-    )
+    grid = day_grid(day_from(request.GET.get("date"), now=now), now=now)
+    form = SearchForm(initial={"first": max(grid.day, formats.local(now).date())})
+    return render(request, "bookings/rooms.html", {"grid": grid, "form": form})
+
+
+@login_required
+@require_GET
+def find(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET or None)
+    context: dict[str, object] = {"form": form}
+    if form.is_valid():
+        try:
+            context |= _search(signed_in(request), **form.cleaned_data)
+        except Refusal as refusal:
+            context["refusal"] = refusal.message
+    return render(request, "bookings/find.html", context)
+
+
+def _search(
+    member: User, *, minutes: int, room: Room | None, people: int | None, cheapest: bool, **bounds: Any
+) -> dict[str, object]:
+    now, plan = timezone.now(), plan_of(member)
+    rooms, window = with_seats_for(people or 1, [room] if room else bookable_rooms()), Window.between(now=now, **bounds)
+    fitting = free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=cheapest)
+    stays = fitting or nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now)
+    options = [
+        (stay, quote_room(room=stay.room, plan=plan, minutes=minutes), urlencode(form_values(stay))) for stay in stays
+    ]
+    return {"options": options, "nothing_fits": not fitting}
 
 
 @login_required
@@ -55,10 +95,12 @@ def book(request: HttpRequest) -> HttpResponse:
     form = NewBookingForm(request.POST or None, initial=request.GET.dict())
 
     def propose() -> Proposal:
-        stay, title = entered_stay(form.cleaned_data), form.cleaned_data["title"]
-        return proposals.propose_booking(member=signed_in(request), stays=[stay], title=title, now=timezone.now())
+        stay, title, guests = entered_stay(form.cleaned_data), form.cleaned_data["title"], form.cleaned_data["guests"]
+        return proposals.propose_booking(
+            member=signed_in(request), stays=[stay], title=title, guests=guests, now=timezone.now()
+        )
 
-    return _ask_for_times(request, form, propose, heading=_("Book a room"))
+    return _ask(request, form, propose, heading=_("Book a room"))
 
 
 @login_required
@@ -70,23 +112,34 @@ def move(request: HttpRequest, booking_id: int) -> HttpResponse:
         stay = entered_stay(form.cleaned_data, current=booking.stay)
         return proposals.propose_move(booking=booking, stay=stay, now=timezone.now())
 
-    return _ask_for_times(request, form, propose, heading=_("Change a booking"), booking=booking)
+    return _ask(request, form, propose, heading=_("Change a booking"), booking=booking)
 
 
-def _ask_for_times(
-    request: HttpRequest, form: StayForm, propose: Callable[[], Proposal], **more: object
-) -> HttpResponse:
+@login_required
+def edit(request: HttpRequest, booking_id: int) -> HttpResponse:
+    booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
+    form = TitleAndGuestsForm(request.POST or None, initial={"title": booking.title, "guests": booking.guests})
+
+    def propose() -> Proposal:
+        return proposals.propose_edit(booking=booking, now=timezone.now(), **form.cleaned_data)
+
+    return _ask(request, form, propose, heading=_("Title and guests"), booking=booking, button=_("Check and confirm"))
+
+
+def _ask(request: HttpRequest, form: Form, propose: Callable[[], Proposal], **more: object) -> HttpResponse:
     context = {"form": form, "form_address": request.path, **more}
     if form.is_valid():
         try:
             return _show(propose())
         except Refusal as refusal:
-            context |= {"refusal": refusal.message, **_alternatives(refusal, form.cleaned_data.get("title", ""))}
+            title, guests = form.cleaned_data.get("title", ""), form.cleaned_data.get("guests", [])
+            context |= {"refusal": refusal.message, **_alternatives(refusal, title, guests)}
     return render(request, "bookings/stay_form.html", context)
 
 
-def _alternatives(refusal: Refusal, title: str) -> dict[str, object]:
-    return {"alternatives": [(stay, {**form_values(stay), "title": title}) for stay in refusal.alternatives]}
+def _alternatives(refusal: Refusal, title: str, guests: list[str]) -> dict[str, object]:
+    kept = {"title": title, "guests": ", ".join(guests)}
+    return {"alternatives": [(stay, form_values(stay) | kept) for stay in refusal.alternatives]}
 
 
 def _show(proposal: Proposal) -> HttpResponse:
@@ -125,9 +178,14 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
             address = (
                 reverse("bookings:move", args=[shown.booking_id]) if shown.booking_id else reverse("bookings:book")
             )
-            context |= {"form_address": address, **_alternatives(refusal, shown.title)}
+            context |= {"form_address": address, **_alternatives(refusal, shown.title, shown.guests)}
         else:
-            done = {"book": _("Booked: %(stay)s"), "move": _("Moved: %(stay)s"), "cancel": _("Cancelled: %(stay)s")}
+            done = {
+                "book": _("Booked: %(stay)s"),
+                "move": _("Moved: %(stay)s"),
+                "cancel": _("Cancelled: %(stay)s"),
+                "edit": _("Changed: %(stay)s"),
+            }
             messages.success(request, done[shown.action] % {"stay": shown.stays[0]})
             return redirect("bookings:list")
     return render(request, "bookings/proposal.html", context)
