@@ -128,7 +128,7 @@ def propose_edit(
     proposal = _draft(Action.EDIT, booking.member, [booking.stay], now=now, booking=booking, title=title, guests=guests)
     if (proposal.title, set(proposal.guests)) == (booking.title, set(booking.guests)):
         raise NothingToChange(_("The booking already has that title and those guests."))
-    proposal.price_cents = booking.price_cents
+    proposal.price_cents, proposal.before = booking.price_cents, {"title": booking.title, "guests": booking.guests}
     return proposal
 
 

@@ -80,6 +80,14 @@ class NothingToChange(Refusal):
     reason = "unchanged"
 
 
+class NothingFits(Refusal):
+    reason = "nothing_fits"
+
+
+class NothingToUndo(Refusal):
+    reason = "nothing_to_undo"
+
+
 class TermsChanged(Refusal):
     reason = "changed"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, time
 
-from reservo_site.bookings.models import Booking
+from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.common import formats
 
 
@@ -89,8 +89,12 @@ class Selection:
 
 
 def _series_in(bookings: Sequence[Booking], group: list[Booking]) -> list[list[Booking]]:
-    """Of `group`, those in each series: two or more of `bookings` in one room, on one weekday, at one time."""
+    """Of `group`, those in each series: booked together, or else in one room on one weekday at one time."""
+    links = Proposal.results.through.objects.filter(booking__in=bookings, proposal__action=Proposal.Action.BOOK)
+    made_by = dict(links.exclude(proposal__repeats=[]).values_list("booking_id", "proposal_id"))
     runs = defaultdict(list)
     for booking in bookings:
-        runs[booking.room_id, f"{formats.local(booking.starts_at):%w %H:%M}"].append(booking)
+        runs[made_by.get(booking.pk) or (booking.room_id, f"{formats.local(booking.starts_at):%w %H:%M}")].append(
+            booking
+        )
     return [part for run in runs.values() if len(run) > 1 and (part := [b for b in run if b in group])]

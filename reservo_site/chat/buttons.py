@@ -16,8 +16,7 @@ from reservo_site.common.text import one_line
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.dialogue import settling
-from reservo_site.concierge.facts import StayRow, of_kind
-from reservo_site.concierge.refusals import RefusalFact
+from reservo_site.concierge.facts import Offer, StayRow, of_kind
 from reservo_site.concierge.situation import Situation
 
 LONGEST_COMMENT = 1000
@@ -33,9 +32,9 @@ def press_decline(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
         return _press(turn, _("Decline"), f"decline:{proposal.pk}", lambda s: settling.decline([proposal], s), now)
 
 
-def alternatives_in(turn: Turn) -> list[tuple[StayRow, RefusalFact]]:
-    """Each alternative that the answer offers, with the refusal that offers it."""
-    return [(row, fact) for fact in of_kind(read_facts(turn.facts), RefusalFact) for row in fact.alternatives or []]
+def alternatives_in(turn: Turn) -> list[tuple[StayRow, Offer]]:
+    """Each stay that the answer offers, with the fact that offers it."""
+    return [(row, fact) for fact in of_kind(read_facts(turn.facts), Offer) for row in fact.stays]
 
 
 def press_alternative(turn: Turn, number: int, *, key: str, now: datetime) -> Turn:

@@ -4,10 +4,11 @@ import logging
 import time
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Subquery
 from django.dispatch import Signal
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -53,7 +54,16 @@ def situation_before(turn: Turn, *, now: datetime) -> Situation:
         Exchange(text, answer, read_facts(facts), [proposals[one] for turn_id, one in shown if turn_id == pk])
         for pk, text, answer, facts in reversed(rows)
     ]
-    return Situation(turn.member, now, recent)
+    return Situation(turn.member, now, recent, last_confirmed=partial(_last_confirmed, turn.conversation_id))
+
+
+def _last_confirmed(conversation_id: int) -> list[Proposal]:
+    """Those of the last answer that had any confirmed."""
+    links = Turn.proposals.through.objects.filter(
+        turn__conversation_id=conversation_id, proposal__status=Proposal.Status.CONFIRMED
+    )
+    last = links.order_by("-turn_id").values("turn_id")[:1]
+    return [link.proposal for link in links.filter(turn_id=Subquery(last)).select_related("proposal").order_by("id")]
 
 
 def run_turn(turn_id: int, *, now: datetime | None = None) -> None:

@@ -37,6 +37,7 @@ class Capability:
     facts: tuple[type[Fact], ...] = ()
     needs: tuple[Missing, ...] = ()  # What it asks for, if that is left out or unclear.
     proposes: bool = False
+    follows_up: bool = False  # It is always about the request in focus, as "why?" is.
 
     @property
     def folder(self) -> Path:

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal, Self
 
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from pydantic import Field
 
 from agents.messages import Json
-from agents.tools import Arguments
-from reservo_site.bookings.models import Proposal
+from agents.tools import Arguments, Outcome
+from reservo_site.accounts.models import User
+from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.queries import own_booking
+from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats
 from reservo_site.concierge.capability import Capability, registry
 from reservo_site.concierge.details import Details, Number
-from reservo_site.concierge.facts import BookingRow, Fact, Moment, Part, Place, StayRow
+from reservo_site.concierge.facts import BookingRow, Fact, Moment, Part, Place, StayRow, found
 from reservo_site.concierge.refusals import RefusalFact
 
 
@@ -33,23 +37,36 @@ class ChangeFact(StayRow, Fact):
     fee_cents: int
     free_until: Moment
     fee_percent: int
+    title: str = ""
+    guests: list[str] = []
 
     @classmethod
     def of_proposal(cls, proposal: Proposal, **more: Any) -> Self:
-        shared = ("action", "count", "dates", "price_cents", "fee_cents", "free_until", "fee_percent")
+        shared = (
+            "action",
+            "count",
+            "dates",
+            "price_cents",
+            "fee_cents",
+            "free_until",
+            "fee_percent",
+            "title",
+            "guests",
+        )
         return cls.of(proposal.stays[0], **{name: getattr(proposal, name) for name in shared}, **more)
 
     @property
     def words(self) -> Json:
         """The placeholders of its sentences."""
         amounts = {"price": formats.money(self.price_cents), "fee": formats.money(self.fee_cents)}
-        return {
-            "room": self.room,
-            "when": self.when,
-            "count": self.count,
-            "last": formats.day(self.dates[-1]),
-            **amounts,
-        }
+        return {"room": self.room, "when": self.when, "count": self.count, **amounts}
+
+    @property
+    def meeting(self) -> list[str]:
+        """A sentence for its title and one for its guests, if it has them."""
+        title = _("Title: “%(title)s”.") % {"title": self.title}
+        guests = _("Guests: %(guests)s.") % {"guests": ", ".join(self.guests)}
+        return [text for text, has_it in ((title, self.title), (guests, self.guests)) if has_it]
 
     @property
     def change(self) -> "Change":
@@ -98,6 +115,19 @@ class Change(Capability):
     done: Callable[[OutcomeFact], str]
     facts: tuple[type[Fact], ...] = (ProposalFact, OutcomeFact, RefusalFact)
     proposes: bool = True
+
+
+def for_each_booking(known: Details, given: Replacing, propose: Callable[[Booking], Proposal], member: User) -> Outcome:
+    """A proposal or a refusal for each of `known.booking_ids`."""
+    facts: list[Fact] = []
+    made = []
+    for booking_id in dict.fromkeys(known.booking_ids or [0]):
+        try:
+            made.append(propose(own_booking(member=member, booking_id=booking_id)))
+            facts.append(proposal_fact(made[-1], given))
+        except Refusal as refusal:
+            facts.append(RefusalFact.of(refusal, known.but(booking_ids=[booking_id] if booking_id else [])))
+    return found(*facts, proposals=made)
 
 
 def proposal_fact(proposal: Proposal, given: Replacing | None = None) -> ProposalFact:

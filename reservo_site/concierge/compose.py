@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
 
+from django.utils.translation import gettext as _
+
 from agents.guards import amounts_in
 from agents.records import Branch, Report, Run
 from reservo_site.bookings.models import Proposal
@@ -43,13 +45,16 @@ def compose(report: Report, situation: Situation, *, show_again: bool = False) -
     facts += _new([*fees, *gaps], facts, stopped)
 
     proposals = _new_proposals(runs)
+    if _is_half_a_swap(proposals, facts):
+        proposals = [proposal for proposal in proposals if proposal.action != Proposal.Action.CANCEL]
+        parts.append(Part(_("Since the new booking cannot be had, I have not proposed cancelling the other.")))
     replaced = replaced_by(proposals, facts, situation)
     if show_again and proposals and not written_by_code(report.supervisor) and len(situation.just_proposed) == 1:
         replaced = list({*replaced, *situation.just_proposed})  # "Yes, but at five", whatever the model left out.
     if show_again or replaced:
         proposals = [old for old in situation.still_open(situation.just_proposed) if old not in replaced] + proposals
     facts = [fact for fact in facts if not isinstance(fact, ProposalFact)]
-    if proposals and not facts:
+    if proposals and not describe(facts):
         parts = []  # Small talk would only stand between the member and the question.
     parts += describe([*(fact for fact in facts if fact.place != Place.INFORMATION), *map(proposal_fact, proposals)])
     if not parts:
@@ -61,6 +66,12 @@ def nothing_to_show(report: Report) -> Answer:
     """For when composing fails. No run has passed the guards, so all are kept for staff alone."""
     kept = replace(report, branches=[], abandoned=[*report.abandoned, *report.runs])
     return replace(Answer.of([FAILED]), report=kept)
+
+
+def _is_half_a_swap(proposals: list[Proposal], facts: list[Fact]) -> bool:
+    actions = {proposal.action for proposal in proposals}
+    refused = {fact.known.action for fact in of_kind(facts, RefusalFact)}
+    return Proposal.Action.CANCEL in actions and Proposal.Action.BOOK in refused - actions
 
 
 def _fees(branch: Branch, now: datetime) -> list[FeeFact]:

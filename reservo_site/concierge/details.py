@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from agents.messages import Json
@@ -43,7 +43,10 @@ Minutes = Annotated[int, Field(ge=-1_000_000, le=1_000_000), WithJsonSchema({"ty
 BookingIds = Annotated[
     list[Number], Field(max_length=MOST_BOOKINGS), WithJsonSchema({"type": "array", "items": {"type": "integer"}})
 ]
-Missing = Literal["room", "date", "start", "duration", "booking"]
+Title = Annotated[str, Field(max_length=200)]
+Addresses = Annotated[list[Annotated[str, Field(max_length=320)]], Field(max_length=200)]
+Source = Literal["last", "usual"]
+Missing = Literal["room", "date", "start", "duration", "booking", "count", "guests"]
 
 
 class When(Arguments):
@@ -86,9 +89,48 @@ class Needs(When):
         return [name for name, value in given.items() if not value]
 
 
-class Details(Option, Needs):
-    weeks: Count | None = Field(None, description="How many weekly occurrences.")
-    until: Day | None = None
+class Search(Needs):
+    """A stay whose start is left open."""
+
+    last_date: Day | None = Field(None, description="With no start: any day from `date` to this one will do.")
+    other_dates: list[Day] = Field([], max_length=31, description="With no start: days that will do as well as `date`.")
+    not_before: Clock | None = Field(None, description="With no start: the earliest that it may begin.")
+    not_after: Clock | None = Field(None, description="With no start: the latest that it may end.")
+    cheapest_first: bool = False
+
+
+class Series(Arguments):
+    repeat: Literal["day", "week", "month"] | None = Field(
+        None, description='For a series. "Monday to Friday" is `day`.'
+    )
+    every: Count = Field(1, description="2 for every other week.")
+    weekdays: list[Literal[0, 1, 2, 3, 4, 5, 6]] = Field([], description="Monday is 0.")
+    nth: Literal[-1, 1, 2, 3, 4, 5] | None = Field(
+        None, description="Monthly, on the nth such weekday; -1 is the last."
+    )
+    count: Count | None = Field(None, description="How many times.")
+    until: Day | None = Field(None, description="The last date, inclusive.")
+    skip: list[Day] = Field([], description="Dates to leave out.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_release_1_0_stored_it(cls, given: Any) -> Any:
+        if not isinstance(given, dict) or not given.keys() & {"weekly", "weeks"}:
+            return given
+        rest = {name: value for name, value in given.items() if name not in ("weekly", "weeks")}
+        return {"repeat": "week", "count": given.get("weeks"), **rest}
+
+    @property
+    def is_a_series(self) -> bool:
+        return bool(self.repeat or self.count or self.until)
+
+
+class Meeting(Arguments):
+    title: Title | None = None
+    guests: Addresses = Field([], description="Mail addresses to invite, or a person's name if that is all you have.")
+
+
+class Details(Option, Search, Series, Meeting):
     booking_ids: list[Number] = []
     price_cents: Number | None = Field(None, description="Only a price that a tool returned.")
     replaces: Number | None = Field(None, description="The id of the pending proposal that this changes.")
@@ -96,10 +138,11 @@ class Details(Option, Needs):
     # The built-in engine says in these what an LLM says in the task's words, so they stay out of its schema.
     action: SkipJsonSchema[Name | None] = None
     options: SkipJsonSchema[list[Option]] = []  # Variants to compare, or to try in order.
-    weekly: SkipJsonSchema[bool] = False
-    skip: SkipJsonSchema[list[Day]] = []
+    whenever: SkipJsonSchema[bool] = False
+    source: SkipJsonSchema[Source | None] = None
+    uninvite: SkipJsonSchema[Addresses] = []
     month: SkipJsonSchema[Day | None] = None
-    amount_cents: SkipJsonSchema[Number | None] = None  # A charge that the member asks about.
+    amount_cents: SkipJsonSchema[Number | None] = None  # A budget, or a charge that the member asks about.
     replaces_all: SkipJsonSchema[bool] = False
     cheapest: SkipJsonSchema[bool] = False  # Of the rooms that the step before priced.
     day_unclear: SkipJsonSchema[bool] = False

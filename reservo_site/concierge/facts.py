@@ -118,6 +118,26 @@ class Fact(Row):
         return []
 
 
+class Offer(Fact):
+    """A fact with stays to pick from. Picking one proposes it, with the rest of what was asked for."""
+
+    known: Known = Details()
+
+    @property
+    def stays(self) -> Sequence[StayRow]:
+        raise NotImplementedError
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self.stays)
+
+    @property
+    def choices(self) -> list[Details]:
+        action = "move" if self.known.action == "move" else "book"
+        known = self.known.but(action=action, shift_minutes=None, extra_minutes=None)
+        return [row.over(known) for row in self.stays]
+
+
 Kind = TypeVar("Kind", bound=Fact)
 
 

@@ -18,7 +18,7 @@ from reservo_site.bookings.rooms import rooms_that_fit
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.details import Details
-from reservo_site.concierge.facts import Fact, Known, Place, StayRow, found, numbered
+from reservo_site.concierge.facts import Offer, Place, StayRow, found, numbered
 from reservo_site.concierge.situation import Situation
 
 Args = TypeVar("Args", bound=Arguments)
@@ -28,19 +28,18 @@ Function = Callable[[Situation, Args], Outcome]
 FORGOTTEN = {"unknown_room": ("room",), "too_late": ("room", "date", "start", "end", "minutes")}
 
 
-class RefusalFact(Fact):
+class RefusalFact(Offer):
     place = Place.NOTE
 
     kind: Literal["refusal"] = "refusal"
     reason: str
     message: str
-    known: Known = Details()
     alternatives: list[StayRow] | None = None
     dates: list[date] | None = None  # Of a series, which goes ahead without them.
 
     @classmethod
     def of(cls, refusal: Refusal, known: Details) -> Self:
-        alternatives = [*map(StayRow.of, refusal.alternatives)] if refusal.reason == "taken" else None
+        alternatives = [*map(StayRow.of, refusal.alternatives)] if refusal.reason in ("taken", "nothing_fits") else None
         return cls(reason=refusal.reason, message=refusal.message, known=known, alternatives=alternatives)
 
     @classmethod
@@ -66,17 +65,13 @@ class RefusalFact(Fact):
         return self.message
 
     @property
-    def has_card(self) -> bool:
-        return bool(self.alternatives)
+    def stays(self) -> list[StayRow]:
+        return self.alternatives or []
 
     @property
     def focus(self) -> list[Details]:
         known = self.known.but(shift_minutes=None, extra_minutes=None, **dict.fromkeys(FORGOTTEN.get(self.reason, ())))
         return [known] if known.action else []
-
-    @property
-    def choices(self) -> list[Details]:
-        return [row.over(self.focus[0]) for row in self.alternatives or []]
 
 
 def refusals_as_facts(action: str) -> Callable[[Function[Args]], Function[Args]]:

@@ -30,6 +30,7 @@ class Situation:
     recent: Sequence[Exchange] = ()  # The last few, oldest first.
     # Which policy answers a question. That takes a knowledge of language, so the desk lends the engine's.
     find_policy: Callable[[str], Policy | None] = lambda question: None
+    last_confirmed: Callable[[], Sequence[Proposal]] = tuple  # By the conversation's latest yes, however long ago.
 
     @cached_property
     def plan(self) -> Plan:

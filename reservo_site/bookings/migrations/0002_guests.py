@@ -12,6 +12,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(model_name="proposal", name="before", field=models.JSONField(default=dict)),
         migrations.AddField(
             model_name="booking",
             name="guests",

@@ -45,6 +45,7 @@ class Proposal(models.Model):
     # The booking to change or cancel, and its version when this was proposed.
     booking = models.ForeignKey(Booking, models.CASCADE, null=True, related_name="+")
     booking_sequence = models.PositiveIntegerField(default=0)
+    before = models.JSONField(default=dict)  # The title and guests that an edit replaces, so that it can be undone.
     # What confirming made or changed.
     results = models.ManyToManyField(Booking, related_name="proposals")
     expires_at = models.DateTimeField()

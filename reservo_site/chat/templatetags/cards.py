@@ -7,15 +7,14 @@ from reservo_site.chat.buttons import alternatives_in
 from reservo_site.chat.models import Turn
 from reservo_site.concierge.capabilities.availability import AvailabilityFact
 from reservo_site.concierge.capabilities.quote import cheapest_of
-from reservo_site.concierge.facts import StayRow
-from reservo_site.concierge.refusals import RefusalFact
+from reservo_site.concierge.facts import Offer, StayRow
 
 register = template.Library()
 register.filter("cheapest", cheapest_of)
 
 
 @register.filter
-def numbered_alternatives(turn: Turn, fact: RefusalFact) -> list[tuple[int, StayRow]]:
+def numbered_alternatives(turn: Turn, fact: Offer) -> list[tuple[int, StayRow]]:
     """The number is the alternative's place among all that the turn offers."""
     return [(number, row) for number, (row, offer) in enumerate(alternatives_in(turn)) if offer == fact]
 

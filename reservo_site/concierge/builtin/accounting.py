@@ -13,7 +13,18 @@ from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.segmenting import PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
 
-ACTED_ON = {"otherwise", "except", "cheapest", "any_room"}  # Cues that the readers honour.
+ACTED_ON = {
+    "otherwise",
+    "except",
+    "cheapest",
+    "any_room",
+    "whenever",
+    "title",
+    "titling",
+    "invite",
+    "usual_stay",
+    "last_stay",
+}  # Cues that the readers honour.
 
 
 def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipped) -> list[Phrase]:

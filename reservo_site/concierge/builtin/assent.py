@@ -18,7 +18,7 @@ from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.dialogue.slots import Clock
 
 SENSES = (
-    *("unsure", "condition", "no", "yes", "keep", "book", "move", "cancel", "alone", "thanks"),
+    *("unsure", "condition", "no", "yes", "keep", "book", "move", "cancel", "edit", "alone", "thanks"),
     *("holding", "booking", "room", "singular", "plural", "harmless"),
 )
 LONGEST_PHRASE = 6
@@ -45,7 +45,7 @@ def read_assent(message: Phrase, proposed: Sequence[Details]) -> Assent:
 
 def _telling(senses: list[str], proposed: Sequence[Details], actions: set[str]) -> list[str]:
     """Less those that add nothing to these proposals. Beside others, the same words may."""
-    is_several = len(proposed) > 1 or any(details.weeks for details in proposed)
+    is_several = len(proposed) > 1 or any(details.is_a_series for details in proposed)
     adds_nothing = {
         **dict.fromkeys(("harmless", "thanks", "alone"), True),
         "holding": "cancel" not in actions or "cancel" in senses,
@@ -138,7 +138,7 @@ def _undoubled(word: str) -> list[str]:
 
 def _repeats(token: Token, before: Token, proposed: Sequence[Details]) -> bool:
     """Whether the entity only names what is already proposed, as in "yes, Focus at ten"."""
-    if len(proposed) != 1 or proposed[0].weeks:
+    if len(proposed) != 1 or proposed[0].is_a_series:
         return False
     if "day" in token:  # Only after another detail: "confirmo mañana" puts the answer off.
         return bool(before.kind) and token["day"].date == proposed[0].date and "repeats" not in token

@@ -1,7 +1,8 @@
 """Whether a clause carries on the request in focus or makes a new one, and so what it really asks."""
 
-from reservo_site.concierge.builtin.grouping import Ask, proposes
+from reservo_site.concierge.builtin.grouping import Ask, proposes, takes_values
 from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
+from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.state import State
 
 NEEDS = ("head_count", "equipment", "for_number")
@@ -10,6 +11,24 @@ NEEDS = ("head_count", "equipment", "for_number")
 def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, bool]:
     """The capability, and whether this carries on the request in focus. No capability means that none fits."""
     phrase, label = ask.phrase, ask.label
+    if label in registry() and registry()[label].follows_up:
+        if len(phrase.tagged("room")) > 1 or (phrase.tagged("money") and label == "cheaper"):
+            return ("rooms" if phrase.tagged("money") else "quote"), False
+        is_about_a_room = (
+            label == "why" and phrase.tagged("room") and not phrase.says("mine") and not phrase.tagged("day")
+        )
+        return (
+            ("quote", False)
+            if is_about_a_room and not state.focus
+            else (label, bool(state.focus) and not phrase.says("mine"))
+        )
+    if (
+        label == "again"
+        and state.focus
+        and not state.booking_ids
+        and not phrase.says("mine", "usual_stay", "last_stay")
+    ):
+        label = "book"  # The same as what was just quoted or proposed.
     adds_something = phrase.entities or phrase.says("another", "cheapest") or phrase.tagged("ordinal", "last", "number")
     if state.stage == "proposed" and label == "book" and not adds_something:
         return "", False  # A yes, in words that are not known as one.
@@ -17,6 +36,14 @@ def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, boo
         return state.action, True
     if label == "details":
         return (state.focus and _after_an_answer(phrase, state)) or (_implied(phrase, only_asking=only_asking), False)
+    if label in ("quote", "search") and phrase.tagged("money") and not phrase.tagged("room"):
+        label = "rooms"
+    if label in ("availability", "search"):
+        is_open = not phrase.tagged("start", "range", "all_day") or bool(phrase.tagged("beyond"))
+        if phrase.tagged("length") and (is_open or label == "search"):
+            label = "search"
+        elif label == "search" and phrase.tagged("day") and state.action != "search":
+            label = "availability"
     if label == "rooms" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS):
         label = "availability" if phrase.is_asked else "book"
     return label, label == state.action and state.stage == "asked"
@@ -43,6 +70,16 @@ def _adds_to_open_request(ask: Ask, state: State) -> bool:
     is_another = state.stage == "proposed" and phrase.says("another") and not phrase.says("correction", "longer")
     if label == "details":
         return not (is_another and state.action == "book" and phrase.tagged("day", "room"))
+    if "edit" in (label, state.action):
+        return (
+            label == "edit"
+            and state.action in ("book", "edit")
+            and not (phrase.says("mine") and phrase.tagged("day", "room"))
+        )
+    if label == "again" or not takes_values(label) or label in ("fault", "booking", "statement", "bookings"):
+        return label == state.action
+    if label == "search" and state.stage != "asked":
+        return False
     if label == "cancel" or is_another:
         return label == state.action == "cancel"
     if not proposes(label):  # "What about Studio?" is no question of its own, unless it asks a price or what is free.
@@ -62,8 +99,13 @@ def _adds_to_open_request(ask: Ask, state: State) -> bool:
 
 def _after_an_answer(phrase: Phrase, state: State) -> tuple[str, bool] | None:
     """Details alone: "¿y el viernes?", "and for four hours?", "the second one"."""
-    action, settles_a_time = state.action, phrase.tagged(*TIME_TAGS) and not phrase.is_asked
+    action, settles_a_time = (
+        state.action,
+        phrase.tagged(*TIME_TAGS) and not (phrase.is_asked or phrase.tagged("beyond")),
+    )
     if state.stage == "done":
+        if phrase.tagged("address", "title"):
+            return "edit", False
         if state.booking_ids and phrase.says("correction") and not phrase.says("another"):
             return "move", False
         return ("book", False) if phrase.entities and phrase.says("also", "same") else None
@@ -73,7 +115,7 @@ def _after_an_answer(phrase: Phrase, state: State) -> tuple[str, bool] | None:
         if phrase.tagged("day", *TIME_TAGS):
             return "book" if settles_a_time else "availability", False
         return ("quote", False) if phrase.tagged("length") else ("rooms", True)
-    takes_it = action == "availability" or (action == "quote" and phrase.tagged("day"))
+    takes_it = action in ("availability", "search") or (action == "quote" and phrase.tagged("day"))
     if takes_it and settles_a_time and state.stage == "answered" and not phrase.opens_with("also"):
         return "book", False
     if action == "quote" and phrase.tagged("day") and not phrase.tagged("room", "length", "plan", *TIME_TAGS):

@@ -133,8 +133,11 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
         and proposes(label if not proposes(ask.label) else ask.label)
     ):
         return ask.head if proposes(ask.label) else clause
-    if not is_next:
-        return None
+    return _head_of_two_requests(ask, clause, is_tied=is_tied) if is_next else None
+
+
+def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause | None:
+    first, second, label = ask.phrase, clause.phrase, clause.label
     match ask.label, label:
         case "book", "book":
             return ask.head if is_tied or not (_is_whole(first) and _is_whole(second)) else None
@@ -143,6 +146,16 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
             return None if first.entities and len(second.entities) > 1 and is_another else ask.head
         case "quote", "quote":
             return None if first.tagged("room") and second.tagged("room") and not is_tied else ask.head
+        case ("book" | "again", "edit") if not second.tagged("day", "start") or not second.says("mine", "source"):
+            return ask.head  # "... and invite Ana."
+        case "edit", "edit":
+            return None if first.tagged("day") and second.tagged("day") else ask.head
+        case ("again", "book" | "move") | ("book", "again") if not (_is_whole(first) or _is_whole(second)):
+            return clause if label == "again" else ask.head
+        case ("search", "availability" | "rooms") | ("availability" | "rooms", "search") if not (
+            first.entities and second.tagged("day", "room")
+        ):
+            return clause if label == "search" else ask.head
         case ("book", "move") | ("move", "book"):  # "Book Focus at 3, make it two hours."
             stands = second.says(label) and (second.says("mine") if label == "move" else second.tagged("room"))
             return None if stands and first.entities else ask.head
@@ -150,7 +163,10 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
             needs = first if ask.label == "rooms" else second
             is_a_need = not needs.is_asked and needs.tagged("head_count", "equipment", "for_number")
             return (ask.head if ask.label == "book" else clause) if is_a_need else None
-        case "book", "quote" | "availability":  # "I need a room on Friday, how much is Studio?" asks one thing.
+        case (
+            "book",
+            "quote" | "availability" | "search",
+        ):  # "I need a room on Friday, how much is Studio?" asks one thing.
             return None if (first.says("book") or _is_whole(first)) and not first.opens_with("if") else clause
     return ask.head if ask.label == label else None
 

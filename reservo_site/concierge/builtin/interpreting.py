@@ -3,23 +3,26 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
+from typing import Any, get_args
 
 from reservo_site.bookings.selection import Selection
 from reservo_site.concierge.builtin.accounting import left_over
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.continuing import meant_action
-from reservo_site.concierge.builtin.grouping import FEE_TOPICS, OUTSIDE, Ask, Reading, takes_values
+from reservo_site.concierge.builtin.grouping import FEE_TOPICS, OUTSIDE, Ask, Reading, proposes, takes_values
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.reading.bookings import read_selection
-from reservo_site.concierge.builtin.reading.mentions import mentions_in
+from reservo_site.concierge.builtin.reading.guests import UNNAMED, with_meeting
+from reservo_site.concierge.builtin.reading.mentions import Mention, mentions_in
 from reservo_site.concierge.builtin.reading.moves import Move, part_move
 from reservo_site.concierge.builtin.reading.numbers import option_in, with_numbers_read
-from reservo_site.concierge.builtin.reading.stays import read_aside, read_charges, read_stays
+from reservo_site.concierge.builtin.reading.stays import SHARED, read_aside, read_charges, read_stays
+from reservo_site.concierge.builtin.segmenting import ANSWER
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import Capability, registry
-from reservo_site.concierge.details import Details
+from reservo_site.concierge.details import Details, Source
 from reservo_site.concierge.dialogue.commands import Aside, AskFee, CannotHandle, Choose, Clarify, Command, Set, Start
 from reservo_site.concierge.dialogue.slots import Slots
 from reservo_site.concierge.dialogue.state import State
@@ -74,56 +77,33 @@ class Interpreter:
         return AskFee(
             action="policy",
             words=ask.words,
-            variants=tuple(read_stays(phrase, mentions, registry()["quote"], base=None, today=self.today)[0]),
+            variants=tuple(read_stays(phrase, mentions, registry()["quote"], base=None)[0]),
             selection=read_selection(phrase, mentions)[0],
             aside=self._aside,
             is_personal=phrase.says("mine", "price") or any(remark.says("mine") for remark in self.reading.chatter),
         )
 
     def _request(self, ask: Ask, state: State) -> list[Command]:
-        phrase = ask.phrase
         action, carries_on = meant_action(ask, state, only_asking=bool(self.reading.kept))
-        picked = None
-        if state.options and (carries_on or "booking_ids" not in registry().get(action, registry()["book"]).slots):
-            picked = option_in(
-                phrase, len(state.options), are_numbered=bool(state.choices) and state.stage != "proposed"
-            )
-        if picked and state.stage == "asked" and not state.missing:  # It had been torn between two capabilities.
-            action = state.options[picked[0]].action or ""
+        option, phrase = _picked(ask.phrase, action, state, carries_on=carries_on)
+        if option is not None and (carries_on or ask.label == "details"):
+            action = state.options[option].action if state.choices else action  # type: ignore[assignment]
         if not action:
-            return (
-                [CannotHandle(ask.words)] if not (state.is_open and not phrase.entities and not ask.conditions) else []
-            )
-        capability = registry()[action]
-        if picked and state.stage == "proposed" and "booking_ids" in capability.slots and not state.choices:
-            picked = None  # A place among the bookings, which the selection reads.
-        phrase = with_numbers_read(
-            picked[1] if picked else phrase, action=action, state=state if carries_on else State()
-        )
-        variants, selection, unused = self._slots(
-            phrase, capability, state if carries_on or picked else State(), bool(picked)
-        )
+            is_a_mere_reply = state.is_open and not phrase.entities and not ask.conditions
+            return [] if is_a_mere_reply else [CannotHandle(ask.words)]
 
-        if capability.proposes and (left := left_over(ask, action, unused=unused, learnt=self.learnt)):
-            names_a_room = (
-                len(left) == 1
-                and variants[0].room
-                and variants[0].room in left[0].typed
-                and variants[0].room not in self.catalog.room_names
-            )
-            if not names_a_room:
-                return self._refusals(ask, action, left)
-        rival = next((label for label in ask.head.chances if label != action), "")
-        if (
-            action == ask.label
-            and not carries_on
-            and ask.head.confidence < 0.3
-            and takes_values(rival)
-            and rival != "details"
-            and not phrase.says(action)
-        ):
+        capability = registry()[action]
+        phrase = with_numbers_read(
+            self._with_what_was_said_aside(phrase, capability), action=action, state=state if carries_on else State()
+        )
+        continued = state if carries_on or option is not None else State()
+        variants, selection, unused = self._slots(phrase, capability, continued, is_picked=option is not None)
+        if capability.proposes and (left := self._left_over(ask, action, variants[0], unused)):
+            return self._refusals(ask, action, left)
+        if action == ask.label and not carries_on and (rival := _rival(ask)):
             return [Clarify((action, rival))]
-        shared = {
+
+        request: dict[str, Any] = {
             "action": action,
             "words": ask.words,
             "variants": tuple(variants),
@@ -132,52 +112,90 @@ class Interpreter:
             "wants_the_cheapest": any(one.phrase.says("cheapest") for one in self.reading.asks)
             and not phrase.says("otherwise"),
         }
-        if picked:
-            return [Choose(**shared, option=picked[0], only=phrase.says("only"))]
+        if option is not None:
+            return [Choose(**request, option=option, only=phrase.says("only"))]
         if carries_on:
             only = phrase.says("only") and bool(phrase.tagged("room", "day"))
-            return [Set(**shared, only=only, as_well=phrase.says("another"))]
-        follows_on = phrase.says("same") or (phrase.opens_with("also", "correction") and state is self.state)
-        follows_on |= (
-            ask.clauses[0].label == "details" and ask.label != "details" and ask.head.phrase is ask.clauses[0].phrase
+            return [Set(**request, only=only, as_well=phrase.says("another"))]
+        has_no_verb = (
+            ask.clauses[0].label == "details"
+            and ask.head is not ask.clauses[0]
+            and ask.head.phrase is ask.clauses[0].phrase
         )
-        return [Start(**shared, follows_on=follows_on, any_of_the_rooms=phrase.says("all_rooms"))]
+        follows_on = (
+            phrase.says("same") or has_no_verb or (phrase.opens_with("also", "correction") and state is self.state)
+        )
+        return [Start(**request, follows_on=follows_on, any_of_the_rooms=phrase.says("all_rooms"))]
+
+    def _with_what_was_said_aside(self, phrase: Phrase, capability: Capability) -> Phrase:
+        """ "We meet on the last Friday of each month. Book Studio for it." """
+        remarks = [remark for remark in self.reading.chatter if remark.tagged("rhythm", "repeats")]
+        if len(remarks) == 1 and "repeat" in capability.slots and phrase.tagged("weeks") and not phrase.tagged("day"):
+            return remarks[0].where(lambda token: token.any("rhythm", "day")) + phrase
+        return phrase
+
+    def _left_over(self, ask: Ask, action: str, said: Slots, unused: list[Token]) -> list[Phrase]:
+        """Less what will be asked about anyway: a room that the space lacks, and guests with no address."""
+        left = left_over(ask, action, unused=unused, learnt=self.learnt)
+        is_unknown_room = said.room and said.room not in self.catalog.room_names
+        asked_about = [name for name in (*said.guests, *said.uninvite) if "@" not in name and name != UNNAMED]
+        asked_about += [said.room or ""] * bool(is_unknown_room)
+        if action == "edit" and not (left or said.title or said.guests or said.uninvite or self.state.action == "edit"):
+            return [ask.phrase]
+        return [] if len(left) == 1 and any(name in left[0].typed for name in asked_about) else left
 
     def _slots(
-        self, phrase: Phrase, capability: Capability, state: State, is_picked: bool
+        self, phrase: Phrase, capability: Capability, state: State, *, is_picked: bool
     ) -> tuple[list[Slots], Selection | None, list[Token]]:
-        """`state` is empty unless the phrase carries on the request in it."""
-        mentions, base = mentions_in(phrase), state.focus[-1] if state.focus else None
-        if "month" in capability.slots:
-            return [read_charges(phrase, self.today)], None, []
-        if "booking_ids" not in capability.slots:
-            variants, unused = read_stays(phrase, mentions, capability, base=base, today=self.today)
-            return (
-                self._with_plans(variants, phrase)
-                if "tier" in capability.slots and not capability.proposes
-                else variants,
-                None,
-                unused,
-            )
-        if "start" not in capability.slots:
-            selection, unused = read_selection(phrase, mentions)
-            names_any = selection != Selection(several=selection.several)
-            if is_picked or not (capability.proposes or names_any):
-                return [Slots()], None, []
-            return [Slots()], replace(selection, several=selection.several or not capability.proposes), unused
+        """What it sets, which bookings it means, and the values that it could not use.
 
+        `state` is empty unless the phrase carries on the request in it.
+        """
+        mentions, slots = mentions_in(phrase), capability.slots
         is_settled = is_picked or bool(state.booking_ids and "booking" not in state.missing)
+        if "month" in slots:
+            return [read_charges(phrase, self.today)], None, []
+        if "booking_ids" not in slots:
+            variants, unused = read_stays(phrase, mentions, capability, base=state.focus[-1] if state.focus else None)
+            if "tier" not in slots or capability.proposes:
+                return variants, None, unused
+            is_about_theirs = phrase.says("if", "move", "mine") and not (variants[0].minutes or variants[0].start)
+            own = (
+                read_selection(phrase, [m for m in mentions if m.slot == "day"])[0]
+                if is_about_theirs and phrase.tagged("day")
+                else None
+            )
+            return self._with_plans(variants, phrase), own, unused
+        if "start" in slots:
+            return self._old_and_new(phrase, mentions, capability, state, is_settled=is_settled)
+        said = with_meeting(Slots(), phrase, is_an_edit=True) if "guests" in slots else Slots()
+        picking = [
+            m for m in mentions if SHARED.get(m.slot) not in slots and not (m.slot == "start" and phrase.says("late"))
+        ]
+        selection, unused = read_selection(phrase, picking)
+        names_any = selection != Selection(several=selection.several)
+        if is_picked or not (names_any or (capability.proposes and not (is_settled and "guests" in slots))):
+            return [said], None, [] if is_picked else unused
+        return [said], replace(selection, several=selection.several or not capability.proposes), unused
+
+    def _old_and_new(
+        self, phrase: Phrase, mentions: list[Mention], capability: Capability, state: State, *, is_settled: bool
+    ) -> tuple[list[Slots], Selection | None, list[Token]]:
         among = [b for b in self.situation.bookings if b.pk in state.booking_ids] or self.situation.bookings
-        move = (
-            Move(phrase, new=mentions)
-            if is_settled
-            else part_move(phrase, mentions, among, was_asked_which=bool(state.focus))
+        source = next(
+            (name for name in get_args(Source) if phrase.says(f"{name}_stay") and "source" in capability.slots), None
         )
+        if is_settled or source:
+            move = Move(phrase, new=[m for m in mentions if not (source == "last" and _is_past(m, self.today))])
+        else:
+            move = part_move(phrase, mentions, among, was_asked_which=bool(state.focus))
         selection, unused = read_selection(move.old_words, move.old)
-        variants, more = read_stays(move.new_words, move.new, capability, base=Details(), today=self.today)
-        if any(variant.joint != "or" for variant in variants[1:]):  # A booking cannot go to two places.
-            more.append(move.new[-1].token)
-        return variants, None if is_settled else selection, unused + more
+        variants, more = read_stays(move.new_words, move.new, capability, base=Details())
+        if "source" not in capability.slots and any(variant.joint != "or" for variant in variants[1:]):
+            more.append(move.new[-1].token)  # A booking cannot go to two places.
+        if is_settled or source:
+            return [replace(said, source=source) for said in variants], None, more
+        return variants, selection, unused + more
 
     def _with_plans(self, variants: list[Slots], phrase: Phrase) -> list[Slots]:
         if len(variants) == 1 and phrase.says("both_plans"):
@@ -192,3 +210,24 @@ class Interpreter:
         if left[0] not in ask.conditions and self.library.surely_covers(left[0]):
             commands.append(Start(action="policy", words=left[0].typed))
         return commands
+
+
+def _picked(phrase: Phrase, action: str, state: State, *, carries_on: bool) -> tuple[int | None, Phrase]:
+    """Which of the state's options the phrase picks, and the rest of it."""
+    is_about_bookings = "booking_ids" in registry()[action or "book"].slots
+    if is_about_bookings and not (carries_on and (state.choices or state.stage != "proposed")):
+        return None, phrase  # "The second" is then a place among the bookings, which the selection reads.
+    if not carries_on and (phrase.tagged("length") or (state.choices and phrase.tagged("day"))):
+        return None, phrase
+    return option_in(phrase, len(state.options), are_numbered=state.are_numbered) or (None, phrase)
+
+
+def _rival(ask: Ask) -> str | None:
+    """Another capability that is about as likely, where no listed word speaks for this one."""
+    rival = next((label for label in ask.head.chances if label != ask.label), "")
+    is_torn = ask.head.confidence < ANSWER and ask.head.chance_of(rival) > ANSWER / 2 and not ask.phrase.says(ask.label)
+    return rival if is_torn and proposes(rival) and proposes(ask.label) else None
+
+
+def _is_past(mention: Mention, today: date) -> bool:
+    return "day" in mention.token and mention.token["day"].date < today

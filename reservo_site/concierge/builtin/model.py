@@ -72,12 +72,7 @@ class BuiltinModel:
 def _calls(details: Details, task: str) -> list[Call]:
     """One for each option, with what the capability's tool takes of it."""
     capability = registry()[details.action or ""]
-    more = {"query": task, "booking_id": details.booking_ids[0] if details.booking_ids else None}
-    more = {
-        name: value
-        for name, value in more.items()
-        if name in capability.slots and "booking_ids" not in capability.slots
-    }
+    more = {"query": task} if "query" in capability.slots else {}
     options = [details.but(**dict(option)) for option in details.options] or [details]
     return [(capability.tool.name, option.as_json(*capability.slots, "") | more) for option in options]
 
@@ -120,7 +115,7 @@ def _delegate(agenda: Agenda) -> list[Call]:
     if left[MOST_REMARKS:]:  # One reply has room for only so many calls, so the last names all the rest.
         left[MOST_REMARKS - 1 :] = [CannotHandle(" … ".join(one.words for one in left[MOST_REMARKS - 1 :]))]
     calls += [("cannot_answer", {"part": one.words[:LONGEST_TASK], "nearest": one.nearest}) for one in left]
-    return calls + [call for work in own[:1] for call in _calls(work.details, work.task)]
+    return calls + [call for work in own[:2] for call in _calls(work.details, work.task)]
 
 
 def _small_talk(kind: str) -> str:

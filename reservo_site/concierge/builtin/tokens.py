@@ -13,7 +13,7 @@ from reservo_site.common.text import fold
 from reservo_site.concierge.builtin.vocabulary import Tags, other_vocabularies, vocabulary
 
 PIECES = re.compile(
-    r"""(?P<address>(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+)
+    r"""(?P<address>(?<![\w.+-])[\w.+-]+@+[a-z.][\w@.-]*(?<![.-]) | (?<![\w.+-])[\w.+-]+@\d[\w-]*\.[a-z.]+[a-z])
       | (?P<fraction>(?:\d{1,3}\ ?)?[¼½¾])
       | (?P<iso>\d{4}[-/]\d\d?[-/]\d\d?(?!\d))
       | (?P<slashed>\d\d?/\d\d?(?:/\d{4}|/\d\d)?(?![\d:]) | \d\d?[-.]\d\d?[-.]20\d\d(?!\d))
@@ -35,9 +35,9 @@ FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
 # The tags that make a token a value, in order of precedence.
 KINDS = (
     *("room", "plan", "equipment", "head_count", "for_number", "length", "money", "address", "weeks", "days_count"),
-    *("day", "period", "unread_day", "range", "start", "end", "unread_time", "all_day"),
+    *("day", "period", "unread_day", "range", "start", "end", "bound", "unread_time", "all_day", "rhythm", "title"),
 )
-LONGEST_PHRASE, LONGEST_CUE = 4, 5
+LONGEST_PHRASE, LONGEST_CUE = 5, 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +106,8 @@ def split_words(text: str) -> list[Token]:
         piece, tags = _read_piece(found.lastgroup or "", found[0])
         if "word" in tags and text[found.start()].isupper():
             tags["capital"] = True
+        if "address" in tags:  # As typed, since folding would make another mailbox of "josé@".
+            tags["address"] = text[found.start() : found.end()].lower()
         tokens.append(Token(piece, found.start(), found.end(), tags))
     return tokens
 

@@ -69,7 +69,11 @@ def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
         return max(("condition", "addition"), key=clause.chance_of)
     if is_outdone:
         return _beside_a_request(clause)
-    if label in registry() and label != "policy" and not (_is_about_our_rooms(phrase) or state.focus):
+    if (
+        takes_values(label)
+        and label not in ("fault", "booking", "statement", "cheaper", "why")
+        and not (_is_about_our_rooms(phrase) or state.focus)
+    ):
         return "offtopic" if confidence < ANSWER or clause.chance_of("offtopic") > ANSWER / 4 else label
     return label
 
@@ -78,6 +82,8 @@ def _beside_a_request(clause: Clause) -> str:
     """Most of what is said beside a request is its reason, so it takes more to count as a second one."""
     phrase, label = clause.phrase, clause.label
     is_marked = phrase.is_asked or phrase.says(label, "question") or (takes_values(label) and phrase.tagged("room"))
+    if label in ("booking", "undo") and not (phrase.is_asked or phrase.says("question") or phrase.opens_with("also")):
+        return "chatter"  # "I'm running late, so move it."
     if label not in ("chatter", "tag") and clause.confidence > (ANSWER if is_marked else PROPOSE):
         return label
     if phrase.tagged("room") and phrase.says("if"):

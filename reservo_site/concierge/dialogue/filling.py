@@ -4,10 +4,16 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
+from dateutil.relativedelta import relativedelta
+from dateutil.rrule import MONTHLY, rrule
+
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.series import Rhythm, series_dates
 from reservo_site.bookings.stays import DAY, instant, next_quarter
 from reservo_site.common import formats
+from reservo_site.common.text import fold
+from reservo_site.concierge.capability import registry
 from reservo_site.concierge.details import Details, Missing
 from reservo_site.concierge.dialogue.slots import Clock, Joint, Repeat, Slots
 
@@ -18,7 +24,6 @@ CLEARED: dict[Missing, dict[str, object]] = {
     "date": {"date": None, "day_unclear": True},
     "start": {"start": None, "end": None},
     "duration": {"minutes": None},
-    "booking": {},
 }
 
 
@@ -35,7 +40,7 @@ class Draft:
     def ask_for(self, slot: Missing, *readings: Details) -> None:
         self.unclear.append(slot)
         self.readings = self.readings or list(readings)
-        self.set(**CLEARED[slot])
+        self.set(**CLEARED.get(slot, {}))
 
 
 def minutes_between(start: time, end: time) -> int:
@@ -64,26 +69,85 @@ class Filler:
         draft = Draft(base.but(minutes=base.length_minutes, end=None if base.start else base.end), said.joint)
         _set_room(draft, said)
         if said.day:
-            draft.set(date=said.day.date, day_unclear=False)
+            draft.set(date=said.day.date, day_unclear=False, last_date=None, other_dates=list(said.other_days))
         self._set_times(draft, said)
         if said.day and said.day.rival:
             draft.ask_for("date", *(Details(date=day) for day in sorted([said.day.date, said.day.rival])))
         elif said.day and said.day.or_today and self._is_ahead(draft.details.start):
             draft.set(date=self.today)
-        elif said.period and not said.day:
-            draft.ask_for("date")
+        self._set_window(draft, said)
         for slot in said.unclear:
             draft.ask_for(slot)
         _apply_relative_change(draft, said)
         if said.repeat:
-            _set_repeat(draft, said.repeat)
-        draft.set(month=said.month, amount_cents=said.amount_cents)
+            self._set_repeat(draft, said.repeat)
+        _set_meeting(draft, said)
+        draft.set(month=said.month, amount_cents=said.amount_cents, source=said.source)
         return draft
 
     def with_default_day(self, details: Details) -> Details:
         """A time with no day is today, if it is still ahead."""
-        is_open = details.date is None and not (details.day_unclear or details.weekly)
+        is_open = details.date is None and not (details.day_unclear or details.is_a_series)
         return details.but(date=self.today) if is_open and self._is_ahead(details.start) else details
+
+    def _set_window(self, draft: Draft, said: Slots) -> None:
+        """The days and hours that will do, if the start is left open and the capability can search."""
+        details = draft.details
+        can_search = "last_date" in registry()[details.action or "book"].slots
+        if can_search and not said.start and (said.after or said.before or said.hours or said.whenever):
+            draft.set(start=None, end=None)
+        is_open = can_search and not draft.details.start and not details.is_a_series
+        if said.period and not said.day:
+            if is_open and (details.minutes or said.whenever or details.action != "book"):
+                draft.set(date=said.period[0], last_date=said.period[1], other_dates=[], day_unclear=False)
+            else:
+                draft.ask_for("date")
+        if not is_open:
+            if (details.last_date or details.other_dates) and draft.details.start:
+                draft.ask_for("date")
+            draft.set(last_date=None, other_dates=[], not_before=None, not_after=None, whenever=False)
+            return
+        if said.hours:
+            draft.set(not_before=time(said.hours[0]), not_after=time(said.hours[1]) if said.hours[1] < 24 else None)
+        if said.after:
+            draft.set(not_before=self._starts(said.after, said, details.date)[0])
+        if said.before:
+            later = [
+                end for end in said.before.in_part(said.part).readings if end > (draft.details.not_before or time.min)
+            ]
+            draft.set(not_after=self._likeliest_end(later or said.before.readings, details.date))
+        draft.set(whenever=details.whenever or said.whenever, cheapest_first=details.cheapest_first or said.cheapest)
+
+    def _set_repeat(self, draft: Draft, said: Repeat) -> None:
+        old = draft.details
+        rhythm = Rhythm(
+            said.unit or old.repeat or "week",
+            said.every or old.every,
+            said.weekdays or tuple(old.weekdays),
+            said.nth or old.nth,
+        )
+        draft.set(repeat=rhythm.unit, every=rhythm.every, weekdays=list(rhythm.weekdays), nth=rhythm.nth)
+        soonest = self.today if self._is_ahead(old.start) else self.today + DAY
+        since = max(said.first, soonest) if said.first and (said.last or self.today) >= self.today else said.first
+        if said.day_number:
+            since = rrule(MONTHLY, since or soonest, bymonthday=said.day_number)[0].date()
+        elif said.weekdays and not since:
+            since = max(old.date - old.date.weekday() * DAY, soonest) if old.date else soonest
+        if since:
+            draft.set(date=series_dates(rhythm, first=since, count=1, until=None)[0], day_unclear=False)
+        count, until, first = said.count, said.last, draft.details.date
+        if said.lasting:
+            number, unit = said.lasting
+            if unit == "day" or (unit, rhythm.every, rhythm.weekdays[1:]) == (rhythm.unit, 1, ()):
+                count = count or number
+            elif first:
+                until = until or first + relativedelta(**{f"{unit}s": number}) - DAY  # type: ignore[arg-type]
+        if count or until:
+            draft.set(count=count, until=None if count else until)
+        draft.set(skip=[*old.skip, *said.skip])
+
+    def _likeliest_end(self, readings: list[time], day: date | None) -> time:
+        return max(readings, key=lambda end: self._is_open_at(shifted(self.today, end, -1).time(), day))
 
     def _hours_on(self, day: date | None) -> tuple[time, time]:
         hours = self._schedule.hours
@@ -135,7 +199,7 @@ class Filler:
     def _set_end(self, draft: Draft, ends: list[time], said: Slots) -> None:
         day, start = draft.details.date, draft.details.start
         if start is None:
-            last = max(ends, key=lambda end: self._is_open_at(shifted(self.today, end, -1).time(), day))
+            last = self._likeliest_end(ends, day)
             start = shifted(self.today, last, -said.minutes).time() if said.minutes else None
             draft.set(start=start, end=None if start else last)
             return
@@ -144,7 +208,9 @@ class Filler:
             wall_end = shifted(day, start, span)
             span = max((instant(wall_end.date(), wall_end.time()) - instant(day, start)) // timedelta(minutes=1), 1)
         if said.start and said.minutes not in (None, span):  # "An hour between two and five" leaves the start open.
-            draft.ask_for("start")
+            draft.set(start=None, not_before=start, not_after=shifted(self.today, start, span).time())
+            if "not_before" not in registry()[draft.details.action or "book"].slots or said.minutes > span:
+                draft.ask_for("start")
         else:
             draft.set(minutes=span, end=None)
 
@@ -179,11 +245,11 @@ def _apply_relative_change(draft: Draft, said: Slots) -> None:
         draft.set(shift_minutes=said.shift_minutes)
 
 
-def _set_repeat(draft: Draft, repeat: Repeat) -> None:
-    details = draft.details
-    if repeat.first:
-        days_on = (details.date.weekday() - repeat.first.weekday()) % 7 if details.date else 0
-        draft.set(date=repeat.first + days_on * DAY)
-    if repeat.weeks or repeat.last:
-        draft.set(weeks=repeat.weeks, until=None if repeat.weeks else repeat.last)
-    draft.set(weekly=True, skip=[*details.skip, *repeat.skip])
+def _set_meeting(draft: Draft, said: Slots) -> None:
+    old = draft.details
+    guests = [
+        guest
+        for guest in dict.fromkeys([*old.guests, *said.guests])
+        if not any(fold(one) in fold(guest) for one in said.uninvite)
+    ]
+    draft.set(title=said.title or old.title, guests=guests, uninvite=[*old.uninvite, *said.uninvite])

@@ -7,7 +7,7 @@ from datetime import timedelta
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.selection import Chosen, Selection
 from reservo_site.concierge.capability import registry
-from reservo_site.concierge.details import MOST_BOOKINGS, Details
+from reservo_site.concierge.details import MOST_BOOKINGS, Details, Search
 from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Clarify, Command, Request, Set, Start
 from reservo_site.concierge.dialogue.filling import DAY_MINUTES, Draft, Filler
 from reservo_site.concierge.dialogue.routing import Agenda
@@ -18,7 +18,7 @@ from reservo_site.concierge.situation import Situation
 NO_BOOKING = 0  # An id that the tools answer with "no such booking".
 MOST_DRAFTS = 12
 TIMING = ("date", "start", "end", "minutes")
-A_STAY = ("room", "people", "equipment", *TIMING)
+A_STAY = (*Search.model_fields, "whenever")
 
 
 def apply_commands(commands: Sequence[Command], state: State, situation: Situation) -> Agenda:
@@ -101,6 +101,12 @@ class Machine:
         focus, shared, said = self._focus, common_to(self._focus), command.variants[0]
         capability = registry()[command.action]
         is_about_bookings = any(details.booking_ids for details in focus)
+        if command.selection and "booking_ids" not in capability.slots:  # "What would Thursday's cost in Studio?"
+            lengths = {one.stay.minutes for one in command.selection.among(self._situation.bookings).bookings}
+            if len(lengths) == 1:
+                return [Details(minutes=lengths.pop())]
+        if self._earlier and shared.action == "search" and capability.proposes:  # "Find two hours, and book them."
+            return [shared.only(*A_STAY).but(whenever=not said.start)]
         if not focus or "booking_ids" in capability.slots or (is_about_bookings and not command.follows_on):
             return [Details()]
         if "date" not in capability.slots:

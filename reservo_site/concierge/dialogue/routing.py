@@ -29,7 +29,7 @@ class Agenda:
 
     def ask(self, draft: Draft) -> None:
         if draft.details.action == "book":  # All that is missing is asked for at once.
-            draft.unclear = draft.details.lacking_to_book
+            draft.unclear = draft.details.lacking_to_book or draft.unclear
         self.questions.append(draft)
 
     def add(self, request: Request, drafts: list[Draft]) -> None:
@@ -51,7 +51,7 @@ class Agenda:
         said, before = request.variants[0], self.chains[-1][-1].details if self.chains else Details()
         if before.action == "quote" and not (said.room or ids):
             self._price_for(work.details.minutes)
-        if before.action == "availability" and not (said.room or said.day or ids):
+        if before.action in ("availability", "search") and not (said.room or said.day or ids):
             self.chains[-1].append(work)
         else:
             self.chains.append([work])
@@ -78,7 +78,7 @@ class Agenda:
     def attach_question(self, question: str) -> bool:
         """To a booking or a quote of this message, to be handed off once that has its price."""
         last_steps = {chain[-1].details.action: chain[-1] for chain in self.chains}
-        work = last_steps.get("book") or last_steps.get("quote")
+        work = last_steps.get("book") or last_steps.get("again") or last_steps.get("quote")
         if work is None or work.details.then_ask:
             return False
         work.details, work.task = work.details.but(then_ask=question), f"{work.task} {question}"

@@ -22,7 +22,7 @@ from reservo_site.concierge.capabilities.person import PersonFact
 from reservo_site.concierge.changes import OutcomeFact
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.dialogue.state import details_of
-from reservo_site.concierge.facts import Fact, StayRow
+from reservo_site.concierge.facts import Offer, StayRow
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation
 
@@ -49,23 +49,33 @@ def settlement(assent: Assent, situation: Situation) -> Callable[[], Answer] | N
 
 
 def confirm(chosen: Sequence[Proposal], situation: Situation) -> Answer:
-    """Call this in a transaction."""
-    facts: list[Fact] = []
-    offers: list[Proposal] = []
+    """All of them or none. Call this in a transaction."""
     for room in sorted({proposal.room for proposal in chosen}, key=lambda room: room.pk):
         lock_room(room)  # In one order, so that two members who confirm the same rooms cannot deadlock.
     if _is_confirmed(chosen):
         return Answer.of(opening=_("That had already been confirmed. Ask me if you would like to change it."))
-    # Cancelling and moving go first, since they may free what the booking needs.
-    for proposal in sorted(chosen, key=lambda proposal: proposal.booking_id is None):
-        try:
-            done = proposing.confirm_proposal(proposal=proposal, now=situation.now)
-        except Refusal as refusal:
-            why, instead = _what_holds_now(proposal, refusal, situation.now)
-            facts, offers = [*facts, *why], [*offers, *instead]
-        else:
-            facts.append(OutcomeFact.of_proposal(done, booking_ids=[booking.pk for booking in done.results.all()]))
-    return Answer.of(facts, offers + _others(chosen, situation))
+    try:
+        done = proposing.confirm_together(proposals=chosen, now=situation.now)
+    except Refusal as refusal:
+        return _nothing_written(chosen, refusal, situation)
+    facts = [OutcomeFact.of_proposal(one, booking_ids=[booking.pk for booking in one.results.all()]) for one in done]
+    return Answer.of(facts, _others(chosen, situation))
+
+
+def _nothing_written(chosen: Sequence[Proposal], refusal: Refusal, situation: Situation) -> Answer:
+    """Says why, and offers again what can still be had. Half a swap is not offered."""
+    now, failed = situation.now, refusal.proposal or chosen[0]
+    if not isinstance(refusal, ProposalClosed):
+        proposing.close_proposals([failed], status=Proposal.Status.FAILED)
+    why, offers = _what_holds_now(failed, refusal, now)
+    rest = [proposal for proposal in chosen if proposal != failed and proposal.status == Proposal.Status.PENDING]
+    is_a_swap = failed.action == Proposal.Action.BOOK and not offers
+    for proposal in rest:
+        with suppress(Refusal):
+            if not (is_a_swap and proposal.action == Proposal.Action.CANCEL):
+                offers.append(proposing.propose_again(proposal, now=now))
+    opening = _("These go together, so I have done none of them.") if rest else ""
+    return replace(Answer.of(why, offers + _others(chosen, situation), opening=opening), replaced=rest)
 
 
 def _what_holds_now(proposal: Proposal, refusal: Refusal, now: datetime) -> tuple[list[RefusalFact], list[Proposal]]:
@@ -85,6 +95,8 @@ def _what_holds_now(proposal: Proposal, refusal: Refusal, now: datetime) -> tupl
                 start=formats.local(first.starts_at).time(),
                 minutes=first.minutes,
                 now=now,
+                title=proposal.title,
+                guests=proposal.guests,
             )
             if not is_about_terms:
                 why = [RefusalFact(reason=refusal.reason, message=_("I have booked none of those dates yet."))]
@@ -101,7 +113,7 @@ def decline(chosen: Sequence[Proposal], situation: Situation) -> Answer:
     return Answer.of([], _others(chosen, situation), opening=_("All right, I have changed nothing."))
 
 
-def pick_alternative(row: StayRow, offer: RefusalFact, situation: Situation) -> Answer:
+def pick_alternative(row: StayRow, offer: Offer, situation: Situation) -> Answer:
     member, now, known = situation.member, situation.now, offer.known
     try:
         stay = Stay(find_room(row.room), row.start, row.end)
@@ -109,10 +121,14 @@ def pick_alternative(row: StayRow, offer: RefusalFact, situation: Situation) -> 
             booking = own_booking(member=member, booking_id=known.booking_ids[0])
             proposal = proposing.propose_move(booking=booking, stay=stay, now=now)
         else:
-            proposal = proposing.propose_booking(member=member, stays=[stay], now=now)
+            proposal = proposing.propose_booking(
+                member=member, stays=[stay], now=now, title=known.title or "", guests=known.guests
+            )
     except Refusal as refusal:
         return Answer.of([RefusalFact.of(refusal, known)])
-    return replace(Answer.of([], [proposal]), replaced=replaced_by([proposal], [offer], situation))
+    return replace(
+        Answer.of([], [proposal]), replaced=replaced_by([proposal], [offer], situation, named=[known.replaces])
+    )
 
 
 def call_a_person(situation: Situation) -> Answer:

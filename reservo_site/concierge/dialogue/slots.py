@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reservo_site.concierge.details import Missing
+from reservo_site.concierge.details import Missing, Source
 
 PartOfDay = Literal["", "am", "pm", "morning", "afternoon", "evening"]
 Joint = Literal["", "and", "or"]
@@ -45,7 +45,13 @@ class Clock:
 
 @dataclass(frozen=True)
 class Repeat:
-    weeks: int | None = None
+    unit: Literal["day", "week", "month"] | None = None
+    every: int | None = None
+    weekdays: tuple[int, ...] = ()
+    nth: int | None = None
+    day_number: int | None = None  # "The 10th of each month."
+    count: int | None = None
+    lasting: tuple[int, str] | None = None  # "For three months."
     first: dt.date | None = None
     last: dt.date | None = None
     skip: tuple[dt.date, ...] = ()
@@ -72,6 +78,18 @@ class Slots:
     extra_minutes: int = 0  # "Half an hour more."
     repeat: Repeat | None = None
 
+    # With the start left open.
+    other_days: tuple[dt.date, ...] = ()
+    after: Clock | None = None
+    before: Clock | None = None
+    hours: tuple[int, int] | None = None  # Of a part of the day.
+    whenever: bool = False
+    cheapest: bool = False
+
+    title: str | None = None
+    guests: tuple[str, ...] = ()
+    uninvite: tuple[str, ...] = ()
+    source: Source | None = None
     month: dt.date | None = None
     amount_cents: int | None = None
 

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dateutil.rrule import WEEKLY, rrule
+from dateutil.rrule import DAILY, rrule
 
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.rooms import bookable_rooms
+from reservo_site.concierge.capabilities.book import RequestFact
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.changes import OutcomeFact
 from reservo_site.concierge.details import Details, Missing
-from reservo_site.concierge.facts import StayRow, of_kind
+from reservo_site.concierge.facts import Offer, StayRow, of_kind
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Exchange
 
@@ -26,7 +27,8 @@ class State:
     stage: Stage = ""
     focus: list[Details] = field(default_factory=list)  # The requests that "it" and "and on Friday?" refer to.
     missing: list[Missing] = field(default_factory=list)
-    choices: list[Details] = field(default_factory=list)  # The numbered options on offer.
+    choices: list[Details] = field(default_factory=list)  # The options on offer.
+    are_numbered: bool = False  # A bare "2" picks one of them.
 
     @property
     def action(self) -> str:
@@ -55,12 +57,18 @@ def common_to(requests: Sequence[Details]) -> Details:
     return Details.model_validate({k: v for k, v in first.items() if all(other.get(k) == v for other in others)})
 
 
-def details_of(proposal: Proposal) -> Details:
-    first, *later = proposal.stays
-    details = StayRow.of(first).over(Details(action=proposal.action))
-    if later:
-        weeks = [moment.date() for moment in rrule(WEEKLY, first.day, until=later[-1].day)]
-        details = details.but(weeks=len(weeks), skip=sorted({*weeks} - {stay.day for stay in proposal.stays}))
+def details_of(proposal: Proposal, requests: Sequence[RequestFact] = ()) -> Details:
+    """With what the request for it said that a proposal does not hold, if that is among `requests`."""
+    stay = StayRow.of(proposal.stays[0])
+    asked = next((one.known for one in requests if one.label == stay.label), None)
+    if asked is None and proposal.count > 1:
+        days = [moment.date() for moment in rrule(DAILY, proposal.dates[0], until=proposal.dates[-1])]
+        asked = Details(repeat="day", until=days[-1], skip=[day for day in days if day not in proposal.dates])
+    details = stay.over(asked or Details()).but(
+        action=proposal.action, title=proposal.title or None, guests=proposal.guests
+    )
+    if proposal.booking and proposal.action == Proposal.Action.EDIT:
+        details = details.but(uninvite=[guest for guest in proposal.booking.guests if guest not in proposal.guests])
     return details.but(
         booking_ids=[proposal.booking_id] if proposal.booking_id else [],
         replaces=proposal.pk if proposal.status == Proposal.Status.PENDING else None,
@@ -69,26 +77,28 @@ def details_of(proposal: Proposal) -> Details:
 
 def state_after(recent: Sequence[Exchange]) -> State:
     """Talk about policies, or about nothing, leaves the state as it was."""
-    states = (state for state in map(_state_of, reversed(recent)) if state.focus)
+    requests = of_kind((fact for exchange in reversed(recent) for fact in exchange.facts), RequestFact)
+    states = (state for exchange in reversed(recent) if (state := _state_of(exchange, requests)).focus)
     state = next(states, State())
     if state.stage == "proposed" and len(state.focus) == 1:
-        # While a pick of some alternatives is pending, the others are still on offer.
+        # While a pick of some stays is pending, the others are still on offer.
         earlier = next((other for other in states if other.stage != "proposed"), State())
-        if earlier.stage == "refused":
+        if all(choice.start and choice.action == state.action for choice in earlier.choices):
             choices = [choice.but(replaces=state.focus[0].replaces) for choice in earlier.choices]
             return State("proposed", state.focus, choices=choices)
     return state
 
 
-def _state_of(exchange: Exchange) -> State:
+def _state_of(exchange: Exchange, requests: Sequence[RequestFact]) -> State:
     facts = exchange.facts
+    offered = [choice for offer in of_kind(facts, Offer)[:1] for choice in offer.choices]
     for question in of_kind(facts, QuestionFact)[:1]:
-        return State("asked", question.focus, question.missing, question.choices)
-    if pending := [details_of(p) for p in exchange.proposals if p.status == Proposal.Status.PENDING]:
+        return State("asked", question.focus, question.missing, question.choices or offered, bool(question.choices))
+    if pending := [details_of(p, requests) for p in exchange.proposals if p.status == Proposal.Status.PENDING]:
         return State("proposed", pending)
     for refusal in of_kind(facts, RefusalFact):
         if refusal.focus:
-            return State("refused", refusal.focus, choices=refusal.choices)
+            return State("refused", refusal.focus, choices=refusal.choices, are_numbered=True)
     done = [details for outcome in of_kind(facts, OutcomeFact) for details in outcome.focus] + [
         details_of(p).but(action="bookings", booking_ids=[*p.results.values_list("pk", flat=True)])
         for p in exchange.proposals
@@ -97,4 +107,9 @@ def _state_of(exchange: Exchange) -> State:
     if done:
         return State("done", done)
     focus = [*map(details_of, exchange.proposals)] or [details for fact in facts for details in fact.focus]
-    return State("answered", [details for details in focus if details.action == focus[0].action])
+    return State(
+        "answered",
+        [details for details in focus if details.action == focus[0].action],
+        choices=offered,
+        are_numbered=bool(offered),
+    )

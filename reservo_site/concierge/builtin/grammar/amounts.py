@@ -67,6 +67,11 @@ def hours(match: Match) -> Tags | None:
     return _length((_count(match) if "n" in match else 1) * 60 + minutes)
 
 
+@LENGTHS.rule("kept:ordinal|next vacant? hour vacant?")
+def the_first_free_hour(match: Match) -> Tags | None:
+    return _length(60) if not match["hour"].text.endswith("s") else None
+
+
 @LENGTHS.rule("hour and article half")
 def hour_and_a_half(match: Match) -> Tags | None:
     return _length(90)

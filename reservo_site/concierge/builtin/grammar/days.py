@@ -173,6 +173,13 @@ def day_number(match: Match) -> Tags | None:
     token = match["d"]
     if not 0 < number_in(token) <= 31 or "weak_number" in token or match.after().any(*CLOCK_WORDS[:3], "people"):
         return None
+    is_a_first_of_the_month = match.before().any("on", "from", "until", "day") or match.after().any("rhythm")
+    if (
+        token.tags.get("ordinal") == 1
+        and "digits" not in token
+        and not (is_a_first_of_the_month or "day_word" in match)
+    ):
+        return None  # "The first free slot."
     if "ordinal" in token and "digits" not in token and not ("the" in match or "day" in match.before()):
         return None
     if (
@@ -280,6 +287,14 @@ def count_of_weeks(match: Match) -> Tags | None:
     return {"days_count": count, "unit_days": unit, **counted} | ({"weeks": count} if unit == 7 else {})
 
 
-@DAYS.rule("each n:number|ordinal day_unit|weekday")
-def other_rhythm(match: Match) -> Tags | None:
+@DAYS.rule("the|this? next? weekend", "the weekend next")
+def weekend(match: Match) -> Tags:
+    today = match.calendar.today
+    saturday = monday_of(today) + 5 * DAY + ("next" in match and today.weekday() >= 5) * WEEK
+    return period_of(saturday, saturday + DAY)
+
+
+@DAYS.rule("each n:number|ordinal weekday")
+def unread_rhythm(match: Match) -> Tags | None:
+    """ "Every third Monday" may be monthly, or every three weeks."""
     return {"other_rhythm": True} if number_in(match["n"]) > 1 else None

@@ -147,7 +147,7 @@ def single_time(match: Match) -> Tags | None:
             return None  # "las tres salas"
         if "the_hour" not in match and "weak_number" in token and lead.any("to") and _is_a_noun(match.after()):
             return None  # "a una sala", "to one person"
-    marks = {"at": "at" in lead, "towards": lead.any("to", "for")}
+    marks = {"at": "at" in lead, "towards": lead.any("to", "for"), **{tag: tag in lead for tag in ("beyond", "from")}}
     return {"end" if "until" in lead else "start": token["clock"]} | {mark: True for mark in marks if marks[mark]}
 
 
@@ -155,7 +155,12 @@ def single_time(match: Match) -> Tags | None:
 def deadline(match: Match) -> Tags | None:
     """ "Before 11" leaves the start open."""
     is_a_time = "sure" in match["clock"] or "the_hour" in match or "deadline" not in match["prior"]
-    return UNREAD if is_a_time and "weak_number" not in match["clock"] else None
+    return {"bound": match["clock"]["clock"]} if is_a_time and "weak_number" not in match["clock"] else None
+
+
+@TIMES.rule("prior|prior_of lunch")
+def before_lunch(match: Match) -> Tags:
+    return {"bound": Clock(13)}
 
 
 @TIMES.rule("until the? closing")

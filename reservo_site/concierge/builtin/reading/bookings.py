@@ -103,6 +103,8 @@ def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, 
     cut = next((index for index, token in enumerate(phrase) if "except" in token.cues), len(phrase))
     main, exception, places = phrase[:cut], phrase[cut:], _places(phrase[:cut])
     mentions = [mention for mention in mentions if not picks_by_place(mention.token)]
+    is_a_series = phrase.says("series") or any(mention.slot == "rhythm" for mention in mentions)
+    mentions = [mention for mention in mentions if "series" not in mention.token.cues]
     unused = [m.token for m in mentions if m.slot not in SELECTING or m.token.any("unread_day", "unread_time")]
     unused += main.tagged("vague_day", "holiday")
     mentions = with_bounds([mention for mention in mentions if mention.token not in unused], phrase, joins_days=True)
@@ -123,7 +125,7 @@ def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, 
         unwanted,
         several=(is_weekly or is_a_run or main.says("several", "both") or bool(exception)) and not main.says("one_of"),
         every_week=is_weekly or bool(exception or places),
-        series=phrase.says("series"),
+        series=is_a_series,
         count=None if places or exception else next(filter(None, counts), None),
     )
     return selection, unused

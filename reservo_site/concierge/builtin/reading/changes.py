@@ -1,16 +1,8 @@
-"""What is said against something else: "an hour later", "the day after", and a series' weeks and dates."""
+"""What is said against something else: "an hour later", "half an hour more", "the day after"."""
 
-from dataclasses import replace
-from datetime import date
-
-from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.reading.mentions import Mention
-from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.filling import DAY_MINUTES
-from reservo_site.concierge.dialogue.slots import Repeat
 
-WEEKS_IN_A_MONTH = 4
 DIRECTIONS = {"earlier": (-1, 0), "later": (1, 0), "longer": (0, 1), "shorter": (0, -1)}
 
 
@@ -35,34 +27,3 @@ def relative_change(phrase: Phrase, *, has_a_new_start: bool) -> tuple[int, int]
         if said and not (days and extra):
             return shift * min(minutes, 10**6), extra * minutes
     return 0, 0
-
-
-def read_repeat(
-    phrase: Phrase, mentions: list[Mention], base: Details, today: date
-) -> tuple[Repeat, list[Mention]] | None:
-    """The weekly part of a request to book, and the mentions that are left for the rest of it."""
-    counts = [token["weeks"] for token in phrase.tagged("weeks")]
-    counts += [WEEKS_IN_A_MONTH * t["days_count"] for t in phrase.tagged("days_count") if t["unit_days"] == 30]
-    if not (
-        base.weekly or base.weeks or phrase.tagged("repeats") or phrase.says("weekly") or max(counts, default=0) > 1
-    ):
-        return None
-    repeat, rest = Repeat(weeks=counts[-1] if counts else None), []
-    for mention in mentions:
-        token, day = mention.token, mention.token.tags.get("day")
-        is_the_last = mention.lead[-4:].says("last_date") or "last_date" in token.cues
-        if day and mention.role != "wanted":
-            repeat = replace(repeat, skip=(*repeat.skip, day.date))
-        elif day and day.by_weekday:
-            rest.append(replace(mention, slot="day"))
-        elif day and (is_the_last or repeat.first or (base.date and base.weekly)):
-            repeat = replace(repeat, last=day.date)
-        elif day:
-            repeat = replace(repeat, first=day.date)
-        elif "period" in token and mention.role == "wanted":
-            first, last = token["period"]
-            repeat = repeat if mention.follows("onwards") and "whole_month" in token else replace(repeat, last=last)
-            repeat = repeat if is_the_last else replace(repeat, first=max(first, today + DAY))
-        elif mention.slot != "weeks" and token.tags.get("unit_days") != 30:
-            rest.append(mention)
-    return repeat, rest

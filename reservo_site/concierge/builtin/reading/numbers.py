@@ -76,8 +76,8 @@ def _as_head_count(number: float) -> Tags:
 def _as_an_answer(number: float, token: Token, phrase: Phrase, state: State) -> Tags:
     if state.stage != "asked":
         return {}
-    known, missing = state.focus[-1], state.missing
-    if known.weekly and known.minutes and not (known.weeks or known.until):
+    missing = state.missing
+    if "count" in missing:
         return {"weeks": min(int(number), 1000) or 1}
     if "room" in missing and ("for_number" in token or missing == ["room"]):
         return _as_head_count(number)
@@ -92,7 +92,9 @@ def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state:
     before, token, after = (phrase.at(index + offset) for offset in (-1, 0, 1))
     known = state.focus[-1] if state.focus else Details()
     alone = _stands_alone(phrase, index) and not before.any("the", "the_hour")
-    has_no_time, sets_a_time = not phrase.tagged("start", "range", "end"), action in ("book", "move")
+    if phrase[:index].where(lambda other: "to" not in other and "of" not in other).closes_with("budget") and alone:
+        return {"money": round(number * 100)}
+    has_no_time, sets_a_time = not phrase.tagged("start", "range", "end"), action in ("book", "move", "again")
     if action == "quote" and alone and number <= LONGEST_BARE_HOURS:
         # "For 2 hours and for 3", and "what about 4?" after a quote.
         is_in_a_list = before.any("or", "and", "pause") or after.any("or", "and", "pause")

@@ -3,17 +3,21 @@
 import re
 from dataclasses import replace
 from datetime import date
+from typing import Any, get_args
 
 from reservo_site.bookings.ledger import previous_month
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
-from reservo_site.concierge.builtin.reading.changes import read_repeat, relative_change
+from reservo_site.concierge.builtin.reading.changes import relative_change
+from reservo_site.concierge.builtin.reading.guests import with_meeting
 from reservo_site.concierge.builtin.reading.mentions import MOST_VARIANTS, Mention, Variant, mentions_in, variants_of
 from reservo_site.concierge.builtin.reading.numbers import with_numbers_read
+from reservo_site.concierge.builtin.reading.series import read_repeat, with_spans
+from reservo_site.concierge.builtin.reading.windows import as_windows
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.capability import Capability
 from reservo_site.concierge.details import Details, Missing
-from reservo_site.concierge.dialogue.slots import Slots
+from reservo_site.concierge.dialogue.slots import PartOfDay, Slots
 from reservo_site.concierge.dialogue.state import State
 
 # The argument that a tool must have, to take each kind of mention.
@@ -21,95 +25,112 @@ TAKEN_BY = {
     "room": "room",
     "plan": "tier",
     "head_count": "people",
-    "equipment": "equipment",
+    "money": "amount_cents",
     "day": "date",
     "start": "start",
     "end": "end",
+    "bound": "not_after",
     "length": "minutes",
 }
+SHARED = {"title": "title", "address": "guests", "equipment": "room"}  # By all of a request's variants.
 HALF_A_YEAR_DAYS = 180
 TYPED_AMOUNT = re.compile(r"(\d{1,9})(?:[.,](\d\d?))?(?!\d)")
 
 
 def read_stays(
-    phrase: Phrase, mentions: list[Mention], capability: Capability, *, base: Details | None, today: date
+    phrase: Phrase, mentions: list[Mention], capability: Capability, *, base: Details | None
 ) -> tuple[list[Slots], list[Token]]:
     """`base` is the request that the phrase changes, if it changes one."""
-    shared = Slots(
-        equipment=tuple(m.token["equipment"] for m in mentions if m.slot == "equipment" and m.role == "wanted"),
-        any_room=capability.proposes and phrase.says("any_room"),
-        now=bool(phrase[1:].tagged("now")) and "start" in capability.needs,
-    )
-    if base is not None:
-        shift, extra = relative_change(phrase, has_a_new_start=any(mention.slot == "start" for mention in mentions))
-        shared = replace(shared, shift_minutes=shift, extra_minutes=extra)
-        mentions = [m for m in mentions if not (shift or extra) or m.slot not in ("length", "weeks", "days_count")]
-    if "weeks" in capability.slots and (weekly := read_repeat(phrase, mentions, base or Details(), today)):
-        shared, mentions = replace(shared, repeat=weekly[0]), weekly[1]
-    is_the_object = mentions and mentions[0].slot == "equipment" and mentions[0].lead[-2:].says("move")
-    ruled_out = {mention.slot for mention in mentions if mention.role != "wanted"}
-    unused = [m.token for m in mentions if TAKEN_BY.get(m.slot) not in capability.slots and m.slot != "equipment"]
-    unused = (
-        [token for token in unused if "both" not in token.cues] + [mentions[0].token] * bool(is_the_object)
-        if mentions
-        else []
-    )
-    unused += [m.token for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment")]
-    unused += [token for token in phrase if "other_rhythm" in token or "other_rhythm" in token.cues]
-    wanted = [m for m in mentions if m.role == "wanted" and m.slot in TAKEN_BY and m.slot != "equipment"]
+    shared, mentions = _read_what_is_shared(phrase, mentions, capability, base)
+    wanted = [m for m in mentions if m.role == "wanted" and m.slot in TAKEN_BY]
     variants = variants_of(wanted)
-    unused += [
-        t
-        for one in variants[1:]
-        if not one.link or shared.repeat
-        for t in one.tokens.values()
-        if "day" in t or not one.link
-    ]
-    unused += [token for one in variants[MOST_VARIANTS:] for token in one.tokens.values()]
-
     slots = [_slots_of(variant, shared, phrase) for variant in variants[:MOST_VARIANTS]]
+    if "not_before" in capability.slots and not shared.repeat:
+        slots = as_windows(slots, variants, phrase, is_a_question=not capability.proposes)
+
     first = slots[0]
     if not (first.room or first.has_a_need) and "booking_ids" not in capability.slots and "date" in capability.slots:
         first = replace(first, room=_unknown_room(phrase))
     unclear: dict[Missing, object] = {
-        "room": "room" in ruled_out and not first.room and "room" in capability.needs,
-        "date": not (first.day or first.repeat) and _hints_at_a_day(phrase),
+        "room": not first.room
+        and any(m.slot == "room" and m.role != "wanted" for m in mentions)
+        and "room" in capability.needs,
+        "date": not (first.day or first.repeat or first.period or first.whenever) and _hints_at_a_day(phrase),
         "duration": phrase.tagged("open_length"),
     }
     slots[0] = replace(first, unclear=(*first.unclear, *(slot for slot, is_so in unclear.items() if is_so)))
-    return slots, unused
+    return slots, _unused(phrase, mentions, variants, capability, is_a_series=bool(shared.repeat))
+
+
+def _read_what_is_shared(
+    phrase: Phrase, mentions: list[Mention], capability: Capability, base: Details | None
+) -> tuple[Slots, list[Mention]]:
+    """What holds for every variant, and the mentions that are left."""
+    shared = Slots(
+        equipment=tuple(m.token["equipment"] for m in mentions if m.slot == "equipment" and m.role == "wanted"),
+        any_room=capability.proposes and phrase.says("any_room"),
+        now=bool(phrase[1:].tagged("now")) and "start" in capability.needs,
+        cheapest=phrase.says("cheapest"),
+    )
+    if "guests" in capability.slots:
+        shared = with_meeting(shared, phrase, is_an_edit=False)
+    if base is not None:
+        shift, extra = relative_change(phrase, has_a_new_start=any(mention.slot == "start" for mention in mentions))
+        shared = replace(shared, shift_minutes=shift, extra_minutes=extra)
+        mentions = [m for m in mentions if not (shift or extra) or m.slot not in ("length", "weeks", "days_count")]
+    if capability.slots & {"last_date", "repeat"}:
+        mentions = with_spans(mentions)
+    if "repeat" in capability.slots and (series := read_repeat(phrase, mentions, base or Details())):
+        return replace(shared, repeat=series[0]), series[1]
+    return shared, mentions
+
+
+def _unused(
+    phrase: Phrase, mentions: list[Mention], variants: list[Variant], capability: Capability, *, is_a_series: bool
+) -> list[Token]:
+    untaken = [
+        m for m in mentions if (TAKEN_BY | SHARED).get(m.slot) not in capability.slots and "both" not in m.token.cues
+    ]
+    untaken += [m for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment")]
+    untaken += [m for m in mentions[:1] if m.slot == "equipment" and m.lead[-2:].says("move")]  # "Move the screen."
+    unlinked = [one for one in variants[1:] if not one.link] + variants[MOST_VARIANTS:]
+    return [
+        *(mention.token for mention in untaken),
+        *(token for variant in unlinked for token in variant.tokens.values()),
+        *(variant.tokens["day"] for variant in variants if is_a_series and "day" in variant.tokens),
+        *(token for token in phrase if "other_rhythm" in token or "other_rhythm" in token.cues),
+    ]
 
 
 def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
-    def value(slot: str, tag: str = "") -> object:
+    def value(slot: str, tag: str = "") -> Any:
         return variant.tokens.get(slot, NOTHING).tags.get(tag or slot)
 
     timed = variant.tokens.get("start", NOTHING)
     start, end = timed.tags.get("range") or (timed.tags.get("start"), None)
-    if (
-        "towards" in timed
-        and phrase.says("longer_verb", "shorter_verb", "ending")
-        and variant.tokens.keys() == {"start"}
-    ):
+    changes_the_end = phrase.says("longer_verb", "shorter_verb", "ending") and variant.tokens.keys() == {"start"}
+    if "towards" in timed and changes_the_end:
         start, end = None, start  # "Extend it to five."
     nearest = min(phrase.tagged(*PART_TAGS), key=lambda part: abs(part.start - timed.start), default=NOTHING)
-    unread = {"date": value("day", "unread_day"), "start": value("start", "unread_time")}
-    said = {
-        "room": value("room"),
-        "tier": value("plan"),
-        "people": value("head_count"),
-        "minutes": value("length"),
-        "day": value("day"),
-        "period": value("day", "period"),
-        "start": start,
-        "end": value("end") or end,
-        "part": next((part for part in PART_TAGS if part in nearest), ""),
-        "from_opening": "all_day" in timed,
-        "until_closing": "all_day" in timed or bool(value("end", "closing")),
-        "unclear": tuple(slot for slot, is_unread in unread.items() if is_unread),
-        "joint": "or" if variant.link == "or" else "and",
-    }
-    return replace(shared, **said)  # type: ignore[arg-type]
+    unread: dict[Missing, object] = {"date": value("day", "unread_day"), "start": value("start", "unread_time")}
+    return replace(
+        shared,
+        room=value("room"),
+        tier=value("plan"),
+        people=value("head_count"),
+        minutes=value("length"),
+        amount_cents=value("money"),
+        day=value("day"),
+        period=value("day", "period"),
+        start=start,
+        end=value("end") or end,
+        before=value("bound"),
+        part=next((part for part in get_args(PartOfDay) if part in PART_TAGS and part in nearest), ""),
+        from_opening="all_day" in timed,
+        until_closing="all_day" in timed or bool(value("end", "closing")),
+        unclear=tuple(slot for slot, is_unread in unread.items() if is_unread),
+        joint="or" if variant.link == "or" else "and",
+    )
 
 
 def read_aside(remarks: list[Phrase], today: date) -> Slots:

@@ -1,4 +1,4 @@
-"""A day's free hours."""
+"""The free hours of a day, or of a few."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -8,19 +8,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import rules
 from reservo_site.bookings.availability import as_clock_times, free_gaps
-from reservo_site.bookings.models import Space
+from reservo_site.bookings.models import Room, Space
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import instant
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.rooms import RoomsFact, rooms_meant
+from reservo_site.concierge.capabilities.search import window_of
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
-from reservo_site.concierge.details import Details, Needs
+from reservo_site.concierge.details import Details, Search
 from reservo_site.concierge.facts import Fact, Known, Part, bullets, found
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
+
+MOST_DAYS = 7
 
 
 class AvailabilityFact(Fact):
@@ -36,7 +38,10 @@ class AvailabilityFact(Fact):
 
     @property
     def hours(self) -> str:
-        return formats.all_of(_("from %(start)s to %(end)s") % {"start": a, "end": b} for a, b in self.free)
+        """Within the part of the day that was asked about."""
+        bounds = self.known.as_json("not_before", "not_after")
+        gaps = [(max(a, bounds.get("not_before", a)), min(b, bounds.get("not_after", b))) for a, b in self.free]
+        return formats.all_of(_("from %(start)s to %(end)s") % {"start": a, "end": b} for a, b in gaps if a < b)
 
     @property
     def verdict(self) -> str:
@@ -45,9 +50,9 @@ class AvailabilityFact(Fact):
 
     def sentence(self) -> str:
         values = {"day": formats.day(self.date), "room": self.room, "hours": self.hours}
-        if self.free:
+        if self.hours:
             return " ".join([_("On %(day)s, %(room)s is free %(hours)s.") % values, self.verdict]).strip()
-        return self.closed or _("On %(day)s, %(room)s has nothing free. Try another day or room.") % values
+        return self.closed or _("On %(day)s, %(room)s has nothing free then. Try another day or room.") % values
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
@@ -71,38 +76,36 @@ class AvailabilityFact(Fact):
 
 @tool
 @refusals_as_facts("availability")
-def check_availability(situation: Situation, given: Needs) -> Outcome:
-    """A day's free hours for one room, or for all that fit. With a start, also whether that time is free."""
-    rooms, known = rooms_meant(given), Details.of("availability", given)
+def check_availability(situation: Situation, given: Search) -> Outcome:
+    """The free hours of up to a week of days, for one room or all that fit. With a start, also whether it is free."""
+    rooms, days = rooms_meant(given), window_of(given, situation.now).days
     if not rooms:
         return found(RoomsFact.of([], given))
-    if given.date is None:
-        return found(QuestionFact(missing=["date"], known=known))
-    day, space, schedule = given.date, Space.load(), Schedule.load()
-    rules.check_day(day, space=space, now=situation.now)
+    if given.date is None or not 0 < len(days) <= MOST_DAYS:
+        return found(QuestionFact(missing=["date"], known=Details.of("availability", given)))
+    schedule = Schedule.load()
+    return found(*(_free_hours(room, day, given, schedule, situation.now) for day in days for room in rooms))
+
+
+def _free_hours(room: Room, day: dt.date, given: Search, schedule: Schedule, now: dt.datetime) -> AvailabilityFact:
     open_hours = as_clock_times(schedule.open_spans(day, day))
-    facts = []
-    for room in rooms:
-        gaps = free_gaps(room=room, day=day, now=situation.now, schedule=schedule)
-        asked, is_free_then = None, None
-        if open_hours and given.start:
-            starts_at = instant(day, given.start)
-            ends_at = starts_at + dt.timedelta(minutes=given.length_minutes or space.shortest_minutes)
-            is_free_then = any(start <= starts_at and ends_at <= end for start, end in gaps)
-            asked = [formats.clock(starts_at), *([formats.clock(ends_at)] if given.length_minutes else [])]
-        facts.append(
-            AvailabilityFact(
-                room=room.name,
-                date=day,
-                free=as_clock_times(gaps),
-                open=open_hours,
-                closed=None if open_hours else schedule.describe_day(day),
-                asked=asked,
-                is_free_then=is_free_then,
-                known=known,
-            )
-        )
-    return found(*facts)
+    gaps = free_gaps(room=room, day=day, now=now, schedule=schedule)
+    asked, is_free_then = None, None
+    if open_hours and given.start:
+        starts_at = instant(day, given.start)
+        ends_at = starts_at + dt.timedelta(minutes=given.length_minutes or Space.load().shortest_minutes)
+        is_free_then = any(start <= starts_at and ends_at <= end for start, end in gaps)
+        asked = [formats.clock(starts_at), *([formats.clock(ends_at)] if given.length_minutes else [])]
+    return AvailabilityFact(
+        room=room.name,
+        date=day,
+        free=as_clock_times(gaps),
+        open=open_hours,
+        closed=None if open_hours else schedule.describe_day(day),
+        asked=asked,
+        is_free_then=is_free_then,
+        known=Details.of("availability", given),
+    )
 
 
 CAPABILITY = Capability(

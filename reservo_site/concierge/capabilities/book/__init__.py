@@ -1,35 +1,35 @@
-"""Booking a room, once or weekly."""
+"""Booking a room: at a time, at the best time in a window, or as a series."""
 
-from datetime import date, datetime, time
-from itertools import islice
-from typing import Literal
+from collections.abc import Sequence
+from datetime import date, time
+from typing import Literal, Self
 
-from dateutil.rrule import WEEKLY, rrule
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals, rules
-from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.guests import valid_addresses
+from reservo_site.bookings.models import Proposal, Room, Space
 from reservo_site.bookings.refusals import DoesNotFit
-from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room, rooms_that_fit
+from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room, rooms_that_fit, with_seats_for
+from reservo_site.bookings.series import Rhythm, series_dates
+from reservo_site.common import formats
 from reservo_site.concierge.capabilities.question import QuestionFact
+from reservo_site.concierge.capabilities.search import OptionsFact, best_stays
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, proposal_fact
-from reservo_site.concierge.details import Count, Day, Details, Name, Needs
-from reservo_site.concierge.facts import Fact, Place, found
+from reservo_site.concierge.changes import Change, ChangeFact, Replacing, proposal_fact
+from reservo_site.concierge.details import Details, Meeting, Name, Search, Series
+from reservo_site.concierge.facts import Fact, Known, Part, Place, StayRow, found
 from reservo_site.concierge.refusals import RefusalFact, offering_what_fits, refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
-MOST_WEEKS = 150
+MOST_SPELT_OUT = 6  # Dates of a series. Of more, the sentence gives the last, and the card all.
 
 
-class BookingRequest(Replacing, Needs):
-    weekly: bool = False
-    weeks: Count | None = Field(None, description="For a weekly series: how many times.")
-    until: Day | None = Field(None, description="For a weekly series: the last date, inclusive.")
-    skip: list[Day] = Field([], description="For a weekly series: dates to leave out.")
+class BookingRequest(Replacing, Search, Series, Meeting):
+    whenever: bool = Field(False, description="The member leaves the start to us, so take the best that is free.")
     tier: Name | None = Field(None, description="A plan that the member asked for. Their own is always charged.")
 
 
@@ -43,43 +43,78 @@ class OwnPlanFact(Fact):
         return _("Bookings are always charged at your own plan, which is %(tier)s.") % {"tier": self.tier}
 
 
+class RequestFact(StayRow, Fact):
+    """What was asked for that its proposal does not hold, so that a change to the proposal keeps it."""
+
+    place = Place.NOTE
+
+    kind: Literal["request"] = "request"
+    known: Known
+
+    @classmethod
+    def describe(cls, facts: Sequence[Self]) -> list[Part]:
+        return []
+
+
 @tool
 @refusals_as_facts("book")
 def book_room(situation: Situation, given: BookingRequest) -> Outcome:
     """Propose a booking, which only the member can confirm. Pass what they said and leave out the rest:
     they are asked for what is missing. With no room, people or equipment picks the cheapest free one."""
-    member, now, rooms = situation.member, situation.now, _rooms_to_try(given)
-    if given.date:
+    now, rooms, known = situation.now, _rooms_to_try(given), Details.of("book", given)
+    if given.date and not (given.last_date or given.other_dates or given.is_a_series):
         rules.check_day(given.date, space=Space.load(), now=now)
     if given.minutes and not given.end:
         rules.check_length(given.minutes, Space.load())
-    missing, known = given.lacking_to_book, Details.of("book", given)
-    if missing or given.date is None or given.start is None:
-        names = [] if rooms else [room.name for room in bookable_rooms()]
-        return found(QuestionFact(missing=missing, known=known, rooms=names))
-    if given.weekly and not (given.weeks or given.until):
-        return found(QuestionFact(missing=["duration"], known=known, series=True))
+    if strangers := valid_addresses(given.guests)[1]:
+        return found(QuestionFact.for_addresses(strangers, known))
 
-    stay = rules.stay_at(room=rooms[0], day=given.date, start=given.start, end=given.end, minutes=given.minutes or 0)
-    notes: list[Fact] = []
-    if given.weeks or given.until:
+    options = []
+    if given.minutes and not (given.start or given.is_a_series) and (given.date or given.whenever):
+        stays = best_stays(given, with_seats_for(len(given.guests) + 1, rooms or bookable_rooms()), now)
+        options = [OptionsFact.among(stays, known, situation)]
+        if given.whenever:
+            rooms, start = [stays[0].room], formats.local(stays[0].starts_at)
+            given = given.but(room=rooms[0].name, date=start.date(), start=start.time())
+    if given.lacking_to_book or given.date is None or given.start is None:
+        names = [] if rooms else [room.name for room in bookable_rooms()]
+        return found(*options, QuestionFact(missing=given.lacking_to_book, known=known, rooms=names))
+    if given.is_a_series and not (given.count or given.until):
+        return found(QuestionFact(missing=["count", "duration"], known=known, series=True))
+
+    proposal, notes = _propose(given, given.date, given.start, rooms, situation)
+    if given.tier and given.tier.casefold() != situation.plan.name.casefold():
+        notes.append(OwnPlanFact(tier=situation.plan.name))
+    if (unseen := known.only("people", "equipment", *Series.model_fields)) != Details():
+        notes.append(RequestFact.of(proposal.stays[0], known=unseen))
+    return found(*notes, proposal_fact(proposal, given), proposals=[proposal])
+
+
+def _propose(
+    given: BookingRequest, day: date, start: time, rooms: list[Room], situation: Situation
+) -> tuple[Proposal, list[Fact]]:
+    member, now, title, guests = situation.member, situation.now, given.title or "", given.guests
+    stay = rules.stay_at(room=rooms[0], day=day, start=start, end=given.end, minutes=given.minutes or 0)
+    if given.is_a_series:
+        rhythm = Rhythm(given.repeat or "week", given.every, tuple(given.weekdays), given.nth)
+        days = series_dates(rhythm, first=day, count=given.count, until=given.until, skip=given.skip)
         proposal, skipped = proposals.propose_series(
             member=member,
             rooms=rooms,
-            days=_weekly(given.date, given),
-            start=given.start,
+            days=days,
+            start=start,
             minutes=stay.minutes,
             now=now,
+            title=title,
+            guests=guests,
         )
-        notes += RefusalFact.of_skipped(skipped)
-    elif given.room:
-        with offering_what_fits(stay, now=now, people=given.people, equipment=given.equipment):
-            proposal = proposals.propose_booking(member=member, stays=[stay], now=now)
-    else:
-        proposal = proposals.propose_cheapest(member=member, stay=stay, rooms=rooms, now=now)
-    if given.tier and given.tier.casefold() != situation.plan.name.casefold():
-        notes.append(OwnPlanFact(tier=situation.plan.name))
-    return found(*notes, proposal_fact(proposal, given), proposals=[proposal])
+        return proposal, [*RefusalFact.of_skipped(skipped)]
+    if not given.room:
+        return proposals.propose_cheapest(
+            member=member, stay=stay, rooms=rooms, now=now, title=title, guests=guests
+        ), []
+    with offering_what_fits(stay, now=now, people=given.people, equipment=given.equipment):
+        return proposals.propose_booking(member=member, stays=[stay], now=now, title=title, guests=guests), []
 
 
 def _rooms_to_try(given: BookingRequest) -> list[Room]:
@@ -94,20 +129,14 @@ def _rooms_to_try(given: BookingRequest) -> list[Room]:
     raise DoesNotFit(_("No room here has the seats and equipment for that. Ask me which rooms there are."))
 
 
-def _weekly(first: date, given: BookingRequest) -> list[date]:
-    until = None if given.weeks else given.until
-    rule = rrule(WEEKLY, datetime.combine(first, time.min), count=given.weeks, until=until)
-    return [moment.date() for moment in islice(rule, MOST_WEEKS) if moment.date() not in given.skip]
-
-
-def _proposed(fact: ProposalFact) -> str:
-    series = _("I can book %(room)s on %(when)s, and weekly until %(last)s: %(count)d dates for %(price)s in all.")
-    return (series if fact.count > 1 else _("I can book %(room)s on %(when)s, for %(price)s.")) % fact.words
-
-
-def _done(fact: OutcomeFact) -> str:
-    series = _("Booked: %(room)s on %(count)d dates, from %(when)s, until %(last)s, for %(price)s.")
-    return (series if fact.count > 1 else _("Booked: %(room)s on %(when)s, for %(price)s.")) % fact.words
+def _sentence(once: str, series: str, fact: ChangeFact) -> str:
+    later = formats.all_of(map(formats.day, fact.dates[1:]))
+    if fact.count > MOST_SPELT_OUT:
+        later = _("%(first)s, and so on until %(last)s") % {
+            "first": formats.day(fact.dates[1]),
+            "last": formats.day(fact.dates[-1]),
+        }
+    return " ".join([(series if fact.count > 1 else once) % (fact.words | {"later": later}), *fact.meeting])
 
 
 CAPABILITY = Change(
@@ -115,9 +144,17 @@ CAPABILITY = Change(
     tool=book_room,
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a booking"),
-    offer=gettext_lazy("book you a meeting room, once or weekly"),
+    offer=gettext_lazy("book a meeting room"),
     needs=("room", "date", "start", "duration"),
-    facts=(*Change.facts, OwnPlanFact),
-    proposed=_proposed,
-    done=_done,
+    facts=(*Change.facts, OwnPlanFact, RequestFact),
+    proposed=lambda fact: _sentence(
+        _("I can book %(room)s on %(when)s, for %(price)s."),
+        _("I can book %(room)s on %(when)s, and again on %(later)s: %(count)d dates for %(price)s in all."),
+        fact,
+    ),
+    done=lambda fact: _sentence(
+        _("Booked: %(room)s on %(when)s, for %(price)s."),
+        _("Booked: %(room)s on %(when)s, and again on %(later)s: %(count)d dates for %(price)s in all."),
+        fact,
+    ),
 )

@@ -1,11 +1,14 @@
-"""One of the member's bookings, with its price and terms. A question about its fee starts here."""
+"""One of the member's bookings, by default the next. A question about its fee starts here too."""
 
-from typing import Literal
+from typing import Any, Literal, Self
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.models import Booking
 from reservo_site.bookings.queries import own_booking
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
@@ -16,7 +19,8 @@ from reservo_site.concierge.situation import Situation
 
 
 class OneBooking(Arguments):
-    booking_id: Number | None = None
+    booking_id: Number | None = Field(None, description="Leave it out for the one under way or next.")
+    booking_ids: SkipJsonSchema[list[Number]] = []  # Of which the first is meant.
 
 
 class BookingFact(BookingRow, Fact):
@@ -24,21 +28,30 @@ class BookingFact(BookingRow, Fact):
     free_until: Moment
     fee_percent: int
 
+    @classmethod
+    def of_booking(cls, booking: Booking, **more: Any) -> Self:
+        return super().of_booking(booking, free_until=booking.free_until, fee_percent=booking.fee_percent, **more)
+
     def sentence(self) -> str:
         values = {"room": self.room, "when": self.when, "price": formats.money(self.price_cents)}
-        return _("Your booking of %(room)s on %(when)s costs %(price)s.") % values
+        text = _("You have %(room)s on %(when)s, for %(price)s. It is yours until %(end)s, even if you come late.")
+        return text % (values | {"end": formats.clock(self.end)})
 
     @property
     def focus(self) -> list[Details]:
         return [self.details]
 
 
+def booking_meant(given: OneBooking, situation: Situation) -> Booking:
+    ids = [given.booking_id] if given.booking_id else given.booking_ids or [one.pk for one in situation.bookings]
+    return own_booking(member=situation.member, booking_id=ids[0] if ids else None)
+
+
 @tool
 @refusals_as_facts("booking")
 def get_booking(situation: Situation, given: OneBooking) -> Outcome:
-    """One of the member's bookings, with its price and its cancellation terms."""
-    booking = own_booking(member=situation.member, booking_id=given.booking_id)
-    return found(BookingFact.of_booking(booking, free_until=booking.free_until, fee_percent=booking.fee_percent))
+    """One of the member's bookings: its room, times, price and cancellation terms."""
+    return found(BookingFact.of_booking(booking_meant(given, situation)))
 
 
 CAPABILITY = Capability(

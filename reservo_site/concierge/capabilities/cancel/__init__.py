@@ -5,13 +5,10 @@ from django.utils.translation import gettext_lazy
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals
-from reservo_site.bookings.queries import own_booking
-from reservo_site.bookings.refusals import Refusal
+from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, proposal_fact
+from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, for_each_booking
 from reservo_site.concierge.details import BookingIds, Details
-from reservo_site.concierge.facts import Fact, found
-from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation
 
 
@@ -22,16 +19,11 @@ class CancelRequest(Replacing):
 @tool
 def cancel_booking(situation: Situation, given: CancelRequest) -> Outcome:
     """Propose cancelling whole bookings of the member's, by their ids from list_bookings. Each shows its fee."""
-    facts: list[Fact] = []
-    made = []
-    for booking_id in dict.fromkeys(given.booking_ids or [0]):
-        try:
-            booking = own_booking(member=situation.member, booking_id=booking_id)
-            made.append(proposals.propose_cancellation(booking=booking, now=situation.now))
-            facts.append(proposal_fact(made[-1], given))
-        except Refusal as refusal:
-            facts.append(RefusalFact.of(refusal, Details.of("cancel", given).but(booking_ids=[])))
-    return found(*facts, proposals=made)
+
+    def propose(booking: Booking) -> Proposal:
+        return proposals.propose_cancellation(booking=booking, now=situation.now)
+
+    return for_each_booking(Details.of("cancel", given), given, propose, situation.member)
 
 
 def _proposed(fact: ProposalFact) -> str:

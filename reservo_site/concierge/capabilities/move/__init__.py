@@ -9,17 +9,16 @@ from pydantic import Field
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals, rules
 from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.queries import own_booking
-from reservo_site.bookings.refusals import Refusal, RoomTaken
+from reservo_site.bookings.refusals import RoomTaken
 from reservo_site.bookings.rooms import check_seats, find_room, rooms_that_fit
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, ProposalFact, Replacing, proposal_fact
+from reservo_site.concierge.changes import Change, ProposalFact, Replacing, for_each_booking
 from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Number, When
-from reservo_site.concierge.facts import Fact, found
-from reservo_site.concierge.refusals import RefusalFact, offering_what_fits
+from reservo_site.concierge.facts import found
+from reservo_site.concierge.refusals import offering_what_fits
 from reservo_site.concierge.situation import Situation
 
 
@@ -34,23 +33,19 @@ class MoveRequest(Replacing, When):
 @tool
 def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
     """Propose moving, lengthening or shortening bookings of the member's. What is left out stays as it is."""
-    known, now = Details.of("move", given), situation.now
-    facts: list[Fact] = []
-    made: list[Proposal] = []
-    for booking_id in dict.fromkeys(known.booking_ids or [0]):
-        try:
-            booking = own_booking(member=situation.member, booking_id=booking_id)
-            stay = _new_stay(booking, given)
-            if stay == booking.stay and not given.as_json(*When.model_fields):
-                return found(QuestionFact(missing=["date", "start"], known=known))
-            if any(_overlap(stay, other) for other in made):
-                raise RoomTaken(_("Two of those bookings would have %(room)s at once.") % {"room": stay.room})
-            with offering_what_fits(stay, now=now, people=given.people, moving=booking):
-                made.append(proposals.propose_move(booking=booking, stay=stay, now=now))
-            facts.append(proposal_fact(made[-1], given))
-        except Refusal as refusal:
-            facts.append(RefusalFact.of(refusal, known.but(booking_ids=[booking_id] if booking_id else [])))
-    return found(*facts, proposals=made)
+    known, now, made = Details.of("move", given), situation.now, list[Proposal]()
+    if any(known.booking_ids) and not given.as_json(*When.model_fields, "people", "shift_minutes", "extra_minutes"):
+        return found(QuestionFact(missing=["date", "start"], known=known))
+
+    def propose(booking: Booking) -> Proposal:
+        stay = _new_stay(booking, given)
+        if any(_overlap(stay, other) for other in made):
+            raise RoomTaken(_("Two of those bookings would have %(room)s at once.") % {"room": stay.room})
+        with offering_what_fits(stay, now=now, people=given.people, moving=booking):
+            made.append(proposals.propose_move(booking=booking, stay=stay, now=now))
+        return made[-1]
+
+    return for_each_booking(known, given, propose, situation.member)
 
 
 def _new_stay(booking: Booking, given: MoveRequest) -> Stay:

@@ -15,8 +15,14 @@ class PersonFact(Fact):
     place = Place.NOTE
 
     kind: Literal["person"] = "person"
+    topic: Literal["help", "fault"] = "help"
+    room: str | None = None
 
     def sentence(self) -> str:
+        if self.topic == "fault":
+            where = _("I have reported that fault in %(room)s to our staff.") % {"room": self.room}
+            reported = where if self.room else _("I have reported that fault to our staff.")
+            return " ".join([_("Thank you."), reported, _("Their reply will appear here.")])
         return _("I have asked our staff to look at this. Their reply will appear here.")
 
 

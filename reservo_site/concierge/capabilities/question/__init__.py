@@ -1,6 +1,6 @@
 """Asking the member for what is missing or unclear."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -12,6 +12,7 @@ from agents.tools import Arguments, Outcome, final_tool
 from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common import formats
+from reservo_site.common.text import one_line
 from reservo_site.concierge.capability import EVERY_AGENT, Capability, registry
 from reservo_site.concierge.details import Details, Missing
 from reservo_site.concierge.facts import BookingRow, Fact, Known, Place, found, numbered
@@ -36,6 +37,12 @@ class QuestionFact(Fact):
     bookings: list[BookingRow] | None = None
     rooms: list[str] | None = None
     series: bool | None = None  # What is missing is how long a series runs.
+    strangers: list[str] | None = None  # Guests with no address, or with one that cannot be right.
+
+    @classmethod
+    def for_addresses(cls, strangers: list[str], known: Details) -> Self:
+        guests = [guest for guest in known.guests if one_line(guest) not in strangers]
+        return cls(missing=["guests"], known=known.but(guests=guests), strangers=strangers)
 
     @property
     def options(self) -> list[str]:
@@ -46,7 +53,9 @@ class QuestionFact(Fact):
         if self.options:
             return numbered(_("Which do you mean?") if self.readings else _("Which booking do you mean?"), self.options)
         if self.series:
-            return _("For how many weeks, or until what date?")
+            return _("How many times, or until what date?")
+        if named := formats.all_of(f"“{one}”" for one in self.strangers or [] if any(map(str.isalnum, one))):
+            return _("I need a mail address that works for %(guests)s. What is it?") % {"guests": named}
         if self.known.action == "move" and self.missing == ["date", "start"]:
             return _("To what day, time or room would you like to change it?")
         if not self.missing:
@@ -57,6 +66,8 @@ class QuestionFact(Fact):
             "start": _("what time it starts"),
             "duration": _("how long you need it"),
             "booking": _("which booking"),
+            "count": _("how many times"),
+            "guests": _("your guests' mail addresses"),
         }
         return _("Could you tell me %(what)s?") % {"what": formats.all_of(phrases[name] for name in self.missing)}
 

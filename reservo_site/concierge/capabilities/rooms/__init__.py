@@ -1,16 +1,19 @@
-"""Which rooms there are, or which fit a need."""
+"""Which rooms there are, or which fit a need or a budget."""
 
+from collections.abc import Mapping
 from typing import Literal, Self
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from pydantic import Field
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.models import Room
+from reservo_site.bookings.pricing import quote_room
 from reservo_site.bookings.rooms import find_room, rooms_that_fit
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
-from reservo_site.concierge.details import Count, Details, Name, Needs
+from reservo_site.concierge.details import Count, Details, Name, Needs, Number
 from reservo_site.concierge.facts import Fact, Known, Row, bullets, found
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
@@ -20,6 +23,8 @@ class RoomSearch(Arguments):
     room: Name | None = None
     people: Count | None = None
     equipment: list[Name] = []
+    amount_cents: Number | None = Field(None, description="A budget, for `minutes` or else for an hour.")
+    minutes: Count | None = None
 
 
 class RoomRow(Row):
@@ -27,6 +32,7 @@ class RoomRow(Row):
     seats: int
     equipment: list[str]
     rate_cents: int
+    price_cents: int | None = None  # For the length that a budget is for.
 
     @property
     def line(self) -> str:
@@ -43,14 +49,25 @@ class RoomsFact(Fact):
     known: Known
 
     @classmethod
-    def of(cls, rooms: list[Room], given: Arguments) -> Self:
+    def of(cls, rooms: list[Room], given: Arguments, prices: Mapping[Room, int] = {}) -> Self:
         rows = [
-            RoomRow(name=r.name, seats=r.seats, equipment=[*map(str, r.equipment.all())], rate_cents=r.rate_cents)
-            for r in rooms
+            RoomRow(
+                name=room.name,
+                seats=room.seats,
+                equipment=[*map(str, room.equipment.all())],
+                rate_cents=room.rate_cents,
+                price_cents=prices.get(room),
+            )
+            for room in rooms
         ]
         return cls(names=[room.name for room in rooms], rooms=rows, known=Details.of("rooms", given))
 
     def sentence(self) -> str:
+        if self.known.amount_cents is not None:
+            length = formats.length(self.known.minutes or 60)
+            heading = _("These are within your budget for %(length)s, on your plan:") % {"length": length}
+            lines = (f"{row.name}: {formats.money(row.price_cents or 0)}" for row in self.rooms)
+            return bullets(heading, lines) if self.rooms else _("No room that fits is within that budget.")
         if not self.rooms:
             return _("No room here has the seats and equipment for that. Ask me which rooms there are.")
         if len(self.rooms) == 1:
@@ -60,7 +77,7 @@ class RoomsFact(Fact):
 
     @property
     def has_card(self) -> bool:
-        return len(self.rooms) > 1
+        return len(self.rooms) > 1 and self.known.amount_cents is None
 
     @property
     def focus(self) -> list[Details]:
@@ -74,8 +91,12 @@ def rooms_meant(given: RoomSearch | Needs) -> list[Room]:
 @tool
 @refusals_as_facts("rooms")
 def list_rooms(situation: Situation, given: RoomSearch) -> Outcome:
-    """List the rooms with seats, equipment and full hourly rate: all, one, or those that fit a need."""
-    return found(RoomsFact.of(rooms_meant(given), given))
+    """List the rooms with seats, equipment and full hourly rate: all, one, or those that fit a need or budget."""
+    rooms, budget, minutes = rooms_meant(given), given.amount_cents, given.minutes or 60
+    if budget is None:
+        return found(RoomsFact.of(rooms, given))
+    prices = {room: quote_room(room=room, plan=situation.plan, minutes=minutes).price_cents for room in rooms}
+    return found(RoomsFact.of([room for room in rooms if prices[room] <= budget], given, prices))
 
 
 CAPABILITY = Capability(

@@ -1,10 +1,13 @@
 """The member's charges for a month, or those of one amount."""
 
 from datetime import date
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
+from django.conf import settings
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.ledger import Statement, next_month, previous_month, statement_for
@@ -17,6 +20,12 @@ from reservo_site.concierge.facts import Fact, StayRow, bullets, found
 from reservo_site.concierge.situation import Situation
 
 MOST_LISTED = 30
+Month = Annotated[
+    date,
+    BeforeValidator(lambda value: f"{value[:7]}-01" if isinstance(value, str) else value),
+    PlainSerializer(lambda day: f"{day:%Y-%m}", when_used="json"),
+    WithJsonSchema({"type": "string", "description": "YYYY-MM."}),
+]
 Match = Literal["lines", "none"]
 
 
@@ -45,7 +54,7 @@ class ChargeRow(StayRow):
 
 class StatementFact(Fact):
     kind: Literal["statement"] = "statement"
-    month: date
+    month: Month
     total_cents: int
     count: int
     lines: list[ChargeRow]
@@ -72,7 +81,12 @@ class StatementFact(Fact):
             heading = _("That is on your statement for %(month)s:") % values
         elif self.match == "none":
             heading = _("I can't find a charge for that amount.") + " " + heading
-        return bullets(heading, (row.line for row in self.lines))
+        link = _("The statement is at %(link)s") % {"link": settings.RESERVO_URL + self.path}
+        return "\n".join([bullets(heading, (row.line for row in self.lines)), link])
+
+    @property
+    def path(self) -> str:
+        return f"{reverse('bookings:statement')}?month={self.month}"
 
     @property
     def focus(self) -> list[Details]:

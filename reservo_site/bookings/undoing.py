@@ -1,0 +1,30 @@
+"""The opposite of a change that was carried out. It is a proposal like any other, with the ordinary rules and fees."""
+
+from datetime import datetime
+
+from django.utils.translation import gettext as _
+
+from reservo_site.bookings import proposals
+from reservo_site.bookings.models import Booking, BookingEvent, Proposal
+from reservo_site.bookings.refusals import NothingToUndo
+
+
+def propose_opposite(done: Proposal, *, now: datetime) -> list[Proposal]:
+    bookings = list(done.results.select_related("room").order_by("starts_at"))
+    if done.action == Proposal.Action.BOOK:
+        standing = [booking for booking in bookings if booking.status == Booking.Status.CONFIRMED]
+        return [proposals.propose_cancellation(booking=booking, now=now) for booking in standing]
+    (booking,) = bookings
+    if booking.sequence > done.booking_sequence + 1:
+        raise NothingToUndo(_("That booking has changed again since, so tell me how you would like it."))
+    if done.action == Proposal.Action.CANCEL:
+        meeting = {"title": booking.title, "guests": booking.guests}
+        return [proposals.propose_booking(member=done.member, stays=[booking.stay], now=now, **meeting)]
+    if done.action == Proposal.Action.MOVE:
+        move = booking.events.filter(kind=BookingEvent.Kind.MOVED).latest("id")
+        return [
+            proposals.propose_move(
+                booking=booking, stay=booking.events.filter(id__lt=move.id).latest("id").stay, now=now
+            )
+        ]
+    return [proposals.propose_edit(booking=booking, now=now, **done.before)]

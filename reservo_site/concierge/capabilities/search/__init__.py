@@ -1,0 +1,101 @@
+"""Finding a time: a request that has a length and leaves the start open."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.tools import Outcome, tool
+from reservo_site.bookings import rules
+from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.pricing import quote_room
+from reservo_site.bookings.refusals import NothingFits
+from reservo_site.bookings.search import Window, free_stays, nearest_outside
+from reservo_site.bookings.stays import DAY, Stay
+from reservo_site.common import formats
+from reservo_site.concierge.capabilities.question import QuestionFact
+from reservo_site.concierge.capabilities.rooms import RoomsFact, rooms_meant
+from reservo_site.concierge.capability import BOOKING_AGENT, Capability
+from reservo_site.concierge.details import Details, Search
+from reservo_site.concierge.facts import Offer, StayRow, bullets, found, numbered
+from reservo_site.concierge.refusals import RefusalFact, refusals_as_facts
+from reservo_site.concierge.situation import Situation
+
+
+class PricedRow(StayRow):
+    price_cents: int
+
+
+class OptionsFact(PricedRow, Offer):
+    """Its own room and times are the best option's."""
+
+    kind: Literal["options"] = "options"
+    others: list[PricedRow]
+
+    @classmethod
+    def among(cls, stays: list[Stay], known: Details, situation: Situation) -> Self:
+        best, *others = (
+            PricedRow.of(
+                stay, price_cents=quote_room(room=stay.room, plan=situation.plan, minutes=stay.minutes).price_cents
+            )
+            for stay in stays
+        )
+        return cls(**dict(best), others=others, known=known)
+
+    @property
+    def stays(self) -> list[PricedRow]:
+        return [PricedRow(room=self.room, start=self.start, end=self.end, price_cents=self.price_cents), *self.others]
+
+    def sentence(self) -> str:
+        listed = bullets if self.known.action == "book" else numbered  # Asked for a start, "2" would be a time.
+        return listed(_("These are free:"), (f"{row.label} ({formats.money(row.price_cents)})" for row in self.stays))
+
+    @property
+    def focus(self) -> list[Details]:
+        """So that "book it" is the best, and "at four, then" is on its day."""
+        known = self.known.but(whenever=True, people=self.known.people or (None if self.known.room else 1))
+        return [known.but(date=formats.local(self.start).date(), last_date=None, other_dates=[])]
+
+
+def window_of(given: Search, now: datetime) -> Window:
+    """With no day, it runs from today to the horizon."""
+    space, today = Space.load(), formats.local(now).date()
+    horizon = today + space.days_ahead * DAY
+    if given.date and not (given.last_date or given.other_dates):
+        rules.check_day(given.date, space=space, now=now)
+    first, last = max(given.date or today, today), min(given.last_date or given.date or horizon, horizon)
+    days = {first + n * DAY for n in range((last - first).days + 1)} | set(given.other_dates)
+    return Window(sorted(days), given.not_before, given.not_after)
+
+
+def best_stays(given: Search, rooms: list[Room], now: datetime) -> list[Stay]:
+    window, minutes = window_of(given, now), given.length_minutes or 0
+    if stays := free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=given.cheapest_first):
+        return stays
+    message = _("I can't find %(length)s free when you asked.") % {"length": formats.length(minutes)}
+    raise NothingFits(message, alternatives=nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now))
+
+
+@tool
+@refusals_as_facts("search")
+def find_free_time(situation: Situation, given: Search) -> Outcome:
+    """Find when a room is free for `minutes`, the earliest first. With no date, from now on. It books nothing."""
+    known = Details.of("search", given)
+    if not (rooms := rooms_meant(given)):
+        return found(RoomsFact.of([], given))
+    if not given.length_minutes:
+        return found(QuestionFact(missing=["duration"], known=known))
+    if given.start:
+        given = given.but(not_before=given.start, minutes=given.length_minutes, start=None, end=None)
+    return found(OptionsFact.among(best_stays(given, rooms, situation.now), Details.of("search", given), situation))
+
+
+CAPABILITY = Capability(
+    name="search",
+    tool=find_free_time,
+    agents=(BOOKING_AGENT,),
+    did=gettext_lazy("Searched for a free time"),
+    offer=gettext_lazy("find you a free time"),
+    facts=(OptionsFact, RefusalFact),
+)
