@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.models import User
 from reservo_site.bookings import notices, refusals, rules
 from reservo_site.bookings.availability import find_alternatives
-from reservo_site.bookings.ledger import post_charge
-from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Room, Space
+from reservo_site.bookings.ledger import draft_charge, post_charge
+from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Plan, Room, Slot, Space
 from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents, plan_of, quote_room
 from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.stays import Stay, round_down
@@ -40,23 +40,35 @@ def book_stays(
     bookings = []
     for stay in (Stay(room, stay.starts_at, stay.ends_at) for stay in stays):
         rules.check_booking(stay, now=now)
-        booking = Booking.objects.create(
-            member=member,
-            room=room,
-            starts_at=stay.starts_at,
-            ends_at=stay.ends_at,
-            held_until=stay.held_until,
-            title=title,
-            price_cents=quote_room(room=room, plan=plan, minutes=stay.minutes).price_cents,
-            free_cancellation_minutes=space.free_cancellation_minutes,
-            fee_percent=space.fee_percent,
-        )
-        post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
-        _record(booking, BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED, by=by, now=now)
-        bookings.append(booking)
+        bookings.append(draft_booking(member=member, stay=stay, title=title, plan=plan, space=space))
+        store_bookings(bookings[-1:], by=by, now=now, imported=imported)
     if not imported:
         notices.tell_booked(bookings, now=now)
     return bookings
+
+
+def draft_booking(*, member: User, stay: Stay, title: str, plan: Plan, space: Space) -> Booking:
+    return Booking(
+        member=member,
+        room=stay.room,
+        starts_at=stay.starts_at,
+        ends_at=stay.ends_at,
+        held_until=stay.held_until,
+        title=title,
+        price_cents=quote_room(room=stay.room, plan=plan, minutes=stay.minutes).price_cents,
+        free_cancellation_minutes=space.free_cancellation_minutes,
+        fee_percent=space.fee_percent,
+    )
+
+
+@transaction.atomic(savepoint=False)
+def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime, imported: bool) -> None:
+    """The caller has locked their rooms and checked the rules, and tells the members."""
+    kind = BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED
+    bookings = Booking.objects.bulk_create(drafts)
+    Slot.objects.bulk_create(slot for booking in bookings for slot in booking.slots_needed())
+    Charge.objects.bulk_create(draft_charge(b, Charge.Kind.BOOKING, b.price_cents, now=now) for b in bookings)
+    BookingEvent.objects.bulk_create(_event(booking, kind, by=by, now=now) for booking in bookings)
 
 
 def book_room(*, member: User, stay: Stay, by: User | None, now: datetime, title: str = "") -> Booking:
@@ -159,6 +171,11 @@ def _close(booking: Booking, status: Booking.Status, *, fee_cents: int, now: dat
 
 
 def _record(booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = "") -> None:
-    booking.events.create(
-        kind=kind, by=by, at=now, room=booking.room, starts_at=booking.starts_at, ends_at=booking.ends_at, note=note
-    )
+    _event(booking, kind, by=by, now=now, note=note).save()
+
+
+def _event(
+    booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = ""
+) -> BookingEvent:
+    stay = {"room": booking.room, "starts_at": booking.starts_at, "ends_at": booking.ends_at}
+    return BookingEvent(booking=booking, kind=kind, by=by, at=now, note=note, **stay)

@@ -12,7 +12,7 @@ from reservo_site.common import formats
 MOST_ALTERNATIVES = 3
 
 
-def _busy_quarters(room: Room, start: datetime, end: datetime, ignoring: Booking | None) -> set[datetime]:
+def busy_quarters(room: Room, start: datetime, end: datetime, ignoring: Booking | None = None) -> set[datetime]:
     """Quarter hours that a new booking cannot use, counting the cleaning that must follow it."""
     cleaning = timedelta(minutes=room.cleaning_minutes)
     slots = Slot.objects.filter(room=room, starts_at__gte=start, starts_at__lt=end + cleaning)
@@ -24,13 +24,13 @@ def _busy_quarters(room: Room, start: datetime, end: datetime, ignoring: Booking
 
 
 def is_free(stay: Stay, *, ignoring: Booking | None = None) -> bool:
-    return not _busy_quarters(stay.room, stay.starts_at, stay.ends_at, ignoring)
+    return not busy_quarters(stay.room, stay.starts_at, stay.ends_at, ignoring)
 
 
 def free_gaps(
     *, room: Room, day: date, now: datetime, schedule: Schedule, ignoring: Booking | None = None
 ) -> list[Span]:
-    busy = _busy_quarters(room, instant(day), instant(day + DAY), ignoring)
+    busy = busy_quarters(room, instant(day), instant(day + DAY), ignoring)
     earliest = next_quarter(now)
     return merged(
         [

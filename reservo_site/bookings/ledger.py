@@ -10,10 +10,14 @@ from reservo_site.bookings.models import Booking, Charge
 
 
 def post_charge(booking: Booking, kind: Charge.Kind, amount_cents: int, *, now: datetime, note: str = "") -> None:
+    draft_charge(booking, kind, amount_cents, now=now, note=note).save()
+
+
+def draft_charge(booking: Booking, kind: Charge.Kind, amount_cents: int, *, now: datetime, note: str = "") -> Charge:
     day = booking.stay.day
     if kind == Charge.Kind.REVERSAL:  # The space's time zone, and so the booking's day, may have changed since.
         day = Charge.objects.filter(booking=booking, kind=Charge.Kind.BOOKING).latest("id").day
-    Charge.objects.create(
+    return Charge(
         member_id=booking.member_id,
         booking=booking,
         kind=kind,

@@ -15,8 +15,8 @@ def bookable_rooms() -> list[Room]:
     return list(Room.objects.filter(is_active=True))
 
 
-def find_room(name: str) -> Room:
-    rooms = bookable_rooms()
+def find_room(name: str, *, among: list[Room] | None = None) -> Room:
+    rooms = among or bookable_rooms()
     # A room's own name wins over another room's alias.
     for room in sorted(rooms, key=lambda room: fold(room.name) != fold(name)):
         if fold(name) in map(fold, room.name_list):

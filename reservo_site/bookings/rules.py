@@ -40,9 +40,11 @@ def check_day(day: date, *, space: Space, now: datetime) -> None:
         raise refusals.TooFarAhead(_("Rooms can be booked up to %(days)d days ahead, so until %(day)s.") % values)
 
 
-def check_times(stay: Stay, *, now: datetime, under_way: bool = False) -> None:
-    """Every rule but that the room be free."""
-    space, schedule = Space.load(), Schedule.load()
+def check_times(
+    stay: Stay, *, now: datetime, under_way: bool = False, space: Space | None = None, schedule: Schedule | None = None
+) -> None:
+    """Every rule but that the room be free. Whoever checks many stays can load `space` and `schedule` once."""
+    space, schedule = space or Space.load(), schedule or Schedule.load()
     if not stay.room.is_active:
         raise refusals.UnknownRoom(_("%(room)s can no longer be booked.") % {"room": stay.room})
     if stay.ends_at <= stay.starts_at:
@@ -64,11 +66,12 @@ def check_times(stay: Stay, *, now: datetime, under_way: bool = False) -> None:
 
 def check_free(stay: Stay, *, now: datetime, ignoring: Booking | None = None) -> None:
     if not is_free(stay, ignoring=ignoring):
-        values = {"room": stay.room, "when": formats.span(stay.starts_at, stay.ends_at)}
-        raise refusals.RoomTaken(
-            _("%(room)s is not free on %(when)s.") % values,
-            alternatives=find_alternatives(stay, now=now, ignoring=ignoring),
-        )
+        raise refusals.RoomTaken(not_free(stay), alternatives=find_alternatives(stay, now=now, ignoring=ignoring))
+
+
+def not_free(stay: Stay) -> str:
+    values = {"room": stay.room, "when": formats.span(stay.starts_at, stay.ends_at)}
+    return _("%(room)s is not free on %(when)s.") % values
 
 
 def check_booking(stay: Stay, *, now: datetime) -> None:

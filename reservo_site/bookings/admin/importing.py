@@ -10,7 +10,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.imports.tables import LARGEST_BYTES, MOST_ROWS, UnreadableFile
+from reservo_site.bookings.imports.sheets import UnreadableFile
+from reservo_site.bookings.imports.tables import LARGEST_BYTES, MOST_ROWS
 from reservo_site.bookings.space_file.schema import BadSpaceFile
 from reservo_site.common.admin_tools import admin_page
 

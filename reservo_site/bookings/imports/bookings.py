@@ -1,19 +1,22 @@
 """Imports bookings, through the same rules and functions as any other booking. It mails nobody."""
 
 from collections import defaultdict
-from datetime import datetime
+from datetime import datetime, time
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, rules
+from reservo_site.bookings.imports.batch import Batch
 from reservo_site.bookings.imports.report import Report, Verdict, report_on
-from reservo_site.bookings.imports.tables import Column, Row, read_table
-from reservo_site.bookings.imports.values import DAY_FIRST, BadValue, date_order_shown_by, read_clock, read_date
-from reservo_site.bookings.models import Booking, BookingEvent
+from reservo_site.bookings.imports.tables import Column, Row, Table, read_table
+from reservo_site.bookings.imports.values import DAY_FIRST, BadValue, date_order_shown_by, read_date, read_time
+from reservo_site.bookings.models import Room
 from reservo_site.bookings.refusals import UnknownRoom
-from reservo_site.bookings.rooms import find_room
-from reservo_site.bookings.stays import Stay, quarters
+from reservo_site.bookings.rooms import bookable_rooms, find_room
+from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
 from reservo_site.common.text import fold
 
 COLUMNS = {
@@ -34,37 +37,26 @@ COLUMNS = {
 
 def import_bookings(content: bytes, *, dry_run: bool, by: User | None, now: datetime, date_order: str = "") -> Report:
     table = read_table(content, COLUMNS)
-    order = date_order or date_order_shown_by(row.values["date"] for row in table.rows)
-    order = order or (DAY_FIRST if table.is_spanish else "")
+    dates = (row.values["date"] for row in table.rows)
+    order = date_order or date_order_shown_by(dates, presumed=DAY_FIRST if table.is_spanish else "")
+    if dry_run:
+        return _check(table, order, Batch(bookable_rooms(), now=now))
+    with transaction.atomic():
+        batch = Batch([actions.lock_room(room) for room in sorted(bookable_rooms(), key=lambda room: room.pk)], now=now)
+        report = _check(table, order, batch)
+        actions.store_bookings(batch.drafts, by=by, now=now, imported=True)
+    return report
+
+
+def _check(table: Table, order: str, batch: Batch) -> Report:
     members = _members_by_name()
-    held: dict[tuple[int, datetime], tuple[int, User, Stay]] = {}  # By earlier rows, which a dry run does not store.
 
     def take(row: Row) -> tuple[Verdict, str]:
-        member, stay, title = _read(row, members, order)
-        text = f"{member.username}: {stay} {title}".strip()
-        if _is_already_there(member, stay):
-            return "same", text
-        rules.check_times(stay, now=now)
-        slots = [(stay.room.pk, quarter) for quarter in quarters(stay.starts_at, stay.held_until)]
-        if earlier := next((held[slot] for slot in slots if slot in held), None):
-            if earlier[1:] == (member, stay):
-                return "same", text
-            raise BadValue(_("%(stay)s clashes with line %(line)d.") % {"stay": stay, "line": earlier[0]})
-        if dry_run:
-            rules.check_free(stay, now=now)
-        else:
-            actions.book_stays(member=member, stays=[stay], title=title, by=by, now=now, imported=True)
-        held.update(dict.fromkeys(slots, (row.line, member, stay)))
-        return "new", text
+        member, stay, title = _read(row, members, batch.rooms, order)
+        is_new = batch.add(member, stay, title, line=row.line)
+        return "new" if is_new else "same", f"{member.username}: {stay} {title}".strip()
 
-    return report_on(table.rows, take)
-
-
-def _is_already_there(member: User, stay: Stay) -> bool:
-    """Counting one that was imported and then moved or cancelled, which must not come back."""
-    same = {"room": stay.room, "starts_at": stay.starts_at, "ends_at": stay.ends_at}
-    imported = BookingEvent.objects.filter(booking__member=member, kind=BookingEvent.Kind.IMPORTED, **same)
-    return member.bookings.filter(status=Booking.Status.CONFIRMED, **same).exists() or imported.exists()
+    return report_on(table.rows, take, table.notes)
 
 
 def _members_by_name() -> dict[str, list[User]]:
@@ -77,7 +69,7 @@ def _members_by_name() -> dict[str, list[User]]:
     return {**members, **by_username}
 
 
-def _read(row: Row, members: dict[str, list[User]], order: str) -> tuple[User, Stay, str]:
+def _read(row: Row, members: dict[str, list[User]], rooms: list[Room], order: str) -> tuple[User, Stay, str]:
     values = row.values
     for name, column in COLUMNS.items():
         if column.required and not values[name]:
@@ -89,14 +81,21 @@ def _read(row: Row, members: dict[str, list[User]], order: str) -> tuple[User, S
         problem = _("“%(value)s” could be more than one member.") if found else _("There is no member “%(value)s”.")
         raise BadValue(problem % {"value": values["member"]})
     try:
-        room = find_room(values["room"])
+        room = find_room(values["room"], among=rooms)
     except UnknownRoom as refusal:
         raise BadValue(f"{values['room']}: {refusal.message}") from None
     if len(title := values.get("title", "")) > 200:
         raise BadValue(_("The title is longer than 200 characters."))
-    day = read_date(values["date"], order=order)
-    return (
-        found[0],
-        rules.stay_at(room=room, day=day, start=read_clock(values["start"]), end=read_clock(values["end"])),
-        title,
-    )
+    return found[0], _stay(room, values, order), title
+
+
+def _stay(room: Room, values: dict[str, str], order: str) -> Stay:
+    midnight = datetime.combine(read_date(values["date"], order=order), time.min)
+    given = {name: read_time(values[name], order=order) for name in ("start", "end")}
+    start, end = (read if isinstance(read, datetime) else midnight + read for read in given.values())
+    day = midnight.date() if isinstance(given["start"], datetime) else start.date()  # 24:00 opens the next day.
+    stay = rules.stay_at(room=room, day=day, start=start.time(), end=end.time())
+    for (name, read), edge in zip(given.items(), (stay.starts_at, stay.ends_at), strict=True):
+        if isinstance(read, datetime) and read.date() != formats.local(edge).date():
+            raise BadValue(_("“%(value)s” is not on the day of this line's date.") % {"value": values[name]})
+    return stay

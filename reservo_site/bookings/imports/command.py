@@ -5,7 +5,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from reservo_site.bookings.imports.report import Report
-from reservo_site.bookings.imports.tables import LARGEST_BYTES, UnreadableFile
+from reservo_site.bookings.imports.sheets import UnreadableFile
+from reservo_site.bookings.imports.tables import LARGEST_BYTES
 
 
 class ImportCommand(BaseCommand):
@@ -29,6 +30,8 @@ class ImportCommand(BaseCommand):
         for line in report.lines:
             where = f"Line {line.number}" if line.verdict == "wrong" else line.label
             self.stdout.write(f"{where}: {line.text}")
+        for note in report.notes:
+            self.stdout.write(note)
         self.stdout.write(report.summary + (" Nothing was stored, as this is a dry run." if options["dry_run"] else ""))
         if report.problems:
             raise CommandError(f"Lines left out: {', '.join(str(line.number) for line in report.problems[:50])}.")

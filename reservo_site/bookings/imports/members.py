@@ -1,5 +1,8 @@
 """Imports members. One who is already there is brought up to date; an empty cell changes nothing."""
 
+from collections.abc import Callable
+from functools import cache
+
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -8,6 +11,7 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
 from reservo_site.bookings.imports.report import Report, Verdict, report_on
+from reservo_site.bookings.imports.roster import Roster, address_on
 from reservo_site.bookings.imports.tables import Column, Row, read_table
 from reservo_site.bookings.imports.values import BadValue
 from reservo_site.bookings.models import Membership, Plan
@@ -23,20 +27,25 @@ COLUMNS = {
     "language": Column(["language", "lang"], ["idioma", "lengua"], required=False),
 }
 LANGUAGE_NAMES = {"spanish": "es", "espanol": "es", "castellano": "es", "english": "en", "ingles": "en"}
+STORED_AT_ONCE = 250  # On SQLite, everyone else waits to write meanwhile.
 
 
 def import_members(content: bytes, *, dry_run: bool, send_invitations: bool = False) -> Report:
-    seen: dict[str, Row] = {}
+    table = read_table(content, COLUMNS)
+    roster, seen, plan_named = Roster(table.rows), dict[str, Row](), cache(find_plan)
+    changes: list[Membership] = []
 
     def take(row: Row) -> tuple[Verdict, str]:
         username = row.values["username"].lower()
         earlier = seen.setdefault(username, row)
         if username and earlier.values != row.values:
             raise BadValue(_("The same username is on line %(line)d.") % {"line": earlier.line})
-        user = User.objects.filter(username__iexact=username).first() or User(username=username)
-        old_plan = Plan.objects.filter(memberships__member=user.pk or 0).first()
-        before = _describe(user, old_plan)
-        plan = _fill(user, row, old_plan)
+        user = roster.member_on(row)
+        old_plan = user.membership.plan if hasattr(user, "membership") else None
+        before, old_address = _describe(user, old_plan), user.email.lower()
+        plan = _fill(user, row, old_plan, plan_named)
+        if user.email.lower() != old_address:
+            roster.check_address(row)
         text = _describe(user, plan)
         if text == before or earlier is not row:
             return "same", text
@@ -44,21 +53,26 @@ def import_members(content: bytes, *, dry_run: bool, send_invitations: bool = Fa
             raise BadValue(
                 _("%(username)s is staff, and can only be changed on their own page.") % {"username": username}
             )
-        is_new = user.pk is None
-        if not dry_run:
-            _store(user, plan, send_invitation=send_invitations and is_new)
-        return "new" if is_new else "changed", text
+        changes.append(Membership(member=user, plan=plan))
+        return "changed" if user.pk else "new", text
 
-    return report_on(read_table(content, COLUMNS).rows, take)
+    report = report_on(table.rows, take, table.notes)
+    if not dry_run:
+        for first in range(0, len(changes), STORED_AT_ONCE):
+            _store(changes[first : first + STORED_AT_ONCE], send_invitations=send_invitations)
+    if unreachable := [change.member.username for change in changes if not change.member.email]:
+        note = _("With no email address, these members get no mail and no link to set a password: %(names)s.")
+        report.notes.append(note % {"names": ", ".join(unreachable)})
+    return report
 
 
 def _describe(user: User, plan: Plan | None) -> str:
     return ", ".join(filter(None, [user.username, user.name, user.email, str(plan or ""), user.language]))
 
 
-def _fill(user: User, row: Row, old_plan: Plan | None) -> Plan:
+def _fill(user: User, row: Row, old_plan: Plan | None, plan_named: Callable[[str], Plan]) -> Plan:
     values = row.values
-    user.email = values["email"].lower().removeprefix("mailto:") or user.email
+    user.email = address_on(row) or user.email
     user.name = values.get("name") or user.name
     if language := fold(values.get("language", "")):
         user.language = LANGUAGE_NAMES.get(language, language.replace("_", "-").partition("-")[0])
@@ -68,7 +82,7 @@ def _fill(user: User, row: Row, old_plan: Plan | None) -> Plan:
             )
     try:
         user.clean_fields(exclude=["password"])
-        return old_plan if old_plan and not values["plan"] else find_plan(values["plan"])
+        return old_plan if old_plan and not values["plan"] else plan_named(values["plan"])
     except ValidationError as error:
         problems = (f"{name} “{values.get(name, '')}”: {' '.join(texts)}" for name, texts in error.message_dict.items())
         raise BadValue(" ".join(problems)) from None
@@ -77,10 +91,11 @@ def _fill(user: User, row: Row, old_plan: Plan | None) -> Plan:
 
 
 @transaction.atomic
-def _store(user: User, plan: Plan, *, send_invitation: bool) -> None:
-    if user.pk is None:
-        user.set_unusable_password()
-    user.save()
-    Membership.objects.update_or_create(member=user, defaults={"plan": plan})
-    if send_invitation:
-        invite(user)
+def _store(memberships: list[Membership], *, send_invitations: bool) -> None:
+    members = [membership.member for membership in memberships]
+    newcomers = [member for member in members if not member.pk]
+    User.objects.bulk_update([member for member in members if member.pk], ["email", "name", "language"])
+    User.objects.bulk_create(newcomers)
+    Membership.objects.bulk_create(memberships, update_conflicts=True, unique_fields=["member"], update_fields=["plan"])
+    for member in newcomers if send_invitations else []:
+        invite(member)

@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from django.utils.translation import gettext as _
@@ -28,6 +28,7 @@ class Line:
 @dataclass(frozen=True)
 class Report:
     lines: list[Line]
+    notes: list[str] = field(default_factory=list)  # Warnings, which stop no row.
 
     @property
     def problems(self) -> list[Line]:
@@ -43,7 +44,7 @@ class Report:
         return _("New: %(new)d. Changed: %(changed)d. Already there: %(same)d. Left out: %(wrong)d.") % counts
 
 
-def report_on(rows: Iterable[Row], take: Callable[[Row], tuple[Verdict, str]]) -> Report:
+def report_on(rows: Iterable[Row], take: Callable[[Row], tuple[Verdict, str]], notes: Iterable[str] = ()) -> Report:
     """A wrong row is named with its cause, and the others go ahead."""
     lines = []
     for row in rows:
@@ -55,4 +56,4 @@ def report_on(rows: Iterable[Row], take: Callable[[Row], tuple[Verdict, str]]) -
             lines.append(Line(row.line, *take(row)))
         except (BadValue, Refusal) as problem:
             lines.append(Line(row.line, "wrong", str(problem)))
-    return Report(lines)
+    return Report(lines, list(notes))

@@ -62,10 +62,11 @@ class Booking(models.Model):
             super().save(*args, **kwargs)
             if not is_new:
                 self.slots.all().delete()
-            Slot.objects.bulk_create(
-                Slot(booking=self, room_id=self.room_id, starts_at=quarter)
-                for quarter in quarters(self.starts_at, self.held_until)
-            )
+            Slot.objects.bulk_create(self.slots_needed())
+
+    def slots_needed(self) -> list["Slot"]:
+        held = quarters(self.starts_at, self.held_until)
+        return [Slot(booking_id=self.pk, room_id=self.room_id, starts_at=quarter) for quarter in held]
 
     @property
     def stay(self) -> Stay:

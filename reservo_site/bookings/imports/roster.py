@@ -1,0 +1,54 @@
+"""Which member a row is about, and whether its address is theirs alone.
+
+Names are compared here and not in SQL, where SQLite knows the case of ASCII letters only.
+"""
+
+from collections import defaultdict
+from copy import copy
+
+from django.contrib.auth.hashers import make_password
+from django.utils.translation import gettext as _
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings.imports.tables import Row
+from reservo_site.bookings.imports.values import BadValue
+from reservo_site.common.text import fold
+
+
+def address_on(row: Row) -> str:
+    return row.values["email"].lower().removeprefix("mailto:")
+
+
+class Roster:
+    def __init__(self, rows: list[Row]) -> None:
+        self._namesakes, self._rows = defaultdict[str, list[User]](list), defaultdict[str, list[Row]](list)
+        self._owners: dict[str, User] = {}
+        for user in User.objects.select_related("membership__plan"):
+            self._namesakes[fold(user.username)].append(user)
+            self._owners[user.email.lower()] = user
+        for row in rows:
+            self._rows[address_on(row)].append(row)
+
+    def member_on(self, row: Row) -> User:
+        """A copy to fill in, unsaved if they are new."""
+        username = User.normalize_username(row.values["username"])
+        alike = self._namesakes[fold(username)]
+        if not alike:
+            alike.append(User(username=username.lower(), password=make_password(None)))
+        exact = [user for user in alike if user.username == username]
+        same = exact or [user for user in alike if user.username.lower() == username.lower()]
+        if len(same) != 1:
+            problem = _("“%(value)s” is very like the member “%(username)s”. Write it the same, or choose another.")
+            raise BadValue(problem % {"value": username, "username": alike[0].username})
+        return copy(same[0])
+
+    def check_address(self, row: Row) -> None:
+        """Whoever reads an address's mail can set the password of every member who has it."""
+        address, username = address_on(row), fold(row.values["username"])
+        if owner := self._owners.get(address):
+            problem = _("%(address)s is already the address of %(username)s.")
+            raise BadValue(problem % {"address": address, "username": owner.username})
+        for other in self._rows[address]:
+            if fold(other.values["username"]) != username:
+                problem = _("%(address)s is also on line %(line)d. Each member needs an address of their own.")
+                raise BadValue(problem % {"address": address, "line": other.line})
