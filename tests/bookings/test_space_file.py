@@ -105,3 +105,12 @@ def test_staff_preview_an_upload_and_then_store_it(office, basic):
     basic.save()
     basic.user_permissions.add(Permission.objects.get(codename="change_space"))
     assert client_for(basic).get(page).status_code == 403
+
+
+def test_the_page_spells_keys_and_values_as_the_file_does_and_names_every_mistake(office):
+    def preview(text):
+        return office.post("/admin/bookings/space/file/", {"file": SimpleUploadedFile("s.toml", text.encode())})
+
+    assert "rooms[40].seats: This key is required." in preview('name = "A"\n' + "[[rooms]]\n" * 40).text
+    changes = preview(FILE.replace("Patio Añil", "Focus") + "is_active = false").context["report"].changes
+    assert {'rooms “Focus”, aliases: [] → ["the yard"]', "rooms “Focus”, is_active: true → false"} <= set(changes)

@@ -16,7 +16,6 @@ from reservo_site.bookings.space_file.schema import BadSpaceFile
 from reservo_site.common.admin_tools import admin_page
 
 KEPT = "file_to_import"
-MOST_PROBLEMS = 30
 Importer = Callable[..., object]
 
 
@@ -50,6 +49,5 @@ def import_page(request: HttpRequest, form_class: type[UploadForm], importer: Im
             encoded = base64.b64encode(content).decode()
             request.session[KEPT] = {"content": encoded, "options": options, "ticket": ticket, "page": request.path}
     except (UnreadableFile, BadSpaceFile) as error:
-        for problem in str(error).splitlines()[:MOST_PROBLEMS]:
-            messages.error(request, problem)
+        page["problems"] = str(error).splitlines()
     return admin_page(request, page.pop("template", "admin/bookings/import.html"), form=form, **page)

@@ -1,5 +1,6 @@
 """Brings the database up to a space file, all or nothing."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from datetime import time
@@ -36,6 +37,11 @@ def load_space(content: bytes, *, dry_run: bool = False) -> Report:
             raise BadSpaceFile(*loading.problems)
         transaction.set_rollback(dry_run)
     return loading.report
+
+
+def _shown(value: object) -> str:
+    """Lists and flags as TOML writes them."""
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | bool) else str(value)
 
 
 class _Loading:
@@ -102,7 +108,9 @@ class _Loading:
             return
         after = values_of(row, values)
         self.report.changes += [
-            f"{label}, {key}: {before[key]} → {after[key]}" for key in values if before[key] != after[key]
+            f"{label}, {key}: {_shown(before[key])} → {_shown(after[key])}"
+            for key in values
+            if before[key] != after[key]
         ]
 
     def _equip(self, room: Room, names: list[str], where: str) -> None:
