@@ -1,5 +1,6 @@
 """What the buttons in an answer do. Each press becomes a finished turn, at the cost of no model call."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 
@@ -28,6 +29,13 @@ def press_confirm(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
         return _press(turn, _("Confirm"), f"confirm:{proposal.pk}", lambda s: settling.confirm([proposal], s), now)
 
 
+def press_confirm_all(turn: Turn, *, now: datetime) -> Turn:
+    shown = list(turn.proposals.order_by("id"))
+    chosen = [proposal for proposal in shown if proposal.status == Proposal.Status.PENDING] or shown
+    with translation.override(turn.language):
+        return _press(turn, _("Confirm all"), f"all:{turn.pk}", lambda s: settling.confirm(chosen, s), now)
+
+
 def press_decline(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
     with translation.override(turn.language):
         return _press(turn, _("Decline"), f"decline:{proposal.pk}", lambda s: settling.decline([proposal], s), now)
@@ -49,6 +57,14 @@ def press_ask_for_person(turn: Turn, *, now: datetime) -> Turn:
         return _press(turn, _("I'd like to talk to a person."), f"person:{turn.pk}", settling.call_a_person, now)
 
 
+def turn_behind(request: Turn) -> Turn | None:
+    """What a request for a person is about: the turn whose button was pressed, or else the last one typed."""
+    earlier = request.conversation.turns.filter(pk__lt=request.pk).order_by("id")
+    if request.by_button and (pressed := re.match(r"button:person:(\d+)", request.idempotency_key)):
+        return earlier.filter(pk=pressed[1]).first()
+    return earlier.filter(by_button=False, wants_person=False).last()
+
+
 def give_feedback(turn: Turn, *, feedback: str, comment: str | None = None) -> None:
     if not turn.is_finished:
         raise StillAnswering(_("I am still answering your last message. Wait a moment, or stop it."))
@@ -64,18 +80,26 @@ def give_feedback(turn: Turn, *, feedback: str, comment: str | None = None) -> N
 @transaction.atomic
 def _press(shown: Turn, text: str, key: str, settle: Callable[[Situation], Answer], now: datetime) -> Turn:
     User.objects.select_for_update(no_key=True).values("pk").get(pk=shown.member_id)  # A double click waits here.
-    conversation, key = shown.conversation, f"button:{key}"
-    if earlier := conversation.turns.filter(idempotency_key=key).exclude(idempotency_key="").first():
-        return earlier
+    conversation, key = shown.conversation, f"button:{key}:"
+    last = conversation.turns.latest("id")
+    if last.by_button and last.idempotency_key.startswith(key) and _still_stands(last, now):
+        return last
     turn = Turn(
         conversation=conversation,
         member=shown.member,
         text=text,
         language=shown.language,
         by_button=True,
-        idempotency_key=key,
+        idempotency_key=f"{key}{last.pk}",
         created_at=now,
     )
     store_answer(turn, settle(situation_before(turn, now=now)))
     Conversation.objects.filter(pk=conversation.pk).update(updated_at=now)
     return turn
+
+
+def _still_stands(turn: Turn, now: datetime) -> bool:
+    """Whether the same press again would only repeat it."""
+    if turn.wants_person:
+        return turn.needs_review
+    return all(proposal.status_at(now) == Proposal.Status.PENDING for proposal in turn.proposals.all())

@@ -10,6 +10,7 @@ urlpatterns = [
     path("chat/<int:conversation_id>/", views.chat, name="conversation"),
     path("chat/turns/<int:turn_id>/", views.poll, name="poll"),
     path("chat/turns/<int:turn_id>/stop/", views.stop, name="stop"),
+    path("chat/turns/<int:turn_id>/confirm/", views.confirm_all, name="confirm_all"),
     path("chat/turns/<int:turn_id>/confirm/<int:proposal_id>/", views.settle, {"agree": True}, name="confirm"),
     path("chat/turns/<int:turn_id>/decline/<int:proposal_id>/", views.settle, {"agree": False}, name="decline"),
     path("chat/turns/<int:turn_id>/pick/<int:number>/", views.pick, name="pick"),

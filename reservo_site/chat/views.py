@@ -42,13 +42,16 @@ def _page(request: HttpRequest, conversation: Conversation | None, *, status: in
 
 
 def _show(request: HttpRequest, turn: Turn, template: str = "chat/update.html") -> HttpResponse:
-    """The turn and, once it has ended, the proposals that it may have settled, wherever they are on the page."""
+    """The turn and, once it has ended, the proposals that are settled or expired, wherever they are on the page."""
     if not is_htmx(request):
         return redirect(f"{turn.conversation.get_absolute_url()}#turn-{turn.pk}")
     context: dict[str, object] = {"turn": turn}
     if turn.is_finished:
         proposals = Proposal.objects.filter(turns__conversation=turn.conversation_id).only("status", "expires_at")
-        context["settled"] = proposals.exclude(status=Proposal.Status.PENDING).order_by("-id")[:12]
+        context["settled"] = proposals.exclude(
+            status=Proposal.Status.PENDING, expires_at__gte=timezone.now()
+        ).distinct()
+
     return render(request, template, context)
 
 
@@ -124,6 +127,15 @@ def settle(request: HttpRequest, turn_id: int, proposal_id: int, *, agree: bool)
     turn = _own_turn(request, turn_id)
     press = buttons.press_confirm if agree else buttons.press_decline
     return _show(request, press(turn, get_object_or_404(turn.proposals, pk=proposal_id), now=timezone.now()))
+
+
+@login_required
+@require_POST
+def confirm_all(request: HttpRequest, turn_id: int) -> HttpResponse:
+    turn = _own_turn(request, turn_id)
+    if not turn.proposals.exists():
+        raise Http404
+    return _show(request, buttons.press_confirm_all(turn, now=timezone.now()))
 
 
 @login_required

@@ -16,6 +16,7 @@ from agents.models import Trace
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.forms import day_from
 from reservo_site.bookings.models import Booking, Policy
+from reservo_site.chat.buttons import turn_behind
 from reservo_site.chat.cards import lay_out
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.common.admin_tools import admin_page
@@ -65,6 +66,7 @@ def turn_page(request: HttpRequest, turn: Turn) -> HttpResponse:
         fallback=FALLBACKS.get(turn.trace.fallback) if turn.trace else None,
         bookings=(Booking.objects.filter(proposals__turns=turn) | Booking.objects.filter(pk__in=made)).distinct(),
         previous=siblings.filter(pk__lt=turn.pk).last(),
+        behind=turn_behind(turn) if turn.wants_person else None,
         next=siblings.filter(pk__gt=turn.pk).first(),
         question=question_in(turn),
         policies=Policy.objects.all(),

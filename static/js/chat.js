@@ -3,28 +3,54 @@ const composer = document.getElementById("composer");
 const box = composer.elements.text;
 const thread = document.getElementById("thread");
 const problem = document.getElementById("problem");
-const DRAFT = `draft:${composer.dataset.member}`;
+const isTouch = matchMedia("(pointer: coarse)").matches;
+let draftKey = currentDraftKey();
 let sending = null;
+let focusedBeforeSwap = null;
 
-function say(message, { signIn = false } = {}) {
+function say(message, status = 0) {
   problem.hidden = !message;
+  problem.dataset.status = status;
   problem.querySelector("span").textContent = message;
   const link = problem.querySelector("a");
-  link.hidden = !signIn;
+  link.hidden = ![401, 403].includes(status);
   link.search = new URLSearchParams({ next: location.pathname });
+}
+
+function clearNotices() {
+  say("");
+  for (const notice of document.querySelectorAll(".column > .notice")) notice.remove();
+}
+
+// Each conversation has a draft of its own. A new one's first message gives it its number.
+function currentDraftKey() {
+  return `draft:${composer.dataset.member}:${composer.elements.conversation.value}`;
+}
+
+function keepDraft(text) {
+  sessionStorage.removeItem(draftKey);
+  draftKey = currentDraftKey();
+  sessionStorage.setItem(draftKey, text);
 }
 
 function setText(text) {
   box.value = text;
-  sessionStorage.setItem(DRAFT, sending ?? text);
+  keepDraft(sending ?? text);
+}
+
+// An answer that is taller than the screen is read from its start.
+function showNewestTurn() {
+  scrollToEnd();
+  thread.querySelector(".turn:last-child")?.scrollIntoView();
 }
 
 function scrollToEnd() {
   document.querySelector(".scroller").scrollTop = 0; // The scroller is reversed.
 }
 
-box.value ||= sessionStorage.getItem(DRAFT) ?? "";
-box.addEventListener("input", () => sessionStorage.setItem(DRAFT, box.value));
+if (!location.hash) showNewestTurn();
+box.value ||= sessionStorage.getItem(draftKey) ?? "";
+box.addEventListener("input", () => keepDraft(box.value));
 
 box.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
@@ -50,7 +76,7 @@ composer.addEventListener("htmx:beforeRequest", (event) => {
   pending.querySelector(".said").textContent = sending.trim();
   thread.append(pending);
   document.querySelector(".welcome")?.setAttribute("hidden", "");
-  say("");
+  clearNotices();
   setText("");
   box.focus();
   scrollToEnd();
@@ -66,26 +92,41 @@ composer.addEventListener("htmx:afterRequest", (event) => {
 });
 
 document.addEventListener("htmx:beforeSwap", (event) => {
+  focusedBeforeSwap = document.activeElement;
   if (event.detail.target !== thread || !event.detail.shouldSwap) return;
   // A repeated press or message comes back as the turn that is already on the page.
   const id = event.detail.serverResponse.match(/id="(turn-\d+)"/)?.[1];
   document.getElementById(id)?.remove();
 });
 
-document.addEventListener("htmx:afterSwap", (event) => {
-  if (event.detail.target !== thread) return;
-  // A choice sends only its number, which would answer the newest question.
-  for (const button of thread.querySelectorAll(".turn:not(:last-of-type) [data-says] button")) button.disabled = true;
-  scrollToEnd();
-  if (document.activeElement === document.body) box.focus();
-});
-
-document.addEventListener("htmx:afterRequest", ({ detail: { xhr, successful } }) => {
-  if (successful) {
-    if (problem.textContent.includes(composer.dataset.offline) && !box.value) say("");
-  } else if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) {
-    say(xhr.responseText, { signIn: [401, 403].includes(xhr.status) });
-  } else {
-    say(composer.dataset.offline);
+document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+  const isNewTurn = detail.target === thread;
+  if (isNewTurn || target.matches(".turn")) {
+    // A choice sends only its number, which would answer the newest question.
+    for (const button of thread.querySelectorAll(".turn:not(:last-of-type) [data-says] button")) button.disabled = true;
+    thread.querySelector(".pending")?.remove();
+    showNewestTurn();
+    if (problem.dataset.status === "409") say(""); // It said that an answer was still on its way.
+  }
+  const isLost = document.activeElement === document.body && !focusedBeforeSwap.isConnected;
+  if (isLost || (isNewTurn && document.activeElement !== box)) {
+    // On a phone, the box would raise the keyboard over the answer.
+    const turn = target.closest(".turn") ?? thread.lastElementChild;
+    (isTouch ? turn : box).focus({ preventScroll: true });
   }
 });
+
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig } }) => {
+  if (xhr.status >= 400) {
+    const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+    say(isOurs ? xhr.responseText : composer.dataset.offline, xhr.status);
+  } else if (requestConfig.verb === "post") {
+    clearNotices();
+  } else if (!box.value) {
+    say(""); // With text in the box, the notice says why it was not sent.
+  }
+});
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(failure, () => say(composer.dataset.offline));
+}

@@ -1,13 +1,15 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from reservo_site.bookings.models import Booking
+from reservo_site.chat.models import Turn
 from tests.browser.conftest import PHONE, say, serious_findings
 from tests.support.provider import FANOUT, RULES
-from tests.support.space import book
+from tests.support.space import Chat, book, offer
 
 pytestmark = [pytest.mark.browser, pytest.mark.any_database]
 
@@ -93,6 +95,7 @@ def test_progress_shows_survives_a_reload_and_can_be_stopped(visit, pro, llm):
     llm.hold("hello")
     say(page, "hello").get_by_role("button", name="Stop").click()
     expect(page.locator("article.turn").last).to_contain_text("Stopped. Nothing has changed.")
+    expect(page.get_by_label("Your message")).to_be_focused()
 
 
 @pytest.mark.parametrize("options", [{}, {**PHONE, "color_scheme": "dark", "locale": "es-ES"}], ids=["wide", "phone"])
@@ -118,3 +121,59 @@ def test_the_api_reference_runs_under_the_strict_policy(visit, pro):
     page = visit(pro)
     page.goto("/api/v1/docs/")
     expect(page.get_by_text("/api/v1/bookings/").first).to_be_visible()
+
+
+def test_several_proposals_are_confirmed_at_once_and_open_ones_expire_on_the_page(visit, pro, clock):
+    page, chat = visit(pro), Chat(pro)
+    offer(pro, chat.id, 3)
+    page.clock.install()
+    page.goto(f"/chat/{chat.id}/")
+    page.get_by_role("button", name="Confirm all").click()
+    expect(page.locator(".badge.confirmed")).to_have_count(3)
+    expect(page.get_by_role("button", name="Confirm")).to_have_count(0)
+    expect(say(page, "Book Studio tomorrow 10 to 11").get_by_role("button", name="Confirm")).to_be_visible()
+    page.clock.run_for(1000)
+    clock.shift(timedelta(minutes=16))
+    page.clock.fast_forward("16:00")
+    expect(page.locator(".badge.expired")).to_have_count(1)
+
+
+def test_on_a_phone_a_long_answer_opens_at_its_start(visit, pro):
+    page = visit(pro, viewport={"width": 360, "height": 500}, has_touch=True)
+    turn = say(page, "Which rooms are free tomorrow? Book Focus on Friday 4 to 5. What if I don't show up?")
+    expect(turn.locator(".feedback")).not_to_be_in_viewport()
+    expect(turn.locator(".feedback")).to_be_attached()
+    expect(turn.locator(".said")).to_be_in_viewport()
+    page.reload()
+    expect(turn.locator(".said")).to_be_in_viewport()
+
+
+def test_the_tab_and_the_draft_belong_to_their_conversation(visit, pro):
+    page = visit(pro)
+    say(page, "is there wifi?")
+    expect(page).to_have_title("is there wifi? · Reservo")
+    box, address = page.get_by_label("Your message"), page.url
+    box.fill("and parking")
+    page.goto("/")
+    expect(box).to_have_value("")
+    page.goto(address)
+    expect(box).to_have_value("and parking")
+
+
+def test_a_press_clears_old_notices_and_leaves_the_focus_in_the_box(visit, pro, basic):
+    book(basic, "Studio", "03-03 10:00", "11:00")
+    page = visit(pro)
+    box, turn = page.get_by_label("Your message"), say(page, "Book Studio tomorrow 10 to 11")
+    expect(turn.locator(".feedback")).to_be_visible()
+    page.goto(f"/chat/turns/{Turn.objects.get().pk}/stop/")
+    expect(page.locator(".notice:visible")).to_contain_text("Nothing has changed")
+    box.fill("x" * 2001)
+    box.press("Enter")
+    expect(page.locator(".notice:visible")).to_contain_text(["2001 characters"])
+    turn.get_by_role("button", name="Not helpful").click()
+    expect(page.locator(".notice:visible")).to_have_count(0)
+    turn.get_by_label("What went wrong?").fill("I need that room")
+    page.keyboard.press("Enter")
+    expect(box).to_be_focused()
+    turn.get_by_role("button", name=re.compile("Studio.*11:00–12:00")).click()
+    expect(box).to_be_focused()

@@ -8,7 +8,9 @@ from django.utils import timezone
 
 from reservo_site.bookings import actions
 from reservo_site.bookings.models import Room
+from reservo_site.bookings.proposals import propose_booking
 from reservo_site.bookings.stays import Stay
+from reservo_site.chat.models import Turn
 
 MADRID = ZoneInfo("Europe/Madrid")
 
@@ -27,6 +29,16 @@ def stay(room, start, end):
 
 def book(member, room, start, end, **more):
     return actions.book_room(member=member, stay=stay(room, start, end), by=member, now=timezone.now(), **more)
+
+
+def offer(member, conversation_id, count):
+    """A finished turn that proposes so many bookings."""
+    turn = Turn.objects.create(conversation_id=conversation_id, member=member, language="en", status="done")
+    for day in range(1, count + 1):
+        proposal = propose_booking(member=member, stays=[stay("Focus", f"04-{day:02} 10:00", "11:00")], now=NOW)
+        proposal.save()
+        turn.proposals.add(proposal)
+    return turn
 
 
 def client_for(user):

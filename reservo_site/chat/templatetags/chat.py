@@ -1,9 +1,12 @@
 import secrets
+from collections.abc import Iterable
 
 from django import template
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.models import Proposal
 from reservo_site.chat import cards, story
 from reservo_site.chat.models import Conversation
 from reservo_site.common import formats
@@ -34,3 +37,14 @@ def fresh_key() -> str:
 @register.filter
 def latest_conversations(member: User) -> QuerySet[Conversation]:
     return member.conversations.exclude(title="").order_by("-updated_at", "-id")[:LISTED_CONVERSATIONS]
+
+
+@register.filter
+def still_open(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return [proposal for proposal in proposals if proposal.current_status == Proposal.Status.PENDING]
+
+
+@register.filter
+def seconds_left(proposal: Proposal) -> int:
+    """Rounded up, so that by then it has expired."""
+    return int((proposal.expires_at - timezone.now()).total_seconds()) + 1
