@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -13,6 +12,7 @@ from agents.messages import Json
 from agents.models import FAULTS, AgentRun, Trace
 from reservo_site.chat.story import Entry, Field, agent_label, entries_of, labelled
 from reservo_site.concierge.providers import OUTAGE, OVER_CAP
+from reservo_site.review.timeline import Axis
 
 FALLBACKS: dict[str, StrOrPromise] = {
     **{fault.value: FAULTS[fault] for fault in Fault},
@@ -33,7 +33,6 @@ GAP_CAUSES = {
     "handoff_loop": gettext_lazy("the handoff went back to an agent that had already had the turn"),
     "long_chain": gettext_lazy("the chain of handoffs grew too long"),
 }
-THINNEST_BAR = 0.6  # Percent of the width, so that an instant call can still be seen and clicked.
 
 
 @dataclass
@@ -69,13 +68,7 @@ class Lane:
 
 def lanes_of(trace: Trace) -> list[Lane]:
     runs = list(trace.runs.all())
-    origin = min((run.start_ms for run in runs), default=0)
-    scale = 100 / max([trace.duration_ms - origin, *(run.start_ms + run.duration_ms - origin for run in runs), 0.01])
-
-    def bar(start_ms: float, end_ms: float) -> dict[str, Any]:
-        x = min((start_ms - origin) * scale, 100 - THINNEST_BAR)
-        return {"x": f"{x:.2f}", "width": f"{max((end_ms - start_ms) * scale, THINNEST_BAR):.2f}"}
-
+    axis = Axis(runs)
     lanes = []
     for run in runs:
         entries = {entry.call_id: entry for entry in entries_of(run.history) if entry.tool}
@@ -87,15 +80,13 @@ def lanes_of(trace: Trace) -> list[Lane]:
                 f"call-{run.pk}-{number}",
                 step,
                 _("Model call"),
-                **bar(step["start_ms"], step["end_ms"]),
+                *axis.call_bar(run, number, step["end_ms"]),
                 is_fault=hangs,
             )
             (_fill_tool_call if step["kind"] == "tool" else _fill_model_call)(call, run, entries)
             calls.append(call)
-        whole = bar(run.start_ms, run.start_ms + run.duration_ms)
-        lanes.append(
-            Lane(run, **whole, end=f"{float(whole['x']) + float(whole['width']):.2f}", calls=calls, alerts=_alerts(run))
-        )
+        x, width = axis.run_bar(run)
+        lanes.append(Lane(run, x, width, end=f"{float(x) + float(width):.2f}", calls=calls, alerts=_alerts(run)))
     return lanes
 
 

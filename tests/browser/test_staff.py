@@ -2,6 +2,7 @@ import pytest
 from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
+from agents.models import AgentRun
 from reservo_site.accounts.models import User
 from reservo_site.bookings.ledger import statement_for
 from tests.browser.conftest import PHONE, say, serious_findings
@@ -78,3 +79,18 @@ def test_our_own_admin_pages_have_no_serious_accessibility_finding(visit, pro, s
         page.goto(f"/admin/{address}")
         findings += serious_findings(page)
     assert findings == []
+
+
+@pytest.mark.parametrize("options", [{}, PHONE], ids=["wide", "phone"])
+def test_every_bar_of_the_timeline_opens_its_call_however_short(visit, pro, staff, options):
+    turn = Chat(pro).say("Quote Focus for 3 hours. What if I don't show up?")
+    last = AgentRun.objects.latest("start_ms")
+    last.duration_ms = last.steps[-1]["end_ms"] = 30_000
+    last.save()
+    page = visit(staff, **options)
+    page.goto(f"/admin/chat/turn/{turn['id']}/change/")
+    bars = page.locator(".timeline svg a").all()
+    assert len(bars) > 4
+    for bar in bars:
+        bar.locator("rect").click(timeout=5000)
+        expect(page.locator(bar.get_attribute("href"))).to_be_visible()
