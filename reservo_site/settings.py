@@ -101,6 +101,7 @@ MIDDLEWARE = [
     "reservo_site.accounts.middleware.member_language",
     "reservo_site.accounts.middleware.report_expired_sign_in",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "reservo_site.common.middleware.explain_wrong_method",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]

@@ -1,4 +1,4 @@
-"""Rights in the reader's language. Django stores their names in English, and shows them so."""
+"""Staff's sign-in, and rights in the reader's language: Django stores their names in English, and shows them so."""
 
 from typing import Any
 
@@ -10,6 +10,9 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext, gettext_lazy
+
+from reservo_site.accounts.forms import StaffSignInForm
+from reservo_site.common.lookups import resembling
 
 VERBS = {
     "add": gettext_lazy("can add"),
@@ -37,9 +40,10 @@ class TranslatedRights(admin.ModelAdmin[Any]):
         return Permission.objects.filter(content_type__in=ContentType.objects.get_for_models(*models).values())
 
 
+admin.site.login_form = StaffSignInForm
 admin.site.unregister(Group)
 
 
 @admin.register(Group)
 class RightsGroupAdmin(TranslatedRights, GroupAdmin):
-    pass
+    search_fields = resembling("name")

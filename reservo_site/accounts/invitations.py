@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
@@ -19,21 +19,26 @@ RESET_PAUSE = timedelta(minutes=2)
 
 def invite(user: User) -> None:
     with translation.override(user.mail_language):
-        _send_link(user, subject=_("Welcome to Reservo"), template="mail/invitation.txt")
+        queue_mail(recipient=user.email, subject=_("Welcome to Reservo"), body=_with_link(user, "mail/invitation.txt"))
 
 
 def offer_password_reset(address: str) -> None:
     """Unlike Django's own form, this also serves members who never set a first password."""
-    recent = Mail.objects.filter(recipient__iexact=address, created_at__gt=timezone.now() - RESET_PAUSE)
-    subjects_sent = set(recent.values_list("subject", flat=True))
     for user in User.objects.filter(email__iexact=address, is_active=True):
         with translation.override(user.mail_language):
-            subject = _("Set a new password for Reservo")
-            if subject not in subjects_sent:  # Anyone can post this form, so it must not flood a mailbox.
-                _send_link(user, subject=subject, template="mail/password_reset.txt")
+            subject, body = _("Set a new password for Reservo"), _with_link(user, "mail/password_reset.txt")
+        # Anyone can post the form, so it must not flood a mailbox: one mail waits at a time, and they leave spaced out.
+        resets = Mail.objects.filter(recipient=user.email, subject=subject)
+        if not resets.filter(status=Mail.Status.WAITING, body__contains=f"/{_uid(user)}/").update(body=body):
+            last = resets.exclude(status=Mail.Status.WAITING).order_by("id").last()
+            due_at = last.created_at + RESET_PAUSE if last else None
+            queue_mail(recipient=user.email, subject=subject, body=body, due_at=due_at)
 
 
-def _send_link(user: User, *, subject: str, template: str) -> None:
-    arguments = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    link = settings.RESERVO_URL + reverse("accounts:set_password", args=arguments)
-    queue_mail(recipient=user.email, subject=subject, body=render_to_string(template, {"user": user, "link": link}))
+def _uid(user: User) -> str:
+    return urlsafe_base64_encode(str(user.pk).encode())
+
+
+def _with_link(user: User, template: str) -> str:
+    path = reverse("accounts:set_password", args=[_uid(user), default_token_generator.make_token(user)])
+    return render_to_string(template, {"user": user, "link": settings.RESERVO_URL + path})

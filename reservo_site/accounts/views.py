@@ -1,10 +1,14 @@
-from django import forms
+from typing import Any
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
+from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_required
+from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse, reverse_lazy
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -14,14 +18,31 @@ from django.views.i18n import set_language
 
 from reservo_site.accounts import credentials
 from reservo_site.accounts.credentials import signed_in
+from reservo_site.accounts.forms import ResetForm, SignInForm
 from reservo_site.accounts.invitations import offer_password_reset
 from reservo_site.accounts.models import ApiToken, User, new_secret
 
+NEW_TOKEN = "new_token"  # A cookie carries it to the page that shows it, so that the database never holds it.
 
-class ResetForm(forms.Form):
-    email = forms.EmailField(
-        label=gettext_lazy("Email address"), widget=forms.EmailInput({"autocomplete": "email", "autofocus": True})
-    )
+
+class SignIn(auth.LoginView):
+    template_name = "accounts/sign_in.html"
+    form_class = SignInForm
+
+
+class ChangePassword(SuccessMessageMixin[Any], auth.PasswordChangeView):
+    template_name = "accounts/password.html"
+    extra_context = {"validlink": True}
+    success_url = reverse_lazy("accounts:account")
+    success_message = gettext_lazy("Your new password is saved.")
+
+
+class SetPassword(SuccessMessageMixin[Any], auth.PasswordResetConfirmView):
+    template_name = "accounts/password.html"
+    post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+    success_url = reverse_lazy("chat:home")
+    success_message = ChangePassword.success_message
 
 
 @require_GET
@@ -39,7 +60,9 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
     form = ResetForm(request.POST or None)
     if form.is_valid():
         offer_password_reset(form.cleaned_data["email"])
-        messages.success(request, _("If that address is a member's, a link to set a password is on its way."))
+        messages.success(
+            request, _("If that address is a member's, a link to set a password leaves within two minutes.")
+        )
         return redirect("accounts:sign_in")
     return render(request, "accounts/forgot_password.html", {"form": form})
 
@@ -54,15 +77,24 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @never_cache
-def account(request: HttpRequest, new_token: str = "") -> HttpResponse:
-    token = ApiToken.objects.filter(user=signed_in(request)).first()
-    return render(request, "accounts/account.html", {"token": token, "new_token": new_token})
+def account(request: HttpRequest) -> HttpResponse:
+    member, new_token = signed_in(request), request.COOKIES.get(NEW_TOKEN, "")
+    context: dict[str, object] = {"token": ApiToken.objects.filter(user=member).first()}
+    if new_token and credentials.user_with_token(new_token) == member:
+        context["new_token"] = new_token
+    response = render(request, "accounts/account.html", context)
+    if new_token:
+        response.delete_cookie(NEW_TOKEN)
+    return response
 
 
 @login_required
 @require_POST
 def make_token(request: HttpRequest) -> HttpResponse:
-    return account(request, new_token=credentials.make_api_token(user=signed_in(request), now=timezone.now()))
+    secret = credentials.make_api_token(user=signed_in(request), now=timezone.now())
+    response = redirect(reverse("accounts:account", fragment="token"))
+    response.set_cookie(NEW_TOKEN, secret, max_age=60, secure=request.is_secure(), httponly=True, samesite="Strict")
+    return response
 
 
 @login_required

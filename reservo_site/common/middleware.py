@@ -1,12 +1,16 @@
 """Rules for every request and response."""
 
 from collections.abc import Callable
+from pathlib import PurePosixPath
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.shortcuts import redirect
+from django.urls import is_valid_path
 from django.utils.translation import gettext as _
 
-from reservo_site.common.errors import error_response
+from reservo_site.common.errors import error_response, is_htmx
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -39,5 +43,23 @@ def refuse_malformed_requests(get_response: Handler) -> Handler:
         if "%00" in request.get_full_path():
             return error_response(request, _("That address is not valid."), status=400, code="invalid")
         return get_response(request)
+
+    return middleware
+
+
+def explain_wrong_method(get_response: Handler) -> Handler:
+    """Signing in again, or switching language, opens the last address even if it only takes a form's post."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not isinstance(response, HttpResponseNotAllowed):
+            return response
+        if request.method == "GET" and not is_htmx(request):
+            messages.info(request, _("Nothing has changed. Press the button again if you still want to."))
+            above = (f"{path}/" for path in PurePosixPath(request.path).parents[:-1])
+            return redirect(next(filter(is_valid_path, above), "/"))
+        explained = error_response(request, _("That request could not be read."), status=405, code="method_not_allowed")
+        explained.headers["Allow"] = response.headers["Allow"]
+        return explained
 
     return middleware

@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.common.admin_tools import ReadOnlyAdmin
+from reservo_site.common.lookups import resembling
 from reservo_site.mail.models import Mail
 
 
@@ -12,7 +13,7 @@ from reservo_site.mail.models import Mail
 class MailAdmin(ReadOnlyAdmin):
     list_display = ["subject", "recipient", "status", "attempts", "created_at"]
     list_filter = ["status"]
-    search_fields = ["recipient", "subject"]
+    search_fields = resembling("recipient", "subject")
     # No body: it may hold a link that sets someone's password.
     fields = ["recipient", "subject", "status", "attempts", "error", "created_at", "due_at"]
     actions = ["send_again"]

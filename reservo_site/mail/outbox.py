@@ -23,10 +23,14 @@ GIVE_UP_AFTER = timedelta(days=5)  # As RFC 5321 advises.
 RELAY_REFUSAL = re.compile(r"^(530|554)|\b5\.7\.\d|relay(ing)? (access )?(denied|not)|unable to relay", re.IGNORECASE)
 
 
-def queue_mail(*, recipient: str, subject: str, body: str, calendar: str = "") -> None:
+def queue_mail(*, recipient: str, subject: str, body: str, calendar: str = "", due_at: datetime | None = None) -> None:
     if recipient:
         Mail.objects.create(
-            recipient=recipient, subject=one_line(subject)[:250], body=body.strip() + "\n", calendar=calendar
+            recipient=recipient,
+            subject=one_line(subject)[:250],
+            body=body.strip() + "\n",
+            calendar=calendar,
+            due_at=due_at or timezone.now(),
         )
 
 

@@ -18,6 +18,7 @@ from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.story import agent_label
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import DateRangeFilter, ReadOnlyAdmin, admin_page, extra_page
+from reservo_site.common.lookups import resembling
 from reservo_site.concierge.team import AGENT_LABELS
 from reservo_site.review import pages
 from reservo_site.review.export import as_json_lines
@@ -84,7 +85,7 @@ class TurnAdmin(TraceAdmin):
         ("created_at", DateRangeFilter),
     ]
     list_select_related = ["member", "trace"]
-    search_fields = ["text", "answer", "member__username", "member__name"]
+    search_fields = resembling("text", "answer", "member__username", "member__name")
     actions = ["export"]
 
     @admin.display(description=_("message"))
@@ -154,7 +155,7 @@ class ConversationAdmin(TraceAdmin):
     list_display = ["__str__", "member", "created_at", "updated_at"]
     list_filter = [("updated_at", DateRangeFilter)]
     list_select_related = ["member"]
-    search_fields = ["title", "member__username", "member__name"]
+    search_fields = resembling("title", "member__username", "member__name")
 
     def show(self, request: HttpRequest, row: Conversation) -> HttpResponse:
         turns = row.turns.order_by("id").prefetch_related("proposals__room", "replies__author")
@@ -174,7 +175,7 @@ def _open_in_its_turn(run: AgentRun) -> HttpResponse:
 class AgentRunAdmin(TraceAdmin):
     list_display = ["job", "who", "model", "model_calls", "time", "fault"]
     list_filter = [AgentFilter, "fault"]
-    search_fields = ["task"]
+    search_fields = resembling("task")
 
     @admin.display(description=_("task"))
     def job(self, run: AgentRun) -> str:
@@ -196,7 +197,7 @@ class AgentRunAdmin(TraceAdmin):
 class HandoffAdmin(TraceAdmin):
     list_display = ["route", "task", "reason", "package_bytes", "history_bytes"]
     list_filter = [AgentFilter]
-    search_fields = ["task", "reason"]
+    search_fields = resembling("task", "reason")
 
     @admin.display(description=_("handoff"))
     def route(self, handoff: Handoff) -> str:

@@ -28,6 +28,7 @@ from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import BoundedAdmin, DateRangeFilter, admin_page, extra_page
+from reservo_site.common.lookups import resembling
 
 
 class ReasonForm(forms.Form):
@@ -48,7 +49,7 @@ class BookingAdmin(BoundedAdmin):
     list_display = ["when", "room", "member", "title", "status", "price", "fee"]
     list_filter = ["status", "room", ("starts_at", DateRangeFilter)]
     list_select_related = ["room", "member"]
-    search_fields = ["member__username", "member__name", "member__email", "title", "room__name"]
+    search_fields = resembling("member__username", "member__name", "member__email", "title", "room__name")
     ordering = ["-starts_at"]
     change_list_template = "admin/bookings/booking/change_list.html"
 

@@ -9,6 +9,7 @@ from reservo_site.bookings.forms import day_from
 from reservo_site.bookings.models import Charge
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import DateRangeFilter, ReadOnlyAdmin, extra_page
+from reservo_site.common.lookups import resembling
 
 
 @admin.register(Charge)
@@ -16,7 +17,7 @@ class ChargeAdmin(ReadOnlyAdmin):
     list_display = ["day", "member", "room", "kind", "amount", "note", "posted_at"]
     list_filter = ["kind", "room", ("day", DateRangeFilter)]
     list_select_related = ["member", "room"]
-    search_fields = ["member__username", "member__name", "note"]
+    search_fields = resembling("member__username", "member__name", "note")
     fields = ["day", "member", "booking", "kind", "amount", "note", "posted_at"]
     change_list_template = "admin/bookings/charge/change_list.html"
 

@@ -3,6 +3,7 @@
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
@@ -10,12 +11,14 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from reservo_site.accounts.admin import TranslatedRights
+from reservo_site.accounts.forms import MemberForm
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
 from reservo_site.bookings.admin.importing import UploadForm, import_page
 from reservo_site.bookings.imports.members import import_members
 from reservo_site.bookings.models import Membership
 from reservo_site.common.admin_tools import extra_page
+from reservo_site.common.lookups import resembling
 
 RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
@@ -25,7 +28,11 @@ class MembershipInline(admin.StackedInline[Membership, User]):
     can_delete = False
 
 
-class NewMemberForm(forms.ModelForm[User]):
+class ChangeMemberForm(MemberForm, UserChangeForm[User]):
+    pass
+
+
+class NewMemberForm(MemberForm):
     send_invitation = forms.BooleanField(label=_("Mail a link to set a password"), initial=True, required=False)
 
     class Meta:
@@ -46,9 +53,10 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     list_display = ["username", "name", "email", "plan", "is_active", "is_staff"]
     list_filter = ["membership__plan", "is_active", "is_staff", "groups"]
     list_select_related = ["membership__plan"]
-    search_fields = ["username", "name", "email"]
+    search_fields = resembling("username", "name", "email")
     inlines = [MembershipInline]
     actions = ["send_invitations"]
+    form = ChangeMemberForm
     add_form = NewMemberForm
     add_form_template = "admin/change_form.html"
     add_fieldsets = [(None, {"fields": ["username", "name", "email", "language", "send_invitation"]})]

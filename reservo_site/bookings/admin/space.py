@@ -17,6 +17,7 @@ from reservo_site.bookings.space_file.dumping import MODELS, dump_space
 from reservo_site.bookings.space_file.loading import load_space
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import SingletonAdmin, extra_page
+from reservo_site.common.lookups import resembling
 
 
 def _warn_of_bookings_while_closed(request: HttpRequest) -> None:
@@ -76,7 +77,7 @@ class HolidayAdmin(admin.ModelAdmin[Holiday]):
 class RoomAdmin(admin.ModelAdmin[Room]):
     list_display = ["name", "seats", "rate", "cleaning_minutes", "is_active"]
     fields = ["name", "aliases", "seats", "rate_cents", "equipment", "cleaning_minutes", "is_active"]
-    search_fields = ["name", "aliases"]
+    search_fields = resembling("name", "aliases")
     formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
     @admin.display(description=_("an hour"), ordering="rate_cents")
@@ -99,7 +100,7 @@ class PlanAdmin(admin.ModelAdmin[Plan]):
 @admin.register(Policy)
 class PolicyAdmin(admin.ModelAdmin[Policy]):
     list_display = ["slug", "title_es", "title_en"]
-    search_fields = ["slug", "title_es", "title_en", "text_es", "text_en", "examples"]
+    search_fields = resembling("slug", "title_es", "title_en", "text_es", "text_en", "examples")
     fields = ["title_en", "text_en", "title_es", "text_es", "examples", "slug"]
     prepopulated_fields = {"slug": ["title_en"]}
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})}}
