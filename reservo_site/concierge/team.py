@@ -41,10 +41,10 @@ TEAM = Team(
     supervisor=_agent(SUPERVISOR, "Reads the message and gives out its parts."),
     specialists=[
         _agent(
-            BOOKING_AGENT, "Rooms, one quote, free hours, the member's bookings, and booking, moving or cancelling."
+            BOOKING_AGENT, "Rooms, one quote, free times, the member's bookings, and any change to them or its undoing."
         ),
         _agent(POLICY_AGENT, "House rules, facilities and opening hours."),
-        _agent(PRICING_AGENT, "Comparing the prices of rooms, plans or lengths, and the member's charges."),
+        _agent(PRICING_AGENT, "Comparing or explaining prices, cheaper rooms, and the member's plan and charges."),
     ],
     context=Details,
 )

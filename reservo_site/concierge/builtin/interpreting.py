@@ -207,7 +207,7 @@ class Interpreter:
     def _refusals(self, ask: Ask, action: str, left: list[Phrase]) -> list[Command]:
         """An honest no, and the policy on the thing, where the space has one."""
         commands: list[Command] = [CannotHandle(phrase.typed, action) for phrase in left]
-        if left[0] not in ask.conditions and self.library.surely_covers(left[0]):
+        if left[0] not in ask.conditions and self.library.covers(left[0]):
             commands.append(Start(action="policy", words=left[0].typed))
         return commands
 

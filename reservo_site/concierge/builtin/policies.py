@@ -21,12 +21,12 @@ from reservo_site.concierge.builtin.learning.linear import Vectors
 from reservo_site.concierge.builtin.learning.shipped import Shipped, encoder_text
 from reservo_site.concierge.builtin.learning.training import example_phrase
 from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.segmenting import ANSWER, SURE
+from reservo_site.concierge.builtin.segmenting import ANSWER, PROPOSE, SURE
 from reservo_site.concierge.builtin.vocabulary import stem_counts, stems_in, words_in
 
-# Of the topic, the words and the encoder, and a constant: a logistic regression on questions in invented spaces.
-WEIGHTS = np.array([5.0, 3.0, 8.0, -5.5])
-WEIGHTS_WITHOUT_ENCODER = np.array([5.0, 4.0, 0.0, -2.2])
+# Of each piece of `Library.evidence`: a logistic regression on 130 questions about 26 invented policies.
+WEIGHTS = np.array([5.8, 4.3, 3.3, 6.8, 1.7, -5.4])
+WEIGHTS_WITHOUT_ENCODER = np.array([7.2, 11.2, 0.0, 0.0, 1.8, -5.8])
 LIKE_AN_EXAMPLE = 92  # Percent.
 MOST_SENTENCES = 12
 
@@ -102,8 +102,9 @@ class Library:
         policy, chance = self.best_for(phrase)
         return policy if chance >= ANSWER else None
 
-    def surely_covers(self, phrase: Phrase) -> bool:
-        return self.best_for(phrase)[1] >= SURE
+    def covers(self, phrase: Phrase) -> bool:
+        """Said of words that the classifier did not take for a question on the rules."""
+        return self.best_for(phrase)[1] >= (PROPOSE if phrase.is_asked else SURE)
 
     def best_for(self, phrase: Phrase) -> tuple[Policy | None, float]:
         if taught := self.taught(phrase.typed):
@@ -118,10 +119,15 @@ class Library:
         vector = encoder.encode_one(encoder_text(phrase)) if encoder else None
         rarity = {stem: 1 / math.log(math.e + stem_counts()[stem]) ** 2 for stem in stems_in(phrase.typed)}
         strongest = {topic: max((one.topics[topic] for one in self.profiles.values()), default=0) for topic in topics}
+        alike = {
+            policy: 0 if vector is None or profile.vectors is None else (profile.vectors @ vector).max()
+            for policy, profile in self.profiles.items()
+        }
         evidence = {}
         for policy, profile in self.profiles.items():
             topic = sum(chance * profile.topics[label] / max(strongest[label], 1) for label, chance in topics.items())
             words = sum(weight * profile.stems.get(stem, 0) for stem, weight in rarity.items()) ** 0.5
-            alike = 0 if vector is None or profile.vectors is None else (profile.vectors @ vector).max()
-            evidence[policy] = np.array([topic, min(words, 1), alike, 1], np.float32)
+            lead = alike[policy] - max((value for other, value in alike.items() if other != policy), default=0)
+            is_a_rule = sum(topics.values()) ** 0.5
+            evidence[policy] = np.array([topic, min(words, 1), alike[policy], lead, is_a_rule, 1], np.float32)
         return evidence

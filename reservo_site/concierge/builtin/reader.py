@@ -45,7 +45,7 @@ class Reader:
             return [Clause(self.message, {"policy": 1})]
         clauses = weigh(split_clauses(self.message, shipped()), self._state, self._library)
         is_all_talk = len(clauses) > 1 and all(clause.label in ("chatter", "tag", *OUTSIDE) for clause in clauses)
-        if is_all_talk and self._library.surely_covers(self.message):  # "I have a dog. Anything I should know?"
+        if is_all_talk and self._library.covers(self.message):  # "I have a dog. Anything I should know?"
             return [Clause(self.message, {"policy": 1})]
         return clauses
 

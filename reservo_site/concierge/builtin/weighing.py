@@ -25,7 +25,7 @@ def weigh(clauses: list[Clause], state: State, library: Library) -> list[Clause]
         label = _label_for(clause, state, is_outdone=is_outdone)
         if label == "offtopic" and is_outdone and not (is_listed or _is_a_question(clause.phrase)):
             label = "chatter"
-        if index < MOST_LOOKED_UP and _may_be_a_rule(clause, label) and library.surely_covers(clause.phrase):
+        if index < MOST_LOOKED_UP and _may_be_a_rule(clause, label) and library.covers(clause.phrase):
             label = "policy"
         weighed.append(clause.taken_as(label))
     return weighed

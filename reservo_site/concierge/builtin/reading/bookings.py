@@ -29,10 +29,10 @@ def described(token: Token, base: Description = ANY) -> Description:
 
 def with_bounds(mentions: list[Mention], phrase: Phrase, *, joins_days: bool) -> list[Mention]:
     """Makes stretches of days of "from the 11th on" and "until Friday", and of "Monday to Friday" if `joins_days`."""
-    found = []
+    found: list[Mention] = []
     for mention, following in zip(mentions, [*mentions[1:], None], strict=False):
         day, lead, after = mention.token.tags.get("day"), mention.bare_lead[-1:], mention.rest
-        first, last = mention.token.tags.get("period") or (day and day.date, day and day.date)
+        first, last = mention.token.tags.get("period") or ((day.date, day.date) if day else (None, date.max))
         ends_with_on = "on" in after.at(0) and not (
             after.at(1).kind or after.at(1).any("the") or after[1:2].says("mine")
         )

@@ -124,7 +124,7 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
     variants = []
     for link, slots in groups:
         for number, picks in enumerate(islice(product(*slots.values()), MOST_VARIANTS + 1)):
-            own = next((word for word, _ in reversed(picks) if word), "") if number else link
+            own: Link = next((word for word, _ in reversed(picks) if word), "") if number else link
             variants.append(Variant({s: token for s, (_, token) in zip(slots, picks, strict=True)}, own))
     return _shared_backwards(_with_lists_linked(variants))
 
