@@ -35,14 +35,14 @@ FIRST_BATCH, LATER_BATCHES = 16, 8
 # The number of a probe that found a room free, and the slots held before and after it as the database gives them.
 Gap = tuple[int, datetime | str | None, datetime | str | None]
 
-# The ORM cannot join a table to a list of values.
+# The ORM cannot join a table to a list of values. With NOT EXISTS, PostgreSQL takes four times as long.
 GAPS = """
     WITH probe (number, moment) AS (VALUES {probes})
     SELECT room.id, probe.number,
         (SELECT MAX(starts_at) FROM {slots} AND starts_at < probe.moment),
         (SELECT MIN(starts_at) FROM {slots} AND starts_at > probe.moment)
     FROM bookings_room AS room CROSS JOIN probe
-    WHERE room.id IN ({rooms}) AND NOT EXISTS (SELECT 1 FROM {slots} AND starts_at = probe.moment)
+    WHERE room.id IN ({rooms}) AND (SELECT 1 FROM {slots} AND starts_at = probe.moment) IS NULL
 """
 
 
