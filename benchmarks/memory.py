@@ -9,7 +9,7 @@ from tests.support.environment import ROOT
 from tests.support.processes import Member, Space
 
 TURNS, SETTLED_AFTER, BATCH = 10_000, 3000, 1000
-EXAMPLES = ROOT / "reservo_site/concierge/builtin/languages"
+EXAMPLES = ROOT / "reservo_site/concierge"
 
 
 def resident_mb(pid: int) -> float:
@@ -18,7 +18,7 @@ def resident_mb(pid: int) -> float:
 
 def measure(encoder: str, most_mb: int) -> None:
     # All different, so that no cache stops growing merely because it has seen them.
-    lines = [line for path in sorted(EXAMPLES.glob("*/*.txt")) for line in path.read_text().splitlines()]
+    lines = [line for path in sorted(EXAMPLES.rglob("*.txt")) for line in path.read_text().splitlines()]
     texts = [line.replace("{room}", "Studio") for line in lines if line and line[0] not in "#["]
     texts = [texts[(number * 7919) % len(texts)] for number in range(TURNS)]
     with Space(scratch_folder(), RESERVO_ENCODER=encoder, EMAIL_URL="dummymail://") as space:

@@ -8,6 +8,8 @@ from datetime import date, time
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.common import formats
 
+ONWARDS = 10**6  # After a place, stands for all the later ones.
+
 
 @dataclass(frozen=True)
 class Description:
@@ -16,6 +18,7 @@ class Description:
     room: str | None = None
     days: tuple[date, ...] = ()
     weekday: int | None = None
+    day_number: int | None = None
     first: date | None = None
     last: date | None = None
     starts: tuple[time, ...] = ()
@@ -28,6 +31,7 @@ class Description:
         return (
             self.room in (None, booking.room.name)
             and self.weekday in (None, start.weekday())
+            and self.day_number in (None, start.day)
             and (self.first or date.min) <= start.date() <= (self.last or date.max)
             and start.date() in (self.days or [start.date()])
             and start.time() in (self.starts or [start.time()])
@@ -43,6 +47,8 @@ class Description:
     def placed(self, bookings: list[Booking]) -> list[Booking]:
         if not self.places:
             return bookings
+        if self.places[-1] == ONWARDS:
+            return bookings[self.places[0] :]
         is_in_reach = all(-len(bookings) <= place < len(bookings) for place in self.places)
         return [bookings[place] for place in self.places] if is_in_reach else []
 

@@ -33,6 +33,10 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
     for clause in ask.clauses:
         phrase = clause.phrase
         doubted = [] if clause.label in ("if_free", "if_taken", "retract") else _doubted(phrase, action, learnt)
+        if clause.label == "edit" and not (
+            phrase.tagged("title", "address") or ask.phrase.says("invite", "uninvite", "add")
+        ):
+            doubted = phrase.own_words if not ask.phrase.tagged("title", "address") else doubted
         if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word")):
             doubted += _strange_objects(phrase, learnt)
         if any(token in phrase.own_words for token in doubted) or any(token.start in places for token in phrase):
@@ -42,8 +46,15 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
 
 
 def _doubted(phrase: Phrase, action: str, learnt: Shipped) -> list[Token]:
-    rows = zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
-    return [t for t, row in rows if not (t.is_a_mark or t.cues & ACTED_ON) and learnt.words.chance(row) > 1 - PROPOSE]
+    doubted, in_a_purpose, after_for = [], False, False
+    for token, row in zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True):
+        is_excused = token.is_a_mark or token.cues & ACTED_ON or (in_a_purpose and token.form not in learnt.barring)
+        if not is_excused and learnt.words.chance(row) > 1 - PROPOSE:
+            doubted.append(token)
+        # Once "for the launch" is accepted, so is "of our new app", short of a word that is known to bar.
+        in_a_purpose = not token.kind and (in_a_purpose or (after_for and token in phrase.own_words and not doubted))
+        after_for = action == "book" and ("for" in token or (after_for and not token.kind))
+    return doubted
 
 
 def _strange_objects(phrase: Phrase, learnt: Shipped) -> list[Token]:

@@ -38,12 +38,12 @@ def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, boo
         return (state.focus and _after_an_answer(phrase, state)) or (_implied(phrase, only_asking=only_asking), False)
     if label in ("quote", "search") and phrase.tagged("money") and not phrase.tagged("room"):
         label = "rooms"
-    if label in ("availability", "search"):
-        is_open = not phrase.tagged("start", "range", "all_day") or bool(phrase.tagged("beyond"))
-        if phrase.tagged("length") and (is_open or label == "search"):
-            label = "search"
-        elif label == "search" and phrase.tagged("day") and state.action != "search":
-            label = "availability"
+    is_open = not phrase.tagged(*TIME_TAGS) or phrase.tagged("beyond") or phrase.says("onwards")
+    only_looks = label == "availability" or (label == "book" and phrase.says("find") and not phrase.says("book"))
+    if phrase.tagged("length") and only_looks and is_open:
+        label = "search"
+    elif label == "search" and phrase.tagged("day") and not phrase.tagged("length") and state.action != "search":
+        label = "availability"
     if label == "rooms" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS):
         label = "availability" if phrase.is_asked else "book"
     return label, label == state.action and state.stage == "asked"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase, joined
+from reservo_site.concierge.builtin.phrase import LINKING_CUES, TIME_TAGS, Phrase, joined
 from reservo_site.concierge.builtin.segmenting import ANSWER, Clause
 from reservo_site.concierge.capability import registry
 
@@ -74,7 +74,7 @@ def group_clauses(clauses: list[Clause]) -> Reading:
                 reading.asks.remove(last)
                 reading.chatter.append(last.phrase)
             reading.small_talk = "kept"
-        elif label in ("chatter", "tag"):
+        elif label in ("chatter", "tag") or (not last and following and _says_nothing(clause)):
             reading.chatter.append(clause.phrase)
         elif label in ("condition", "addition"):
             conditions.append(clause)
@@ -89,6 +89,14 @@ def group_clauses(clauses: list[Clause]) -> Reading:
     for clause in conditions:
         _hang(clause, reading)
     return reading
+
+
+def _says_nothing(clause: Clause) -> bool:
+    """As "Actually," does."""
+    return clause.label == "details" and all(
+        token.is_a_mark or (token.cues & LINKING_CUES and not (token.is_a_value or "ordinal" in token))
+        for token in clause.phrase
+    )
 
 
 def _is_the_same_question(ask: Ask, clause: Clause) -> bool:
@@ -125,8 +133,8 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
         )
     if not takes_values(label):
         return None
-    if ask.label == "details":
-        return clause
+    if ask.label == "details":  # "Focus tomorrow 3-4, call it Retro" books.
+        return ask.head if label == "edit" and _is_whole(first) and not first.says("mine") else clause
     if (
         ask.clauses[-1].label == "if_taken"
         and second.entities

@@ -19,7 +19,12 @@ OURS = ("room", "room_word", "plan", "equipment", "head_count", "length", *TIME_
 def weigh(clauses: list[Clause], state: State, library: Library) -> list[Clause]:
     weighed = []
     for index, clause in enumerate(clauses):
-        others = [other for other in clauses if other is not clause and other.label in (*registry(), "details")]
+        others = [
+            other
+            for other in clauses
+            if other is not clause
+            and (other.label in registry() or (other.label == "details" and other.phrase.entities))
+        ]
         is_outdone = any(other.confidence > min(clause.confidence, ANSWER) for other in others)
         is_listed = any(one.phrase.opens_with("also") for one in clauses[index : index + 2])
         label = _label_for(clause, state, is_outdone=is_outdone)

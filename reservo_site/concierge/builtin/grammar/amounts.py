@@ -90,7 +90,12 @@ def hours_and_minutes(match: Match) -> Tags | None:
     return _length(hour * 60 + minute)
 
 
-@LENGTHS.rule("n:number dash? minute")
+@LENGTHS.rule("n:number|article kept:more hour")
+def more_hours(match: Match) -> Tags | None:
+    return _length(_count(match) * 60)
+
+
+@LENGTHS.rule("n:number dash? kept:more? minute")
 def minutes(match: Match) -> Tags | None:
     return _length(match.value("n", "number"))
 

@@ -49,7 +49,7 @@ def one_day_said_twice(match: Match) -> Tags | None:
     if "day_number" in other:
         options.append(next_with_number(other["day_number"], day.date + DAY))
     if agreeing := [option for option in options if option and option.weekday() == weekday]:
-        return one_day(agreeing[0], dated=True)
+        return one_day(agreeing[0], dated=True, **first.only("towards"))
     is_a_list = "pause" in match and not other.any("dated", "day_number")  # "Tomorrow, Friday and Monday."
     return None if is_a_list else {"day": Day(day.date, rival=named["day"].date)}
 
@@ -64,7 +64,7 @@ def weekday_and_number(match: Match) -> Tags | None:
     options = [first, first and next_with_number(number, first + DAY)]
     agreeing = [option for option in options if option and option.weekday() == day.date.weekday()]
     if agreeing and (time_follows or match.calendar.day_first or number > 12):
-        return one_day(agreeing[0], dated=True)
+        return one_day(agreeing[0], dated=True, **match["day"].only("towards"))
     if first and (number > 23 or (time_follows and match.calendar.day_first)):
         return {"day": Day(first, rival=day.date)}
     return None

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -20,8 +20,17 @@ from reservo_site.concierge.builtin.vocabulary import vocabulary
 
 ENGINE_DIR = Path(__file__).parent.parent
 # With the examples, whatever decides their features or the weights, and so belongs in the cache's key.
-SOURCES = ("languages/*/*", "grammar/*.py", "learning/*.py", "catalog.py", "entities.py", "tokens.py", "vocabulary.py")
-# What makes the scores into probabilities, alone and with the encoder's. Fitted on a held-out sixth of the examples.
+SOURCES = (
+    "languages/*/*",
+    "grammar/*.py",
+    "learning/*.py",
+    "catalog.py",
+    "entities.py",
+    "titles.py",
+    "tokens.py",
+    "vocabulary.py",
+)
+# What makes the scores into probabilities, alone and with the encoder's.
 SHARPNESS, SHARPNESS_BESIDE_ENCODER, ENCODER_WEIGHT = 5.0, 3.5, 0.5
 
 _training = threading.Lock()
@@ -33,7 +42,8 @@ class Shipped:
     cuts: Linear
     clauses: Linear
     words: Linear
-    wording: frozenset[str]
+    wording: frozenset[str]  # Of requests for a change.
+    barring: frozenset[str]
     encoder: Encoder | None = None
     meanings: Linear | None = None  # The clauses' labels again, from the encoder's vectors.
 
@@ -83,12 +93,12 @@ def load(folder: Path | None) -> Shipped:
     if folder is None:
         arrays = disk.cached("classifiers", _source_key(), lambda: train_all(*read_samples()))
         cuts, clauses, words = (Linear.of(arrays, name) for name in ("cuts", "clauses", "words"))
-        return Shipped(cuts, clauses, words, frozenset(arrays["wording"].tolist()))
+        return Shipped(cuts, clauses, words, frozenset(arrays["wording"]), frozenset(arrays["barring"]))
     plain, encoder = load(None), load_encoder(folder)
     if encoder is None:
         return plain
     meanings = Linear.of(disk.cached("meanings", _source_key(), lambda: _train_meanings(encoder)), "meanings")
-    return Shipped(plain.cuts, plain.clauses, plain.words, plain.wording, encoder, meanings)
+    return replace(plain, encoder=encoder, meanings=meanings)
 
 
 def _train_meanings(encoder: Encoder) -> disk.Arrays:

@@ -65,6 +65,7 @@ def train_all(clauses: list[Sample], messages: list[list[Sample]]) -> Arrays:
     yes_or_no = LogisticRegression(solver="liblinear", dual=True, random_state=0, tol=0.1, max_iter=1000)
     return {
         "wording": np.array(sorted(wording)),
+        "barring": np.array(sorted(_barring(changes + [sample for sample in clauses if sample.label == "addition"]))),
         **train("cuts", [row for row, _ in cuts], [is_a_cut for _, is_a_cut in cuts], yes_or_no),
         **train("words", [row for row, _ in words], [is_left for _, is_left in words], yes_or_no),
         **train("clauses", rows, [sample.label for sample in clauses], LinearSVC(C=0.7, random_state=0, tol=0.01)),
@@ -74,6 +75,15 @@ def train_all(clauses: list[Sample], messages: list[list[Sample]]) -> Arrays:
 def _wording(samples: list[Sample]) -> set[str]:
     uses = Counter(t.form for s in samples for t, is_left in zip(s.phrase, s.left_over, strict=True) if not is_left)
     return {word for word, count in uses.items() if count >= LEAST_USES}
+
+
+def _barring(samples: list[Sample]) -> set[str]:
+    """The words that are left over more often than not."""
+    lead: Counter[str] = Counter()
+    for sample in samples:
+        for token, is_left in zip(sample.phrase, sample.left_over, strict=True):
+            lead[token.form] += 1 if is_left or sample.label in BARRING else -1
+    return {word for word, count in lead.items() if count > 1}
 
 
 def _made_up(clauses: list[Sample]) -> Iterator[list[Sample]]:

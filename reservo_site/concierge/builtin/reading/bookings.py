@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from reservo_site.bookings.selection import Description, Selection
+from reservo_site.bookings.selection import ONWARDS, Description, Selection
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
 from reservo_site.concierge.builtin.reading.mentions import Mention, variants_of
 from reservo_site.concierge.builtin.tokens import Token
@@ -20,6 +20,8 @@ def described(token: Token, base: Description = ANY) -> Description:
     if day := token.tags.get("day"):
         if day.by_weekday:
             return replace(base, weekday=day.date.weekday())
+        if "day_number" in token and base.first:  # "In April, but not the 15th."
+            return replace(base, day_number=token["day_number"])
         return replace(base, days=tuple(filter(None, (day.date, day.rival))))
     if period := token.tags.get("period"):
         return replace(base, first=max(period[0], base.first or date.min), last=min(period[1], base.last or date.max))
@@ -102,10 +104,17 @@ def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, 
     """With the values that it could not use."""
     cut = next((index for index, token in enumerate(phrase) if "except" in token.cues), len(phrase))
     main, exception, places = phrase[:cut], phrase[cut:], _places(phrase[:cut])
+    if len(places) == 1 and places[0] > 0 and main.says("onwards", "and_later") and not main.tagged("dated"):
+        places = (places[0], ONWARDS)
     mentions = [mention for mention in mentions if not picks_by_place(mention.token)]
     is_a_series = phrase.says("series") or any(mention.slot == "rhythm" for mention in mentions)
     mentions = [mention for mention in mentions if "series" not in mention.token.cues]
     unused = [m.token for m in mentions if m.slot not in SELECTING or m.token.any("unread_day", "unread_time")]
+    unused += [
+        m.token
+        for m in mentions
+        if m.role == "wanted" and m.lead[-3:].says("negation") and not m.lead.says("cancel", "correction", "move")
+    ]
     unused += main.tagged("vague_day", "holiday")
     mentions = with_bounds([mention for mention in mentions if mention.token not in unused], phrase, joins_days=True)
 
@@ -113,7 +122,9 @@ def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, 
     wanted = _descriptions([m for m in mentions if m.role == "wanted"], Description(hours=hours, places=places))
     ruled_out = [mention for mention in mentions if mention.role != "wanted"]
     unwanted = (
-        _descriptions(ruled_out, Description(places=_places(exception))) if ruled_out or _places(exception) else ()
+        _descriptions(ruled_out, Description(places=_places(exception), first=wanted[0].first))
+        if ruled_out or _places(exception)
+        else ()
     )
     if exception and not unwanted:
         unused += exception.tokens

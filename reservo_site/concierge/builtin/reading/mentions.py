@@ -57,6 +57,8 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
             start = index + 1
     for index, mention in enumerate(found):
         goes_on = index and found[index - 1].role == "excepted" and not mention.lead.own_words
+        if mention.slot == "money":  # "Without going over 50."
+            continue
         if not mention.lead.says("otherwise") and (goes_on or _rules_out(mention.lead[-6:])):
             is_the_list = not goes_on or mention.slot == found[index - 1].slot or not mention.lead.tagged("pause", "to")
             found[index] = (

@@ -33,7 +33,15 @@ class Move:
         exception = next((token.start for token in self.phrase if "except" in token.cues), len(self.phrase.message))
         is_new = [mention.token for mention in self.new]
         return self.phrase.where(
-            lambda t: (t.start < turn or t.start >= exception or "several" in t.cues) and t not in is_new
+            lambda t: (
+                (
+                    t.start < turn
+                    or t.start >= exception
+                    or t.cues & {"several", "series"}
+                    or (t.any("ordinal", "last") and not t.kind)
+                )
+                and t not in is_new
+            )
         )
 
     @property
@@ -48,19 +56,8 @@ def part_move(phrase: Phrase, mentions: list[Mention], bookings: Sequence[Bookin
     for index, mention in enumerate(mentions):
         token, later = mention.token, mentions[index + 1 :]
         fitting = [booking for booking in candidates if described(token).fits(booking)]
-        is_in_their_list = (
-            move.old and not move.new and mention.slot == move.old[-1].slot and mention.lead.tagged("and", "pause")
-        )
-        if (
-            mention.role == "excepted"
-            or (token.any("open", "repeats") and not _is_marked_new(mention) and not mention.lead[-1:].tagged("to"))
-            or (picks_by_place(token) and not _is_marked_new(mention) and "all_day" not in token)
-            or (
-                is_in_their_list
-                and later
-                and not (mention.lead.own_words or mention.lead.says("correction") or _is_marked_new(mention))
-            )
-        ):
+        is_listed = index and mentions[index - 1] in move.old and mention.slot == mentions[index - 1].slot
+        if _is_surely_old(mention) or (is_listed and (later or move.new) and _only_goes_on(mention)):
             move.old.append(mention)
         elif mention.role == "replaced":
             move.old += [replace(mention, role="wanted")] if fitting and mention.slot in SELECTING else []
@@ -74,11 +71,25 @@ def part_move(phrase: Phrase, mentions: list[Mention], bookings: Sequence[Bookin
     return move
 
 
+def _is_surely_old(mention: Mention) -> bool:
+    token = mention.token
+    is_a_set = (token.any("open", "repeats") and not mention.lead[-1:].tagged("to")) or picks_by_place(token)
+    return mention.role == "excepted" or (is_a_set and not _is_marked_new(mention) and "all_day" not in token)
+
+
+def _only_goes_on(mention: Mention) -> bool:
+    """With a list, as the "and Friday" of "move Monday and Friday to four"."""
+    lead = mention.lead
+    return bool(lead.tagged("and", "pause")) and not (
+        lead.own_words or lead.says("correction") or _is_marked_new(mention)
+    )
+
+
 def _is_marked_new(mention: Mention) -> bool:
     """By "to", "for" or "al". The Spanish "a las" is both "at" and "to", so it marks nothing."""
     if mention.slot == "start":
         return "towards" in mention.token and "at" not in mention.token
-    return mention.follows("target") and "open" not in mention.token
+    return (mention.follows("target") or "to" in mention.lead.at(len(mention.lead) - 1)) and "open" not in mention.token
 
 
 def _picks(mention: Mention, later: list[Mention], move: Move, *, fits: bool) -> bool:
@@ -91,7 +102,9 @@ def _picks(mention: Mention, later: list[Mention], move: Move, *, fits: bool) ->
     rivals = [other for other in later if other.slot == mention.slot]
     said_again = any(not (other.lead.says("correction", "otherwise") or other.lead.tagged("or")) for other in rivals)
     in_time = not any(other.slot in SELECTING for other in move.new)  # The new values have not begun.
-    changes_more = bool(later or move.new) or move.phrase.says("longer_verb", "shorter_verb", "later", "earlier")
+    changes_more = bool([other for other in later if not _is_surely_old(other)] or move.new) or move.phrase.says(
+        "longer_verb", "shorter_verb", "later", "earlier"
+    )
     is_marked_old = mention.follows("source") or mention.lead[-3:].says("mine")
     if _is_marked_new(mention):  # But "my booking for tomorrow, to four o'clock" picks by tomorrow.
         belongs = said_again or (
@@ -105,7 +118,10 @@ def _picks(mention: Mention, later: list[Mention], move: Move, *, fits: bool) ->
     if is_marked_old or said_again:
         return True
     if fits:
-        return in_time and (changes_more or not mention.lead.says("correction"))
+        is_where_to = (
+            mention.slot == "room" and bool(move.old) and bool(mention.lead.tagged("in"))
+        )  # "Put Monday's in Studio."
+        return in_time and (changes_more or not (is_where_to or mention.lead.says("correction")))
     return in_time and any(map(_is_marked_new, later))
 
 

@@ -20,6 +20,8 @@ def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
             tokens[index] = replace(token, tags=_as_length(token["start"].hour))  # "Cut it to four."
         elif action != "move" and "both" in token.cues and "at" not in token and phrase[index + 1 :].tagged(*TIME_TAGS):
             tokens[index] = replace(token, tags={})  # "Las dos de 4 a 6" is "both".
+        elif token.tags.get("unit_days") == 1 and action != "book" and phrase[:index].closes_with("several"):
+            tokens[index] = replace(token, tags={"number": token["days_count"]})  # "All three days."
         elif number := _bare_number(phrase, index):
             as_an_answer = _stands_alone(phrase, index) and _as_an_answer(number, token, phrase, state)
             tokens[index] = replace(
