@@ -1,24 +1,27 @@
 """The only functions that change a booking.
 
 Each is one transaction with the booking's slots, ledger lines, history and mail. Locks are always
-taken room first, then proposal, then booking, then member.
+taken room first, then proposal, then booking, then member, then company, then the books.
 
-`by` is who acts (None for a command); the caller checks their rights.
+`by` is who acts (None for a command); the caller checks their rights. A caller that passes a price has worked it out
+while holding the payer's lock.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import notices, refusals, rules
+from reservo_site.bookings import included, notices, refusals, rules
 from reservo_site.bookings.availability import find_alternatives
+from reservo_site.bookings.extras import checked_order
 from reservo_site.bookings.guests import admit_guests, guest_list
 from reservo_site.bookings.ledger import draft_charge, post_charge
 from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Plan, Room, Slot, Space
-from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents, plan_of, quote_room
+from reservo_site.bookings.payers import Payer, lock_payers
+from reservo_site.bookings.pricing import Price, Pricer, late_fee_cents, minutes_lost, with_extras
 from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.stays import Stay, round_down
 
@@ -42,15 +45,30 @@ def book_stays(
     title: str = "",
     guests: Sequence[str] = (),
     imported: bool = False,
+    extras: Mapping[str, int] = {},
+    prices: Sequence[Price] = (),
 ) -> list[Booking]:
     """Book all of these stays in one room, or none. The member is told, unless they were `imported`."""
-    room, space, plan = lock_room(stays[0].room), Space.load(), plan_of(member)
+    room, space, payer = lock_room(stays[0].room), Space.load(), Payer.of(member)
+    lock_payers(payer, members=[member.pk])
     guests = guest_list(guests)
     admit_guests(member=member, room=room, guests=guests, now=now)
-    bookings = []
-    for stay in (Stay(room, stay.starts_at, stay.ends_at) for stay in stays):
+    bookings, pricer = [], Pricer.of(payer)
+    for index, stay in enumerate(Stay(room, stay.starts_at, stay.ends_at) for stay in stays):
         rules.check_booking(stay, now=now, guests=guests)
-        bookings.append(draft_booking(member=member, stay=stay, title=title, plan=plan, space=space, guests=guests))
+        extras = checked_order(extras, starts_at=stay.starts_at, now=now)
+        price = prices[index] if prices else pricer.draw(stay, extras)
+        draft = draft_booking(
+            member=member,
+            stay=stay,
+            title=title,
+            plan=pricer.plan,
+            space=space,
+            guests=guests,
+            price=price,
+            payer=payer,
+        )
+        bookings.append(draft)
         store_bookings(bookings[-1:], by=by, now=now, imported=imported)
     if not imported:
         notices.tell_booked(bookings, now=now)
@@ -58,20 +76,33 @@ def book_stays(
 
 
 def draft_booking(
-    *, member: User, stay: Stay, title: str, plan: Plan, space: Space, guests: Sequence[str] = ()
+    *,
+    member: User,
+    stay: Stay,
+    title: str,
+    plan: Plan,
+    space: Space,
+    guests: Sequence[str] = (),
+    price: Price | None = None,
+    payer: Payer | None = None,
 ) -> Booking:
-    return Booking(
+    """With no `price`, it costs what `plan` makes of it with no included time."""
+    price = price or Pricer(plan).price_of(stay)
+    booking = Booking(
         member=member,
+        company_id=(payer or Payer.of(member)).company_id,
         room=stay.room,
         starts_at=stay.starts_at,
         ends_at=stay.ends_at,
         held_until=stay.held_until,
         title=title,
         guests=list(guests),
-        price_cents=quote_room(room=stay.room, plan=plan, minutes=stay.minutes).price_cents,
+        extras=price.extras,
         free_cancellation_minutes=space.free_cancellation_minutes,
         fee_percent=space.fee_percent,
     )
+    booking.set_price(price)
+    return booking
 
 
 @transaction.atomic(savepoint=False)
@@ -81,22 +112,36 @@ def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime,
     bookings = Booking.objects.bulk_create(drafts)
     Slot.objects.bulk_create(slot for booking in bookings for slot in booking.slots_needed())
     Charge.objects.bulk_create(draft_charge(b, Charge.Kind.BOOKING, b.price_cents, now=now) for b in bookings)
+    included.draw(bookings, now=now)
     BookingEvent.objects.bulk_create(_event(booking, kind, by=by, now=now) for booking in bookings)
 
 
 def book_room(
-    *, member: User, stay: Stay, by: User | None, now: datetime, title: str = "", guests: Sequence[str] = ()
+    *,
+    member: User,
+    stay: Stay,
+    by: User | None,
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
 ) -> Booking:
-    return book_stays(member=member, stays=[stay], by=by, now=now, title=title, guests=guests)[0]
+    return book_stays(member=member, stays=[stay], by=by, now=now, title=title, guests=guests, extras=extras)[0]
 
 
 @transaction.atomic
 def edit_booking(
-    *, booking: Booking, title: str | None = None, guests: Sequence[str] | None = None, by: User, now: datetime
+    *,
+    booking: Booking,
+    title: str | None = None,
+    guests: Sequence[str] | None = None,
+    extras: Mapping[str, int] | None = None,
+    by: User,
+    now: datetime,
 ) -> Booking:
     """None keeps what is there. Staff may correct the title of a booking that is over, and then nobody is told."""
     booking = lock_booking(booking)
-    old_title, old_guests = booking.title, booking.guests
+    old_title, old_guests, old_extras = booking.title, booking.guests, booking.extras
     if title is not None and title != old_title:
         booking.title = title
         _record(booking, BookingEvent.Kind.RETITLED, by=by, now=now, note=title)
@@ -105,7 +150,9 @@ def edit_booking(
         admit_guests(member=booking.member, room=booking.room, guests=guests, now=now, already=old_guests)
         booking.guests = guests
         _record(booking, BookingEvent.Kind.GUESTS, by=by, now=now)
-    if (booking.title, booking.guests) != (old_title, old_guests):
+    if extras is not None:
+        _change_extras(booking, extras, by=by, now=now)
+    if (booking.title, booking.guests, booking.extras) != (old_title, old_guests, old_extras):
         booking.sequence += 1
         booking.save()
         if booking.status == Booking.Status.CONFIRMED and now < booking.ends_at:
@@ -113,23 +160,41 @@ def edit_booking(
     return booking
 
 
+def _change_extras(booking: Booking, extras: Mapping[str, int], *, by: User, now: datetime) -> None:
+    extras = checked_order(extras, starts_at=booking.starts_at, now=now, already=booking.extras)
+    if extras != booking.extras:
+        rules.check_changeable(booking, now=now)
+        lock_payers(Payer.of_booking(booking), members=[booking.member_id])
+        post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
+        booking.extras = extras
+        booking.set_price(with_extras(booking.price, extras))
+        post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
+        _record(booking, BookingEvent.Kind.EXTRAS, by=by, now=now)
+
+
 def retitle_booking(*, booking: Booking, title: str, by: User, now: datetime) -> Booking:
     return edit_booking(booking=booking, title=title, by=by, now=now)
 
 
 @transaction.atomic
-def move_booking(*, booking: Booking, stay: Stay, by: User, now: datetime, by_staff: bool = False) -> Booking:
+def move_booking(
+    *, booking: Booking, stay: Stay, by: User, now: datetime, by_staff: bool = False, price: Price | None = None
+) -> Booking:
     stay = Stay(lock_room(stay.room), stay.starts_at, stay.ends_at)
     booking = lock_booking(booking)
     rules.check_move(booking, stay, now=now, by_staff=by_staff)
+    lock_payers(Payer.of_booking(booking), members=[booking.member_id])
+    included.give_back(booking, booking.included_minutes, now=now)
+    price = price or Pricer.of(Payer.of_booking(booking)).draw(stay, booking.extras, already=booking.extras)
     post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
     booking.reminded = booking.reminded and stay.starts_at == booking.starts_at
     booking.room, booking.starts_at, booking.ends_at = stay.room, stay.starts_at, stay.ends_at
     booking.held_until = stay.held_until
-    booking.price_cents = quote_room(room=stay.room, plan=plan_of(booking.member), minutes=stay.minutes).price_cents
+    booking.set_price(price)
     booking.sequence += 1
     booking.save()
     post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
+    included.draw([booking], now=now)
     _record(booking, BookingEvent.Kind.MOVED, by=by, now=now)
     notices.tell_moved(booking, now=now)
     return booking
@@ -139,7 +204,7 @@ def move_booking(*, booking: Booking, stay: Stay, by: User, now: datetime, by_st
 def cancel_booking(*, booking: Booking, by: User, now: datetime, by_staff: bool = False) -> Booking:
     booking = lock_booking(booking)
     rules.check_cancellation(booking, now=now, by_staff=by_staff)
-    _close(booking, Booking.Status.CANCELLED, fee_cents=cancellation_fee_cents(booking=booking, now=now), now=now)
+    _close(booking, Booking.Status.CANCELLED, is_free=booking.is_free_to_cancel(now), now=now)
     _record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now)
     notices.tell_cancelled(booking, now=now)
     return booking
@@ -151,8 +216,7 @@ def mark_no_show(*, booking: Booking, by: User, now: datetime) -> Booking:
     rules.check_still_booked(booking)
     if now < booking.starts_at:
         raise refusals.TooEarly(_("That booking has not started yet."))
-    fee_cents = late_fee_cents(price_cents=booking.price_cents, fee_percent=booking.fee_percent)
-    _close(booking, Booking.Status.NO_SHOW, fee_cents=fee_cents, now=now)
+    _close(booking, Booking.Status.NO_SHOW, is_free=False, now=now)
     _record(booking, BookingEvent.Kind.NO_SHOW, by=by, now=now)
     notices.tell_missed(booking, now=now)
     return booking
@@ -160,11 +224,14 @@ def mark_no_show(*, booking: Booking, by: User, now: datetime) -> Booking:
 
 @transaction.atomic
 def waive_fee(*, booking: Booking, reason: str, by: User, now: datetime) -> Booking:
+    """The included time that it cost comes back too."""
     booking = lock_booking(booking)
-    if not booking.fee_cents:
+    if not (booking.fee_cents or booking.lost_minutes):
         raise refusals.NothingToChange(_("That booking has no fee to waive."))
-    post_charge(booking, Charge.Kind.WAIVER, -booking.fee_cents, now=now, note=reason)
-    booking.fee_cents = 0
+    if booking.fee_cents:
+        post_charge(booking, Charge.Kind.WAIVER, -booking.fee_cents, now=now, note=reason)
+    included.give_back(booking, booking.lost_minutes, now=now)
+    booking.fee_cents = booking.lost_minutes = 0
     booking.save()
     _record(booking, BookingEvent.Kind.WAIVED, by=by, now=now, note=reason)
     return booking
@@ -183,7 +250,7 @@ def block_room(*, block: Block, by: User, now: datetime) -> list[Booking]:
     hit = [lock_booking(booking) for booking in bookings_hit_by(block, now=now)]
     cancelled = [booking for booking in hit if booking in bookings_hit_by(block, now=now)]  # Unchanged meanwhile.
     for booking in cancelled:
-        _close(booking, Booking.Status.CANCELLED, fee_cents=0, now=now)
+        _close(booking, Booking.Status.CANCELLED, is_free=True, now=now)
         _record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=block.reason)
     for booking in cancelled:
         alternatives = find_alternatives(booking.stay, now=now)
@@ -191,8 +258,11 @@ def block_room(*, block: Block, by: User, now: datetime) -> list[Booking]:
     return cancelled
 
 
-def _close(booking: Booking, status: Booking.Status, *, fee_cents: int, now: datetime) -> None:
-    missed = status == Booking.Status.NO_SHOW
+def _close(booking: Booking, status: Booking.Status, *, is_free: bool, now: datetime) -> None:
+    missed, percent = status == Booking.Status.NO_SHOW, 0 if is_free else booking.fee_percent
+    fee_cents = late_fee_cents(price_cents=booking.price_cents, fee_percent=percent)
+    booking.lost_minutes = minutes_lost(included_minutes=booking.included_minutes, fee_percent=percent)
+    included.give_back(booking, booking.included_minutes - booking.lost_minutes, now=now)
     booking.status, booking.fee_cents = status, fee_cents
     booking.held_until = min(round_down(now), booking.ends_at) if missed else booking.starts_at
     booking.sequence += 1

@@ -45,6 +45,14 @@ def day_from(text: str | None, *, now: datetime) -> date:
     return formats.local(now).date()
 
 
+def month_from(text: str) -> date | None:
+    """The first day of a month that is written as YYYY-MM."""
+    with suppress(ValueError):
+        if FIRST_DAY <= (first := date.fromisoformat(f"{text}-01")) <= LAST_DAY:
+            return first
+    return None
+
+
 def form_values(stay: Stay) -> dict[str, object]:
     times = {"start": formats.clock(stay.starts_at), "end": formats.clock(stay.ends_at)}
     return {"room": stay.room.pk, "date": stay.day.isoformat(), **times}

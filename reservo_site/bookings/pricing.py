@@ -1,15 +1,42 @@
-"""Every price and fee. Money is whole cents, rounded down."""
+"""Every price and fee, at the space's current figures. Money is whole cents, rounded down."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
+from functools import cached_property
+from typing import Self
 
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.models import Booking, Plan, Room
+from reservo_site.bookings.arithmetic import Week, extra_line, price_stay
+from reservo_site.bookings.extras import find_extras
+from reservo_site.bookings.included import month_drawn_on, used_minutes
+from reservo_site.bookings.models import Booking, Plan, Rate, Room
+from reservo_site.bookings.models.rate import A_WEEK
+from reservo_site.bookings.payers import Payer
+from reservo_site.bookings.prices import Price
 from reservo_site.bookings.refusals import UnknownPlan
+from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.common.text import fold
+
+__all__ = [
+    "Line",
+    "Price",
+    "Pricer",
+    "Quote",
+    "cancellation_fee_cents",
+    "find_plan",
+    "late_fee_cents",
+    "left_minutes",
+    "load_week",
+    "minutes_lost",
+    "plan_of",
+    "price_for",
+    "quote_room",
+    "with_extras",
+]
 
 
 @dataclass(frozen=True)
@@ -21,9 +48,8 @@ class Quote:
 
 
 def plan_of(member: User) -> Plan:
-    """Someone with no membership, such as staff, pays the full rate."""
-    plan = Plan.objects.filter(memberships__member=member).first()
-    return plan or Plan.objects.filter(discount_percent=0).first() or Plan(name="standard")
+    """Their company's, if they belong to one."""
+    return Payer.of(member).plan()
 
 
 def find_plan(name: str) -> Plan:
@@ -34,12 +60,126 @@ def find_plan(name: str) -> Plan:
     raise UnknownPlan(_("There is no such plan. The plans are %(plans)s.") % {"plans": formats.all_of(map(str, plans))})
 
 
+def load_week() -> Week:
+    return {quarter: rate for rate in Rate.objects.all() for quarter in rate.quarters}
+
+
+class Pricer:
+    """Prices many stays on one plan. It reads each figure once, and keeps count of included time in memory only."""
+
+    def __init__(self, plan: Plan, payer: Payer | None = None, week: Week | None = None) -> None:
+        """With no `payer` there is no included time."""
+        self.plan, self.payer, self.week = plan, payer, load_week() if week is None else week
+        self._used: dict[date, int] = {}
+
+    @classmethod
+    def of(cls, payer: Payer, week: Week | None = None) -> Self:
+        return cls(payer.plan(), payer, week)
+
+    def price(
+        self,
+        room: Room,
+        minutes: int,
+        starts_at: datetime | None = None,
+        extras: Mapping[str, int] = {},
+        *,
+        already: Mapping[str, int] = {},
+    ) -> Price:
+        return price_stay(
+            room=room,
+            plan=self.plan,
+            minutes=minutes,
+            starts_at=starts_at,
+            week=self.week,
+            left_minutes=self.left_for(room, starts_at) if starts_at else 0,
+            extras=find_extras(extras, already=already),
+        )
+
+    def price_of(self, stay: Stay) -> Price:
+        return self.price(stay.room, stay.minutes, stay.starts_at)
+
+    def draw(self, stay: Stay, extras: Mapping[str, int] = {}, *, already: Mapping[str, int] = {}) -> Price:
+        """Later prices find this stay's minutes gone."""
+        price = self.price(stay.room, stay.minutes, stay.starts_at, extras, already=already)
+        if price.included_minutes:
+            self._count(stay.day, price.included_minutes)
+        return price
+
+    def release(self, booking: Booking, *, losing: int = 0) -> None:
+        """Later prices find this booking's minutes back."""
+        if booking.included_minutes and booking.status == Booking.Status.CONFIRMED:
+            self._count(month_drawn_on(booking), losing - booking.included_minutes)
+
+    def left_for(self, room: Room, starts_at: datetime) -> int:
+        if not self._covers(room):
+            return 0
+        return max(self.plan.included_minutes - self._count(formats.local(starts_at).date(), 0), 0)
+
+    def least_cents(self, room: Room, minutes: int, starts: list[datetime]) -> int:
+        """No such stay in the months of `starts` costs less."""
+        lowest = min([Rate(percent=100), *self.week.values()], key=lambda rate: rate.percent)
+        week = dict.fromkeys(range(A_WEEK), lowest) if lowest.percent < 100 else {}
+        left = max(self.left_for(room, start) for start in starts)
+        return price_stay(
+            room=room, plan=self.plan, minutes=minutes, starts_at=starts[0], week=week, left_minutes=left
+        ).price_cents
+
+    def _covers(self, room: Room) -> bool:
+        return bool(self.plan.included_minutes and self.payer) and (not self._rooms or room.pk in self._rooms)
+
+    @cached_property
+    def _rooms(self) -> set[int]:
+        return set(self.plan.included_rooms.values_list("pk", flat=True))
+
+    def _count(self, day: date, minutes: int) -> int:
+        """Adds to the minutes used in this day's month, and returns them."""
+        if (month := day.replace(day=1)) not in self._used:
+            self._used[month] = used_minutes(self.payer, month) if self.payer else 0
+        self._used[month] += minutes
+        return self._used[month]
+
+
+def price_for(
+    *,
+    member: User,
+    room: Room,
+    minutes: int,
+    starts_at: datetime | None = None,
+    plan: Plan | None = None,
+    extras: Mapping[str, int] = {},
+    moving: Booking | None = None,
+) -> Price:
+    """What booking this would cost the member now, or what `moving` a booking there would.
+
+    With no start it has the plain rate and no included time. A `plan` other than their own has no included time.
+    """
+    payer = Payer.of_booking(moving) if moving else Payer.of(member)
+    own = payer.plan()
+    pricer = Pricer(own, payer) if plan is None or plan.pk == own.pk else Pricer(plan)
+    if moving:
+        pricer.release(moving)
+    return pricer.price(room, minutes, starts_at, extras, already=moving.extras if moving else {})
+
+
+def with_extras(price: Price, extras: Mapping[str, int]) -> Price:
+    """The room's part stays as it was, and so does each extra whose quantity does."""
+    old = {(line.slug, line.quantity): line for line in price.extra_lines}
+    wanted = find_extras(extras, already=price.extras).items()
+    return Price(price.room_lines + [old.get((extra.slug, n)) or extra_line(extra, n) for extra, n in wanted])
+
+
 def quote_room(*, room: Room, plan: Plan, minutes: int) -> Quote:
-    return Quote(room, plan, minutes, room.rate_cents * minutes * (100 - plan.discount_percent) // 6000)
+    """At the plain rate, with the caps and the discount."""
+    return Quote(room, plan, minutes, price_stay(room=room, plan=plan, minutes=minutes).price_cents)
 
 
 def late_fee_cents(*, price_cents: int, fee_percent: int) -> int:
     return price_cents * fee_percent // 100
+
+
+def minutes_lost(*, included_minutes: int, fee_percent: int) -> int:
+    """To a late cancellation or a no-show, in whole quarter hours."""
+    return included_minutes * fee_percent // 100 // 15 * 15
 
 
 def cancellation_fee_cents(*, booking: Booking, now: datetime) -> int:

@@ -3,9 +3,12 @@
 The `propose_` functions only read: they return an unsaved proposal, which the caller may store.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from functools import cache, partial
 from typing import TypeVar
 
 from django.db import transaction
@@ -15,12 +18,14 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, rules
 from reservo_site.bookings.availability import find_alternatives, is_free
+from reservo_site.bookings.extras import check_notice, checked_order, find_extras
 from reservo_site.bookings.guests import check_guests, guest_list
 from reservo_site.bookings.models import Booking, Proposal, Room, Space
-from reservo_site.bookings.pricing import cancellation_fee_cents, plan_of, quote_room
+from reservo_site.bookings.payers import Payer, lock_payers
+from reservo_site.bookings.pricing import Price, Pricer, cancellation_fee_cents, load_week, minutes_lost, with_extras
 from reservo_site.bookings.refusals import NothingToChange, ProposalClosed, Refusal, RoomTaken, TermsChanged, TooShort
 from reservo_site.bookings.rooms import with_seats_for
-from reservo_site.bookings.stays import Stay
+from reservo_site.bookings.stays import Stay, instant
 from reservo_site.common import formats
 from reservo_site.common.text import one_line
 
@@ -38,30 +43,58 @@ class Skipped:
 
 
 def propose_booking(
-    *, member: User, stays: Sequence[Stay], now: datetime, title: str = "", guests: Sequence[str] = ()
+    *,
+    member: User,
+    stays: Sequence[Stay],
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
 ) -> Proposal:
     guests = guest_list(guests)
     check_guests(member=member, room=stays[0].room, guests=guests, now=now)
     for stay in stays:
         rules.check_booking(stay, now=now, guests=guests)
-    return _draft(Action.BOOK, member, stays, now=now, title=title, guests=guests)
+    extras = checked_order(extras, starts_at=min(stay.starts_at for stay in stays), now=now)
+    return _draft(Action.BOOK, member, stays, now=now, title=title, guests=guests, extras=extras)
 
 
 def propose_cheapest(
-    *, member: User, stay: Stay, rooms: Sequence[Room], now: datetime, title: str = "", guests: Sequence[str] = ()
+    *,
+    member: User,
+    stay: Stay,
+    rooms: Sequence[Room],
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
 ) -> Proposal:
-    """The times of `stay` in the first of `rooms` that is free and seats the guests."""
+    """The times of `stay` in whichever of `rooms` is free, seats the guests and costs the member least."""
     rules.check_times(stay, now=now)
     rooms = with_seats_for(len(guest_list(guests)) + 1, rooms)
-    for room in rooms:
+    for room in _cheapest_first(rooms, member, stay.minutes, [stay.starts_at]):
         if is_free(option := Stay(room, stay.starts_at, stay.ends_at)):
-            return propose_booking(member=member, stays=[option], now=now, title=title, guests=guests)
+            return propose_booking(member=member, stays=[option], now=now, title=title, guests=guests, extras=extras)
     if rooms and stay.room not in rooms:
         stay = replace(stay, room=rooms[0])
     raise RoomTaken(
         _("No room that fits is free on %(when)s.") % {"when": formats.span(stay.starts_at, stay.ends_at)},
         alternatives=find_alternatives(stay, now=now, rooms=rooms),
     )
+
+
+def _cheapest_first(rooms: Sequence[Room], member: User, minutes: int, starts: Sequence[datetime]) -> list[Room]:
+    """By what stays at these starts would cost the member. Rooms that cost the same keep their order."""
+    if len(rooms) < 2 or not 0 < minutes <= rules.LONGEST_MINUTES:
+        return list(rooms)
+    payer, week = Payer.of(member), load_week()
+    plan, length = payer.plan(), timedelta(minutes=minutes)
+
+    def total(room: Room) -> int:
+        pricer = Pricer(plan, payer, week)
+        return sum(pricer.draw(Stay(room, start, start + length)).price_cents for start in starts)
+
+    return sorted(rooms, key=total)
 
 
 def propose_series(
@@ -74,24 +107,27 @@ def propose_series(
     now: datetime,
     title: str = "",
     guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
 ) -> tuple[Proposal, list[Skipped]]:
-    """The same wall-clock time on each day, in the first of `rooms` that has the most of those dates."""
+    """The same wall-clock time on each day, in the cheapest of `rooms` that has the most of those dates."""
     if not days:
         raise TooShort(_("The last date of a series cannot be before its first."))
     guests, attempts = guest_list(guests), []
-    for room in with_seats_for(len(guests) + 1, rooms):
-        attempts.append(_series_stays(room, days, start, minutes, now))
+    extras = {extra.slug: quantity for extra, quantity in find_extras(extras).items()}
+    rooms = with_seats_for(len(guests) + 1, rooms)
+    for room in _cheapest_first(rooms, member, minutes, [instant(day, start) for day in days]):
+        attempts.append(_series_stays(room, days, start, minutes, extras, now))
         if not any(isinstance(entry.refusal, RoomTaken) for entry in attempts[-1][1]):
             break  # No other room could do better.
     stays, skipped = max(attempts, key=lambda attempt: len(attempt[0]))
     if not stays:
         raise skipped[0].refusal
     check_guests(member=member, room=stays[0].room, guests=guests, now=now)
-    return _draft(Action.BOOK, member, stays, now=now, title=title, guests=guests), skipped
+    return _draft(Action.BOOK, member, stays, now=now, title=title, guests=guests, extras=extras), skipped
 
 
 def _series_stays(
-    room: Room, days: list[date], start: time, minutes: int, now: datetime
+    room: Room, days: list[date], start: time, minutes: int, extras: Mapping[str, int], now: datetime
 ) -> tuple[list[Stay], list[Skipped]]:
     space, stays, skipped = Space.load(), [], []
     for day in days:
@@ -99,6 +135,7 @@ def _series_stays(
             rules.check_day(day, space=space, now=now)
             stay = rules.stay_at(room=room, day=day, start=start, minutes=minutes)
             rules.check_booking(stay, now=now)
+            check_notice(extras, starts_at=stay.starts_at, now=now)
             stays.append(stay)
         except Refusal as refusal:
             skipped.append(Skipped(day, refusal))
@@ -113,23 +150,59 @@ def propose_move(*, booking: Booking, stay: Stay, now: datetime) -> Proposal:
 def propose_cancellation(*, booking: Booking, now: datetime) -> Proposal:
     rules.check_cancellation(booking, now=now)
     proposal = _draft(Action.CANCEL, booking.member, [booking.stay], now=now, booking=booking)
-    proposal.price_cents = booking.price_cents
     proposal.fee_cents = cancellation_fee_cents(booking=booking, now=now)
+    if not booking.is_free_to_cancel(now):
+        proposal.lost_minutes = minutes_lost(included_minutes=booking.included_minutes, fee_percent=booking.fee_percent)
     return proposal
 
 
 def propose_edit(
-    *, booking: Booking, now: datetime, title: str | None = None, guests: Sequence[str] | None = None
+    *,
+    booking: Booking,
+    now: datetime,
+    title: str | None = None,
+    guests: Sequence[str] | None = None,
+    extras: Mapping[str, int] | None = None,
 ) -> Proposal:
-    """`guests` is the whole list as it would become. None keeps what is there."""
+    """`guests` and `extras` are whole, as they would become. None keeps what is there."""
     rules.check_changeable(booking, now=now)
     guests = booking.guests if guests is None else guest_list(guests)
     check_guests(member=booking.member, room=booking.room, guests=guests, now=now, already=booking.guests)
-    proposal = _draft(Action.EDIT, booking.member, [booking.stay], now=now, booking=booking, title=title, guests=guests)
-    if (proposal.title, set(proposal.guests)) == (booking.title, set(booking.guests)):
+    if extras is not None:
+        extras = checked_order(extras, starts_at=booking.starts_at, now=now, already=booking.extras)
+    proposal = _draft(
+        Action.EDIT, booking.member, [booking.stay], now=now, booking=booking, title=title, guests=guests, extras=extras
+    )
+    if (proposal.title, set(proposal.guests), proposal.extras) == (booking.title, set(booking.guests), booking.extras):
+        if extras:
+            raise NothingToChange(_("The booking already has those extras."))
         raise NothingToChange(_("The booking already has that title and those guests."))
-    proposal.price_cents, proposal.before = booking.price_cents, {"title": booking.title, "guests": booking.guests}
+    proposal.before = {"title": booking.title, "guests": booking.guests, "extras": booking.extras}
     return proposal
+
+
+def price_together(proposals: Sequence[Proposal], *, now: datetime) -> None:
+    """Price the proposals of one answer, in place: what they cancel or move is given back, then all draw by date."""
+    pricer_of = cache(partial(Pricer.of, week=load_week()))
+
+    def pricer(proposal: Proposal) -> Pricer:
+        return pricer_of(Payer.of_booking(proposal.booking) if proposal.booking else Payer.of(proposal.member))
+
+    for booking, proposal in {p.booking: p for p in proposals if p.action in (Action.CANCEL, Action.MOVE)}.items():
+        if booking:
+            pricer(proposal).release(booking, losing=proposal.lost_minutes)
+    drawing = [proposal for proposal in proposals if proposal.action not in (Action.CANCEL, Action.EDIT)]
+    pricers, prices = [*map(pricer, drawing)], dict[tuple[int, Stay], Price]()
+    for index, stay in sorted(((i, s) for i, p in enumerate(drawing) for s in p.stays), key=lambda x: x[1].starts_at):
+        extras, is_move = drawing[index].extras, drawing[index].action == Action.MOVE
+        prices[index, stay] = pricers[index].draw(stay, extras, already=extras if is_move else {})
+    for index, proposal in enumerate(drawing):
+        proposal.prices = [prices[index, stay] for stay in proposal.stays]
+        proposal.set_price(Price.total_of(proposal.prices))
+    moved = {proposal.booking_id: proposal.price for proposal in drawing}
+    for proposal in proposals:
+        if proposal.action == Action.EDIT and proposal.booking:
+            proposal.set_price(with_extras(moved.get(proposal.booking_id) or proposal.booking.price, proposal.extras))
 
 
 @dataclass(frozen=True)
@@ -146,23 +219,36 @@ def _booking_of(proposal: Proposal) -> Booking:
 
 HANDLERS: dict[str, Handler] = {
     Action.BOOK: Handler(
-        lambda p, now: propose_booking(member=p.member, stays=p.stays, now=now, title=p.title, guests=p.guests),
+        lambda p, now: propose_booking(
+            member=p.member, stays=p.stays, now=now, title=p.title, guests=p.guests, extras=p.extras
+        ),
         lambda p, now: actions.book_stays(
-            member=p.member, stays=p.stays, by=p.member, now=now, title=p.title, guests=p.guests
+            member=p.member,
+            stays=p.stays,
+            by=p.member,
+            now=now,
+            title=p.title,
+            guests=p.guests,
+            extras=p.extras,
+            prices=p.prices,
         ),
     ),
     Action.MOVE: Handler(
         lambda p, now: propose_move(booking=_booking_of(p), stay=p.stays[0], now=now),
-        lambda p, now: [actions.move_booking(booking=_booking_of(p), stay=p.stays[0], by=p.member, now=now)],
+        lambda p, now: [
+            actions.move_booking(booking=_booking_of(p), stay=p.stays[0], by=p.member, now=now, price=p.prices[0])
+        ],
     ),
     Action.CANCEL: Handler(
         lambda p, now: propose_cancellation(booking=_booking_of(p), now=now),
         lambda p, now: [actions.cancel_booking(booking=_booking_of(p), by=p.member, now=now)],
     ),
     Action.EDIT: Handler(
-        lambda p, now: propose_edit(booking=_booking_of(p), now=now, title=p.title, guests=p.guests),
+        lambda p, now: propose_edit(booking=_booking_of(p), now=now, title=p.title, guests=p.guests, extras=p.extras),
         lambda p, now: [
-            actions.edit_booking(booking=_booking_of(p), title=p.title, guests=p.guests, by=p.member, now=now)
+            actions.edit_booking(
+                booking=_booking_of(p), title=p.title, guests=p.guests, extras=p.extras, by=p.member, now=now
+            )
         ],
     ),
 }
@@ -195,14 +281,24 @@ def confirm_together(*, proposals: Sequence[Proposal], now: datetime) -> list[Pr
     stored = _lock(proposals)
     waiting = [proposal for proposal in stored.values() if proposal.status != Status.CONFIRMED]
     waiting.sort(key=lambda proposal: TURNS.get(proposal.action, len(TURNS)))
-    # All are checked before any is carried out, since two of them may change one booking.
-    for step in (_check_open, _carry_out):
-        for proposal in waiting:
-            try:
-                step(proposal, now)
-            except Refusal as refusal:
-                refusal.proposal = next(given for given in proposals if given.pk == proposal.pk)
-                raise
+
+    @contextmanager
+    def blaming(proposal: Proposal) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            refusal.proposal = next(given for given in proposals if given.pk == proposal.pk)
+            raise
+
+    # All are checked and priced before any is carried out, since two of them may change one booking.
+    for proposal in waiting:
+        with blaming(proposal):
+            _check_open(proposal, now)
+    repriced = [copy(proposal) for proposal in waiting]
+    price_together(repriced, now=now)
+    for proposal, priced in zip(waiting, repriced, strict=True):
+        with blaming(proposal):
+            _carry_out(proposal, priced, now)
     return [stored[proposal.pk] for proposal in proposals]
 
 
@@ -221,7 +317,9 @@ def _lock(proposals: Sequence[Proposal]) -> dict[int, Proposal]:
 
     locked(Room, (proposal.room_id for proposal in proposals))
     stored = locked(Proposal, (proposal.pk for proposal in proposals))
-    locked(Booking, (proposal.booking_id for proposal in proposals))
+    bookings = locked(Booking, (proposal.booking_id for proposal in proposals)).values()
+    members = {proposal.member for proposal in proposals}
+    lock_payers(*map(Payer.of, members), *map(Payer.of_booking, bookings), members=[member.pk for member in members])
     return stored
 
 
@@ -234,13 +332,19 @@ def _check_open(proposal: Proposal, now: datetime) -> None:
     if proposal.booking_id and _booking_of(proposal).sequence != proposal.booking_sequence:
         propose_again(proposal, now=now)  # If it cannot be done at all, that says more.
         raise TermsChanged(_("That booking has changed in the meantime, so I have done nothing."))
+    find_extras(proposal.extras, already=proposal.booking.extras if proposal.booking else {})
 
 
-def _carry_out(proposal: Proposal, now: datetime) -> None:
+def _carry_out(proposal: Proposal, priced: Proposal, now: datetime) -> None:
+    """`priced` is a copy of the proposal at the price that holds now."""
     current = propose_again(proposal, now=now)
-    if proposal.action != Action.EDIT:  # It agrees to no terms, and may follow a move that changes them.
+    if proposal.action != Action.EDIT:
+        current.set_price(priced.price)
         _check_terms(proposal, current)
-    proposal.results.add(*HANDLERS[proposal.action].carry_out(proposal, now))
+    # An edit agrees to nothing but the price of the extras that it changes: it may follow a move that changes the rest.
+    elif proposal.changes_extras and current.price.extra_lines != proposal.price.extra_lines:
+        raise _price_changed(current)
+    proposal.results.add(*HANDLERS[proposal.action].carry_out(priced, now))
     proposal.status = Status.CONFIRMED
     proposal.save(update_fields=["status"])
 
@@ -250,10 +354,16 @@ def _check_terms(shown: Proposal, current: Proposal) -> None:
         fee = formats.money(current.fee_cents)
         raise TermsChanged(_("The fee is now %(fee)s, so I have done nothing.") % {"fee": fee})
     if current.price_cents != shown.price_cents:
-        price = formats.money(current.price_cents)
-        raise TermsChanged(_("The price is now %(price)s, so I have done nothing.") % {"price": price})
+        raise _price_changed(current)
+    if (current.included_minutes, current.lost_minutes) != (shown.included_minutes, shown.lost_minutes):
+        raise TermsChanged(_("The included time that this would cost has changed, so I have done nothing."))
     if (current.free_until, current.fee_percent) != (shown.free_until, shown.fee_percent):
         raise TermsChanged(_("The cancellation terms have changed, so I have done nothing."))
+
+
+def _price_changed(current: Proposal) -> TermsChanged:
+    price = formats.money(current.price_cents)
+    return TermsChanged(_("The price is now %(price)s, so I have done nothing.") % {"price": price})
 
 
 def _draft(
@@ -265,11 +375,12 @@ def _draft(
     booking: Booking | None = None,
     title: str | None = None,
     guests: Sequence[str] | None = None,
+    extras: Mapping[str, int] | None = None,
 ) -> Proposal:
-    """A title or guests that are not given are the booking's."""
-    space, plan = Space.load(), plan_of(member)
+    """A title, guests or extras that are not given are the booking's."""
+    space = Space.load()
     terms, kept = booking or space, booking or Booking()
-    return Proposal(
+    proposal = Proposal(
         member=member,
         action=action,
         room=stays[0].room,
@@ -278,10 +389,15 @@ def _draft(
         repeats=[[stay.starts_at.isoformat(), stay.ends_at.isoformat()] for stay in stays[1:]],
         title=kept.title if title is None else one_line(title)[:LONGEST_TITLE].rstrip(),
         guests=list(kept.guests if guests is None else guests),
-        price_cents=sum(quote_room(room=stay.room, plan=plan, minutes=stay.minutes).price_cents for stay in stays),
+        extras=dict(kept.extras if extras is None else extras),
         free_cancellation_minutes=terms.free_cancellation_minutes,
         fee_percent=terms.fee_percent,
         booking=booking,
         booking_sequence=booking.sequence if booking else 0,
         expires_at=now + timedelta(minutes=space.proposal_minutes),
     )
+    if booking and action == Action.CANCEL:
+        proposal.set_price(booking.price)
+    else:
+        price_together([proposal], now=now)
+    return proposal

@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.refusals import NoBooking
+from reservo_site.bookings.payers import company_managed_by
+from reservo_site.bookings.refusals import NoBooking, NotAManager
 from reservo_site.bookings.rules import LONGEST_MINUTES
 from reservo_site.common import formats
 
@@ -19,6 +20,14 @@ def upcoming_bookings(*, member: User, now: datetime) -> QuerySet[Booking]:
     """Soonest first, counting one that is under way."""
     bookings = Booking.objects.filter(member=member, status=Booking.Status.CONFIRMED, ends_at__gt=now)
     return bookings.select_related("room").order_by("starts_at", "id")
+
+
+def company_bookings(*, member: User, now: datetime) -> QuerySet[Booking]:
+    """The upcoming bookings that a manager's company pays for, soonest first."""
+    if (company := company_managed_by(member)) is None:
+        raise NotAManager(_("Only a company's managers can see its bookings. You can see your own."))
+    bookings = company.bookings.filter(status=Booking.Status.CONFIRMED, ends_at__gt=now)
+    return bookings.select_related("room", "member").order_by("starts_at", "id")
 
 
 def own_booking(*, member: User, booking_id: int | None) -> Booking:

@@ -64,6 +64,26 @@ class UnknownPlan(Refusal):
     reason = "unknown_plan"
 
 
+class UnknownExtra(Refusal):
+    reason = "unknown_extra"
+
+
+class BadQuantity(Refusal):
+    reason = "bad_quantity"
+
+
+class ShortNotice(Refusal):
+    reason = "short_notice"
+
+    def __init__(self, message: str, *, slugs: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.slugs = list(slugs)  # The extras that it is too late for.
+
+
+class NotAManager(Refusal):
+    reason = "not_manager"
+
+
 class NoBooking(Refusal):
     reason = "no_booking"
 

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from reservo_site.bookings import refusals
 from reservo_site.bookings.availability import find_alternatives, is_free
+from reservo_site.bookings.extras import check_notice
 from reservo_site.bookings.models import Booking, Room, Space
 from reservo_site.bookings.rooms import check_seats, rooms_that_fit
 from reservo_site.bookings.schedule import Schedule
@@ -114,6 +115,8 @@ def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = 
             % {"notice": formats.length(booking.free_cancellation_minutes)}
         )
     check_times(stay, now=now, under_way=stay.starts_at == old.starts_at)
+    if stay.starts_at != old.starts_at:
+        check_notice(booking.extras, starts_at=stay.starts_at, now=now)
     if stay.room != old.room:
         check_seats(room=stay.room, people=len(booking.guests) + 1)
     try:

@@ -1,23 +1,30 @@
 """Finding a room when the start is left open: which of the vacancies to offer."""
 
+import heapq
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
-from itertools import chain, filterfalse, groupby
-from operator import attrgetter, itemgetter
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import chain, filterfalse
+from operator import itemgetter
 from typing import Self
 
 from django.utils.translation import gettext as _
 
+from reservo_site.accounts.models import User
 from reservo_site.bookings import rules
-from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.models import Plan, Room, Space
+from reservo_site.bookings.models.rate import quarter_of_week
+from reservo_site.bookings.payers import Payer
+from reservo_site.bookings.pricing import Pricer
 from reservo_site.bookings.refusals import TooShort
 from reservo_site.bookings.stays import DAY, Span, Stay, instant, merged
 from reservo_site.bookings.vacancies import Vacancies, bookable_days
 
 # How far apart two starts must be to count as another time of day, and as another choice in one room.
 WELL_APART, APART = timedelta(hours=3), timedelta(hours=1)
+
+Rank = tuple[int, datetime, int]  # The price, the start, and the room's hourly rate.
 
 
 @dataclass(frozen=True)
@@ -54,16 +61,48 @@ class Window:
 
 
 def free_stays(
-    *, rooms: Sequence[Room], window: Window, minutes: int, now: datetime, cheapest_first: bool = False, limit: int = 4
+    *,
+    rooms: Sequence[Room],
+    window: Window,
+    minutes: int,
+    now: datetime,
+    cheapest_first: bool = False,
+    limit: int = 4,
+    member: User | None = None,
 ) -> list[Stay]:
-    """The best stay, then others that really differ. A length that can never be booked is refused."""
+    """The best stay, then others that really differ. A length that can never be booked is refused.
+
+    The cheapest is what costs `member` least, with their included time.
+    """
     _check_length(minutes)
     vacancies = Vacancies(rooms=rooms, within=window.spans, minutes=minutes, now=now)
-    if not cheapest_first:
+    if not (cheapest_first and window.days):
         return _differing(vacancies, limit)
-    rate = attrgetter("rate_cents")
-    by_rate = (vacancies.of(list(alike)) for _rate, alike in groupby(sorted(rooms, key=rate), rate))
-    return _differing(chain.from_iterable(by_rate), limit)
+    pricer = Pricer.of(Payer.of(member)) if member else Pricer(Plan())
+    months = [instant(day) for day in {day.replace(day=1) for day in window.days}]
+    each = [_by_price(vacancies.of([room]), pricer, pricer.least_cents(room, minutes, months)) for room in rooms]
+    ranked = heapq.merge(*each, key=itemgetter(0))
+    return _differing((stay for _rank, stay in ranked if stay), limit)
+
+
+def _by_price(stays: Iterable[Stay], pricer: Pricer, least: int) -> Iterator[tuple[Rank, Stay | None]]:
+    """One room's stays, cheapest and then earliest first.
+
+    It opens with a mere bound, so that a room is read only when it might win, and then only as far as it must be.
+    """
+    yield (least, datetime.min.replace(tzinfo=UTC), 0), None
+    known: dict[object, int] = {}
+    dearer: list[tuple[Rank, Stay]] = []
+    for stay in stays:
+        ends = (quarter_of_week(stay.starts_at), quarter_of_week(stay.ends_at)) if pricer.week else ()
+        if (alike := (ends, pricer.left_for(stay.room, stay.starts_at))) not in known:
+            known[alike] = pricer.price_of(stay).price_cents
+        ranked = (known[alike], stay.starts_at, stay.room.rate_cents), stay
+        if known[alike] == least:
+            yield ranked
+        else:
+            dearer.append(ranked)
+    yield from sorted(dearer, key=itemgetter(0))
 
 
 def nearest_outside(

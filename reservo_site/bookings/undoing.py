@@ -18,7 +18,7 @@ def propose_opposite(done: Proposal, *, now: datetime) -> list[Proposal]:
     if booking.sequence > done.booking_sequence + 1:
         raise NothingToUndo(_("That booking has changed again since, so tell me how you would like it."))
     if done.action == Proposal.Action.CANCEL:
-        meeting = {"title": booking.title, "guests": booking.guests}
+        meeting = {"title": booking.title, "guests": booking.guests, "extras": booking.extras}
         return [proposals.propose_booking(member=done.member, stays=[booking.stay], now=now, **meeting)]
     if done.action == Proposal.Action.MOVE:
         move = booking.events.filter(kind=BookingEvent.Kind.MOVED).latest("id")

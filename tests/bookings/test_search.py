@@ -147,6 +147,6 @@ def test_searching_to_the_horizon_takes_few_queries_however_many_rooms(
     rooms = Room.objects.bulk_create(Room(name=f"Room {n}", seats=4, rate_cents=1000 + n) for n in range(20))
     Block.objects.bulk_create(Block(room=room, starts_at=NOW, ends_at=at("08-29 18:00")) for room in rooms)
     window = Window(bookable_days(NOW))
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(15 if cheapest_first else 14):
         found = free_stays(rooms=rooms, window=window, minutes=120, now=NOW, cheapest_first=cheapest_first)
     assert found[0] == stay("Room 0", "08-29 18:00", "20:00")

@@ -38,6 +38,7 @@ class OpeningHoursInline(admin.TabularInline[OpeningHours, Space]):
 @admin.register(Space)
 class SpaceAdmin(SingletonAdmin):
     inlines = [OpeningHoursInline]
+    exclude = ["check_in_minutes", "offer_minutes"]  # A space file may hold them, but nothing acts on them.
 
     def ensure_row(self) -> None:
         Space.ensure()

@@ -1,7 +1,7 @@
 """Many new bookings, checked in memory against the space and each other, and stored together."""
 
 from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, partial
 
 from django.utils.translation import gettext as _
 
@@ -10,13 +10,14 @@ from reservo_site.bookings import actions, rules
 from reservo_site.bookings.availability import busy_quarters
 from reservo_site.bookings.imports.values import BadValue
 from reservo_site.bookings.models import Booking, BookingEvent, Room, Space
-from reservo_site.bookings.pricing import plan_of
+from reservo_site.bookings.payers import Payer
+from reservo_site.bookings.pricing import Pricer, load_week
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import Stay, quarters
 
 
 class Batch:
-    """It holds only while the rooms stay locked."""
+    """It holds only while the rooms stay locked, which also keeps everyone else from drawing included time."""
 
     def __init__(self, rooms: list[Room], *, now: datetime) -> None:
         self.rooms, self.drafts = rooms, list[Booking]()
@@ -24,7 +25,8 @@ class Batch:
         horizon = now + timedelta(days=self._space.days_ahead + 2, minutes=rules.LONGEST_MINUTES)
         self._busy = {room: busy_quarters(room, now, horizon) for room in rooms}
         self._lines: dict[tuple[Room, datetime], int] = {}  # Which line holds each quarter hour.
-        self._known, self._plan_of = cache(_stays_known), cache(plan_of)
+        self._known, self._payer_of = cache(_stays_known), cache(Payer.of)
+        self._pricer_of = cache(partial(Pricer.of, week=load_week()))
 
     def add(self, member: User, stay: Stay, title: str, *, line: int) -> bool:
         """False if the member has it already."""
@@ -39,8 +41,17 @@ class Batch:
             raise BadValue(rules.not_free(stay))
         known.add(key)
         self._lines.update(dict.fromkeys(slots, line))
-        plan = self._plan_of(member)
-        self.drafts.append(actions.draft_booking(member=member, stay=stay, title=title, plan=plan, space=self._space))
+        pricer = self._pricer_of(payer := self._payer_of(member))
+        draft = actions.draft_booking(
+            member=member,
+            stay=stay,
+            title=title,
+            plan=pricer.plan,
+            space=self._space,
+            price=pricer.draw(stay),
+            payer=payer,
+        )
+        self.drafts.append(draft)
         return True
 
 

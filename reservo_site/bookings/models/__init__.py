@@ -1,8 +1,11 @@
 from reservo_site.bookings.models.booking import Block, Booking, BookingEvent, Invitation, Slot
-from reservo_site.bookings.models.charge import Charge
+from reservo_site.bookings.models.charge import Charge, TimeEntry
+from reservo_site.bookings.models.closing import ClosedMonth, IssuedStatement
+from reservo_site.bookings.models.extra import Extra
 from reservo_site.bookings.models.policy import Policy
 from reservo_site.bookings.models.proposal import Proposal
-from reservo_site.bookings.models.room import Equipment, Membership, Plan, Room
+from reservo_site.bookings.models.rate import Rate
+from reservo_site.bookings.models.room import Company, Equipment, Membership, Plan, Room
 from reservo_site.bookings.models.space import Holiday, OpeningHours, Space
 
 __all__ = [
@@ -10,15 +13,21 @@ __all__ = [
     "Booking",
     "BookingEvent",
     "Charge",
+    "ClosedMonth",
+    "Company",
     "Equipment",
+    "Extra",
     "Holiday",
     "Invitation",
+    "IssuedStatement",
     "Membership",
     "OpeningHours",
     "Plan",
     "Policy",
     "Proposal",
+    "Rate",
     "Room",
     "Slot",
     "Space",
+    "TimeEntry",
 ]

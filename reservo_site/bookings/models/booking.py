@@ -10,12 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.deadline import free_until, is_in_time
-from reservo_site.bookings.models.room import Room
+from reservo_site.bookings.models.priced import Priced
+from reservo_site.bookings.models.room import Company, Room
 from reservo_site.bookings.stays import Stay, quarters
 from reservo_site.common import formats
 
 
-class Booking(models.Model):
+class Booking(Priced):
     class Status(models.TextChoices):
         CONFIRMED = "confirmed", _("Confirmed")
         CANCELLED = "cancelled", _("Cancelled")
@@ -23,6 +24,10 @@ class Booking(models.Model):
 
     member = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("member"), related_name="bookings"
+    )
+    # Who was paying when it was made, if not the member.
+    company = models.ForeignKey(
+        Company, models.PROTECT, verbose_name=_("company"), related_name="bookings", null=True, blank=True
     )
     room = models.ForeignKey(Room, models.PROTECT, verbose_name=_("room"), related_name="bookings")
     starts_at = models.DateTimeField(_("start"), db_index=True)
@@ -108,6 +113,7 @@ class BookingEvent(models.Model):
         IMPORTED = "imported", _("Imported")
         RETITLED = "retitled", _("Title changed")
         GUESTS = "guests", _("Guests changed")
+        EXTRAS = "extras", _("Extras changed")
         MOVED = "moved", _("Moved")
         CANCELLED = "cancelled", _("Cancelled")
         NO_SHOW = "no_show", _("Marked as a no-show")

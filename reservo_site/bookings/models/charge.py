@@ -1,26 +1,18 @@
-from typing import Any, NoReturn
+"""The two ledgers: money, and included time."""
 
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.bookings.models.append_only import AppendOnly, LedgerIsAppendOnly
 from reservo_site.bookings.models.booking import Booking
+from reservo_site.bookings.models.room import Company
+
+__all__ = ["Charge", "LedgerIsAppendOnly", "TimeEntry"]
 
 
-class LedgerIsAppendOnly(Exception):
-    """A charge is corrected by another charge, never by changing it."""
-
-
-class ChargeQuerySet(models.QuerySet["Charge"]):
-    def update(self, **kwargs: Any) -> NoReturn:
-        raise LedgerIsAppendOnly
-
-    def delete(self) -> NoReturn:
-        raise LedgerIsAppendOnly
-
-
-class Charge(models.Model):
-    """A line of the ledger. A booking's lines always add up to what its member owes for it."""
+class Charge(AppendOnly):
+    """A line of the ledger. A booking's lines always add up to what is owed for it."""
 
     class Kind(models.TextChoices):
         BOOKING = "booking", _("Booking")
@@ -28,35 +20,59 @@ class Charge(models.Model):
         LATE_FEE = "late_fee", _("Late cancellation fee")
         NO_SHOW_FEE = "no_show_fee", _("No-show fee")
         WAIVER = "waiver", _("Fee waived")
+        CHARGE = "charge", _("Other charge")
+        CREDIT = "credit", _("Credit")
 
+    # The company pays if there is one, and otherwise the member.
     member = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("member"), related_name="charges"
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("member"), related_name="charges", null=True
     )
-    booking = models.ForeignKey(Booking, models.PROTECT, verbose_name=_("booking"), related_name="charges")
+    company = models.ForeignKey(Company, models.PROTECT, verbose_name=_("company"), related_name="charges", null=True)
+    booking = models.ForeignKey(Booking, models.PROTECT, verbose_name=_("booking"), related_name="charges", null=True)
     kind = models.CharField(_("kind"), max_length=12, choices=Kind)
     amount_cents = models.BigIntegerField(_("amount"))
-    # The booking as it stood at the time. Its day decides which month's statement has this line.
+    # Its day decides which month's statement has this line, unless that month was closed by then.
     day = models.DateField(_("day"), db_index=True)
-    room = models.ForeignKey("bookings.Room", models.PROTECT, verbose_name=_("room"), related_name="+")
-    starts_at = models.DateTimeField()
-    ends_at = models.DateTimeField()
+    carried_to = models.DateField(_("carried to"), null=True, db_index=True)
+    # The booking as it stood at the time.
+    room = models.ForeignKey("bookings.Room", models.PROTECT, verbose_name=_("room"), related_name="+", null=True)
+    starts_at = models.DateTimeField(null=True)
+    ends_at = models.DateTimeField(null=True)
+    breakdown = models.JSONField(default=list)
     note = models.CharField(_("reason"), max_length=200, blank=True)
     posted_at = models.DateTimeField(_("posted"))
-
-    objects = ChargeQuerySet.as_manager()
+    posted_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("who"), related_name="+", null=True
+    )
 
     class Meta:
         verbose_name = _("charge")
         verbose_name_plural = _("ledger")
         indexes = [models.Index(fields=["member", "day"])]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(member__isnull=False) | models.Q(company__isnull=False), name="charge_has_a_payer"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.get_kind_display()
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        if not self._state.adding:
-            raise LedgerIsAppendOnly
-        super().save(*args, **kwargs)
 
-    def delete(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise LedgerIsAppendOnly
+class TimeEntry(AppendOnly):
+    """Included minutes that a booking drew from a month, or, if negative, gave back."""
+
+    member = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("member"), related_name="+")
+    company = models.ForeignKey(Company, models.PROTECT, verbose_name=_("company"), related_name="+", null=True)
+    booking = models.ForeignKey(Booking, models.PROTECT, verbose_name=_("booking"), related_name="time_entries")
+    month = models.DateField(_("month"))
+    minutes = models.IntegerField(_("minutes used"))
+    posted_at = models.DateTimeField(_("posted"))
+
+    class Meta:
+        verbose_name = _("use of included time")
+        verbose_name_plural = _("included time")
+        default_permissions = ("view",)
+
+    def __str__(self) -> str:
+        return f"{self.month:%Y-%m}: {self.minutes:+d} min"

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import date, datetime
 
 from django.conf import settings
@@ -7,18 +8,20 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.deadline import free_until, is_in_time
 from reservo_site.bookings.models.booking import Booking
+from reservo_site.bookings.models.priced import Priced
 from reservo_site.bookings.models.room import Room
+from reservo_site.bookings.prices import Price
 from reservo_site.bookings.stays import Stay
 
 
-class Proposal(models.Model):
+class Proposal(Priced):
     """A change that waits for its member's yes. It holds no slot."""
 
     class Action(models.TextChoices):
         BOOK = "book", _("Book")
         MOVE = "move", _("Move")
         CANCEL = "cancel", _("Cancel booking")
-        EDIT = "edit", _("Change title or guests")
+        EDIT = "edit", _("Change details")
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Waiting for your answer")
@@ -45,10 +48,12 @@ class Proposal(models.Model):
     # The booking to change or cancel, and its version when this was proposed.
     booking = models.ForeignKey(Booking, models.CASCADE, null=True, related_name="+")
     booking_sequence = models.PositiveIntegerField(default=0)
-    before = models.JSONField(default=dict)  # The title and guests that an edit replaces, so that it can be undone.
+    before = models.JSONField(default=dict)  # What an edit replaces, so that it can be undone.
     # What confirming made or changed.
     results = models.ManyToManyField(Booking, related_name="proposals")
     expires_at = models.DateTimeField()
+
+    prices: Sequence[Price] = ()  # Each stay's, just after pricing. Only their total is stored.
 
     def __str__(self) -> str:
         return f"{self.get_action_display()}: {self.stays[0]}"
@@ -65,6 +70,10 @@ class Proposal(models.Model):
     @property
     def count(self) -> int:
         return 1 + len(self.repeats)
+
+    @property
+    def changes_extras(self) -> bool:
+        return self.action == self.Action.EDIT and self.extras != self.before.get("extras", {})
 
     @property
     def free_until(self) -> datetime:

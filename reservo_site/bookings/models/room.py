@@ -1,6 +1,7 @@
-"""What can be booked, and the plans that discount it."""
+"""What can be booked, and the plans and companies that members book on."""
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Lower
@@ -9,6 +10,8 @@ from django.utils.translation import gettext_lazy as _
 from reservo_site.bookings.models.space import validate_quarter_hour
 from reservo_site.common import formats
 from reservo_site.common.text import listed
+
+MOST_CENTS = 10**10
 
 
 class Aliased(models.Model):
@@ -47,8 +50,20 @@ class Equipment(Aliased):
 class Room(Aliased):
     name = models.CharField(_("name"), max_length=60)
     seats = models.PositiveSmallIntegerField(_("seats"), validators=[MinValueValidator(1)])
-    rate_cents = models.PositiveBigIntegerField(
-        _("cents an hour"), validators=[MaxValueValidator(10**10)], help_text=_("2500 is 25.00 an hour.")
+    rate_cents = models.PositiveBigIntegerField(_("price an hour"), validators=[MaxValueValidator(MOST_CENTS)])
+    half_day_cents = models.PositiveBigIntegerField(
+        _("half-day price"),
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(MOST_CENTS)],
+        help_text=_("The most that up to four paid hours cost."),
+    )
+    day_cents = models.PositiveBigIntegerField(
+        _("day price"),
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(MOST_CENTS)],
+        help_text=_("The most that one booking's time costs."),
     )
     equipment = models.ManyToManyField(Equipment, verbose_name=_("equipment"), blank=True)
     cleaning_minutes = models.PositiveSmallIntegerField(
@@ -78,6 +93,16 @@ class Plan(Aliased):
     discount_percent = models.PositiveSmallIntegerField(
         _("discount, in percent"), default=0, validators=[MaxValueValidator(100)]
     )
+    included_minutes = models.PositiveIntegerField(
+        _("included time, in minutes a month"), default=0, validators=[validate_quarter_hour, MaxValueValidator(10**6)]
+    )
+    included_rooms = models.ManyToManyField(
+        Room,
+        verbose_name=_("rooms that the included time is for"),
+        blank=True,
+        related_name="+",
+        help_text=_("With none ticked, it is for all."),
+    )
 
     class Meta:
         verbose_name = _("plan")
@@ -88,13 +113,46 @@ class Plan(Aliased):
         return self.name
 
 
+class Company(models.Model):
+    name = models.CharField(_("name"), max_length=120, unique=True)
+    plan = models.ForeignKey(Plan, models.PROTECT, verbose_name=_("plan"), related_name="companies")
+
+    class Meta:
+        verbose_name = _("company")
+        verbose_name_plural = _("companies")
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Membership(models.Model):
     member = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="membership")
     plan = models.ForeignKey(Plan, models.PROTECT, verbose_name=_("plan"), related_name="memberships")
+    company = models.ForeignKey(
+        Company,
+        models.PROTECT,
+        verbose_name=_("company"),
+        null=True,
+        blank=True,
+        related_name="memberships",
+        help_text=_("It pays for what they book from now on, and its plan applies instead of theirs."),
+    )
+    is_manager = models.BooleanField(
+        _("manager"), default=False, help_text=_("Sees the company's bookings, and gets its statement.")
+    )
 
     class Meta:
         verbose_name = _("membership")
         verbose_name_plural = _("membership")
 
     def __str__(self) -> str:
-        return str(self.plan)
+        return str(self.current_plan)
+
+    @property
+    def current_plan(self) -> Plan:
+        return self.company.plan if self.company else self.plan
+
+    def clean(self) -> None:
+        if self.is_manager and not self.company_id:
+            raise ValidationError(_("A manager needs a company."))

@@ -40,6 +40,14 @@ class Space(models.Model):
     reminder_minutes = models.PositiveSmallIntegerField(
         _("reminder, in minutes before the start"), default=180, help_text=_("0 sends no reminders.")
     )
+    tax_percent = models.PositiveSmallIntegerField(
+        _("tax, in percent"),
+        default=0,
+        validators=[MaxValueValidator(100)],
+        help_text=_("Prices include it. Statements show how much of their total it is."),
+    )
+    check_in_minutes = models.PositiveSmallIntegerField(_("check-in, in minutes after the start"), default=0)
+    offer_minutes = models.PositiveSmallIntegerField(_("minutes that an offer to the waitlist lasts"), default=30)
 
     class Meta:
         verbose_name = _("opening hours and terms")

@@ -6,8 +6,20 @@ from typing import Any
 import tomli_w
 from django.db.models import Model
 
-from reservo_site.bookings.models import Equipment, Holiday, OpeningHours, Plan, Policy, Room, Space
-from reservo_site.bookings.space_file.schema import LISTS, WEEKDAYS, Terms
+from reservo_site.bookings.models import (
+    Company,
+    Equipment,
+    Extra,
+    Holiday,
+    OpeningHours,
+    Plan,
+    Policy,
+    Rate,
+    Room,
+    Space,
+)
+from reservo_site.bookings.models.rate import WEEKDAYS
+from reservo_site.bookings.space_file.schema import LISTS, Terms
 from reservo_site.common.text import listed
 
 MODELS: dict[str, type[Model]] = {
@@ -15,18 +27,23 @@ MODELS: dict[str, type[Model]] = {
     "equipment": Equipment,
     "rooms": Room,
     "plans": Plan,
+    "rates": Rate,
+    "extras": Extra,
+    "companies": Company,
     "policies": Policy,
 }
 SEPARATORS = {"aliases": ", ", "examples": "\n"}  # Lists in the file, and one text in the database.
 
 
 def values_of(row: Any, keys: Iterable[str]) -> dict[str, Any]:
-    lists: dict[str, Callable[[], list[str]]] = {
+    written: dict[str, Callable[[], object]] = {
         "aliases": lambda: listed(row.aliases),
         "examples": lambda: row.example_list,
         "equipment": lambda: [item.name_en for item in row.equipment.all()],
+        "included_rooms": lambda: [room.name for room in row.included_rooms.order_by("name")],
+        "plan": lambda: row.plan.name,
     }
-    values = {key: lists[key]() if key in lists else getattr(row, key) for key in keys}
+    values = {key: written[key]() if key in written else getattr(row, key) for key in keys}
     return {key: value.replace("\r\n", "\n") if isinstance(value, str) else value for key, value in values.items()}
 
 
@@ -34,16 +51,21 @@ def hours_text(hours: OpeningHours) -> str:
     return f"{hours.opens:%H:%M}-{hours.closes:%H:%M}"
 
 
+def _given(values: dict[str, Any]) -> dict[str, Any]:
+    """TOML has no null."""
+    return {key: value for key, value in values.items() if value is not None}
+
+
 def dump_space() -> str:
     space = Space.load()
     head = {
         "name": space.name,
-        "terms": values_of(space, Terms.model_fields),
+        "terms": _given(values_of(space, Terms.model_fields)),
         "hours": {WEEKDAYS[row.weekday]: hours_text(row) for row in OpeningHours.objects.all()},
     }
     # One at a time, or short tables would be written inline.
     tables = [
-        f"[[{name}]]\n" + tomli_w.dumps(values_of(row, table.model_fields))
+        f"[[{name}]]\n" + tomli_w.dumps(_given(values_of(row, table.model_fields)))
         for name, table in LISTS.items()
         for row in MODELS[name]._default_manager.all()
     ]

@@ -6,17 +6,25 @@ from dataclasses import dataclass, field
 from datetime import time
 from typing import Any
 
-from django.core.exceptions import NON_FIELD_ERRORS
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 from django.db.models import Model
 from django.forms import model_to_dict, modelform_factory
 from django.utils.translation import gettext as _
 
-from reservo_site.bookings.models import Equipment, OpeningHours, Room, Space
+from reservo_site.bookings.models import Equipment, OpeningHours, Plan, Rate, Room, Space
+from reservo_site.bookings.models.rate import WEEKDAYS
 from reservo_site.bookings.schedule import bookings_while_closed
 from reservo_site.bookings.space_file.dumping import MODELS, SEPARATORS, hours_text, values_of
-from reservo_site.bookings.space_file.schema import LISTS, WEEKDAYS, BadSpaceFile, SpaceFile, parse, place
+from reservo_site.bookings.space_file.schema import LISTS, BadSpaceFile, SpaceFile, parse, place
 from reservo_site.common.text import UNPRINTABLE, fold
+
+# Keys that name other rows: those rows' model, and the field that the name is in.
+REFERENCES: dict[str, tuple[type[Model], str]] = {
+    "equipment": (Equipment, "name_en"),
+    "included_rooms": (Room, "name"),
+    "plan": (Plan, "name"),
+}
 
 
 @dataclass
@@ -41,7 +49,13 @@ def load_space(content: bytes, *, dry_run: bool = False) -> Report:
 
 def _shown(value: object) -> str:
     """Lists and flags as TOML writes them."""
+    if value is None:
+        return "–"
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | bool) else str(value)
+
+
+def _times(hours: str) -> list[time]:
+    return [time(int(hour) % 24, int(minute)) for hour, minute in re.findall(r"(\d+):(\d+)", hours)]
 
 
 class _Loading:
@@ -55,19 +69,24 @@ class _Loading:
             self._set_hours(dict(file.hours))
         for name in LISTS:
             self._load_list(name, [table.model_dump(exclude_none=True) for table in getattr(file, name)])
+        self._check_rates([fold(table.name) for table in file.rates])
         if self.report.changes and (warning := bookings_while_closed()):
             self.report.notes.append(warning)
+
+    def _check_rates(self, names: list[str]) -> None:
+        for rate in (rate for rate in Rate.objects.all() if fold(rate.name) in names):
+            try:
+                rate.check_apart()
+            except ValidationError as error:
+                self.problems.append(f"{place('rates', names.index(fold(rate.name)), 'hours')}: {error.messages[0]}")
 
     def _set_hours(self, week: dict[str, str | None]) -> None:
         for weekday, name in enumerate(WEEKDAYS):
             row = OpeningHours.objects.filter(weekday=weekday).first()
             before, given = hours_text(row) if row else _("closed"), week[name]
             if given:
-                opens, closes = (
-                    time(int(hour) % 24, int(minute)) for hour, minute in re.findall(r"(\d+):(\d+)", given)
-                )
                 row = row or OpeningHours(weekday=weekday)
-                row.opens, row.closes = opens, closes
+                row.opens, row.closes = _times(given)
                 self._save(row, place("hours", name), names_keys=False)
             elif row:
                 row.delete()
@@ -97,12 +116,18 @@ class _Loading:
             if UNPRINTABLE.search(value if isinstance(value, str) else ""):
                 self.problems.append(f"{place(where, key)}: " + _("Expected text with no control characters."))
                 return
-            if key != "equipment":
+            if key == "plan":
+                if not (plans := self._named(key, [value], where)):
+                    return
+                setattr(row, key, plans[0])
+            elif key == "hours" and isinstance(row, Rate):
+                row.starts, row.ends = _times(value)
+            elif key not in REFERENCES:
                 setattr(row, key, value.strip() if isinstance(value, str) else value)
         if not self._save(row, where):
             return
-        if isinstance(row, Room) and "equipment" in values:
-            self._equip(row, values["equipment"], where)
+        for key in (many.name for many in row._meta.many_to_many if many.name in values):
+            getattr(row, key).set(self._named(key, values[key], where))
         if before is None:
             self.report.changes.append(_("%(what)s: new") % {"what": label})
             return
@@ -113,18 +138,22 @@ class _Loading:
             if before[key] != after[key]
         ]
 
-    def _equip(self, room: Room, names: list[str], where: str) -> None:
-        known = {fold(item.name_en): item for item in Equipment.objects.all()}
+    def _named(self, key: str, names: list[str], where: str) -> list[Model]:
+        model, attribute = REFERENCES[key]
+        known = {fold(getattr(row, attribute)): row for row in model._default_manager.all()}
+        problem = _("Nothing has the name “%(name)s”. Expected one of: %(known)s.")
+        if model is Equipment:
+            problem = _("No equipment has the name_en “%(name)s”. Expected one of: %(known)s.")
         for name in (name for name in names if fold(name) not in known):
-            values = {"name": name, "known": ", ".join(item.name_en for item in known.values())}
-            problem = _("No equipment has the name_en “%(name)s”. Expected one of: %(known)s.") % values
-            self.problems.append(f"{place(where, 'equipment')}: {problem}")
-        room.equipment.set(known[fold(name)] for name in names if fold(name) in known)
+            values = {"name": name, "known": ", ".join(getattr(row, attribute) for row in known.values())}
+            self.problems.append(f"{place(where, key)}: {problem % values}")
+        return [known[fold(name)] for name in names if fold(name) in known]
 
     def _save(self, row: Model, where: str, *, names_keys: bool = True) -> bool:
         form = modelform_factory(type(row), fields=[one.name for one in row._meta.fields if one.editable])
         errors = form(model_to_dict(row), instance=row).errors
         for key, messages in errors.items():
+            key = "hours" if key in ("starts", "ends") else key
             at = place(where, key) if names_keys and key != NON_FIELD_ERRORS else where
             self.problems.append(f"{at}: {' '.join(map(str, messages))}")
         if not errors:

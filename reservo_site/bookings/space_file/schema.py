@@ -2,14 +2,15 @@
 
 import datetime as dt
 import tomllib
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
 from pydantic_core import ErrorDetails
 
+from reservo_site.bookings.models.rate import WEEKDAYS
+
 LARGEST_BYTES = 2**20
-WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 Lines = Annotated[list[str], BeforeValidator(lambda given: given.splitlines() if isinstance(given, str) else given)]
 Names = list[Annotated[str, Field(pattern=r"^[^,\n]*$")]]
@@ -34,6 +35,9 @@ class Terms(Table):
     days_ahead: int | None = None
     proposal_minutes: int | None = None
     reminder_minutes: int | None = None
+    tax_percent: int | None = None
+    check_in_minutes: int | None = None
+    offer_minutes: int | None = None
 
 
 class HolidayTable(Table):
@@ -51,6 +55,8 @@ class RoomTable(Table):
     name: str
     seats: int
     rate_cents: int
+    half_day_cents: int | None = None
+    day_cents: int | None = None
     aliases: Names | None = None
     equipment: list[str] | None = None
     cleaning_minutes: int | None = None
@@ -61,6 +67,31 @@ class PlanTable(Table):
     name: str
     discount_percent: int | None = None
     aliases: Names | None = None
+    included_minutes: int | None = None
+    included_rooms: list[str] | None = None
+
+
+class RateTable(Table):
+    name: str
+    days: list[str]
+    hours: Hours
+    percent: int
+
+
+class ExtraTable(Table):
+    slug: str
+    name_en: str
+    name_es: str
+    price_cents: int
+    per: Literal["person", "booking"]
+    aliases: Names | None = None
+    notice_minutes: int | None = None
+    is_active: bool | None = None
+
+
+class CompanyTable(Table):
+    name: str
+    plan: str
 
 
 class PolicyTable(Table):
@@ -84,6 +115,9 @@ class SpaceFile(Table):
     equipment: list[EquipmentTable] = []
     rooms: list[RoomTable] = []
     plans: list[PlanTable] = []
+    rates: list[RateTable] = []
+    extras: list[ExtraTable] = []
+    companies: list[CompanyTable] = []
     policies: list[PolicyTable] = []
 
 
@@ -93,6 +127,9 @@ LISTS: dict[str, type[Table]] = {
     "equipment": EquipmentTable,
     "rooms": RoomTable,
     "plans": PlanTable,
+    "rates": RateTable,
+    "extras": ExtraTable,
+    "companies": CompanyTable,
     "policies": PolicyTable,
 }
 
@@ -128,11 +165,10 @@ def _problem(error: ErrorDetails) -> str:
         "string_type": _("Expected text in quotes."),
         "date_type": _("Expected a date such as 2027-03-19, with no quotes."),
         "list_type": _("Expected a list: values in [brackets], or tables under [[double brackets]]."),
+        "literal_error": _('Expected "person" or "booking".'),
         "model_type": _("Expected a table."),
         "string_pattern_mismatch": (
-            _('Expected hours such as "08:00-20:00".')
-            if steps[0] == "hours"
-            else _("Expected one name, with no comma.")
+            _('Expected hours such as "08:00-20:00".') if "hours" in steps else _("Expected one name, with no comma.")
         ),
     }
     return f"{place(*steps)}: {expected.get(error['type'], error['msg'])}"

@@ -46,6 +46,7 @@ class ChargeRow(StayRow):
             "booking": _("%(amount)s for %(stay)s"),
             "late_fee": _("%(amount)s for cancelling %(stay)s late (%(fee_percent)d%% of %(price)s)"),
             "no_show_fee": _("%(amount)s for missing %(stay)s (%(fee_percent)d%% of %(price)s)"),
+            "reversal": _("%(amount)s for %(stay)s"),
             "waiver": _("%(amount)s, the waived fee for %(stay)s"),
         }
         amounts = {"amount": formats.money(self.amount_cents), "price": formats.money(self.price_cents)}
@@ -71,6 +72,7 @@ class StatementFact(Fact):
                 fee_percent=line.booking.fee_percent,
             )
             for line in lines[:MOST_LISTED]
+            if line.booking and line.room and line.starts_at and line.ends_at
         ]
         return cls(month=statement.month, total_cents=statement.total_cents, count=len(lines), lines=rows, match=match)
 

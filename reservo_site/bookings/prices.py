@@ -1,0 +1,94 @@
+"""A price and the lines of its arithmetic. Lines are stored as figures, and worded for whoever reads them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from django.utils.translation import gettext as _
+
+from reservo_site.common import formats
+
+
+@dataclass(frozen=True)
+class Line:
+    kind: Literal["included", "time", "half_day", "day", "discount", "extra", "room"]
+    amount_cents: int = 0
+    minutes: int = 0
+    quantity: int = 0
+    unit_cents: int = 0  # The hourly rate, the cap, or the price of one extra.
+    percent: int = 0
+    name: str = ""  # Of the rate period, the plan or the extra.
+    name_es: str = ""
+    slug: str = ""
+
+    @property
+    def local_name(self) -> str:
+        return self.name_es if self.name_es and formats.language() == "es" else self.name
+
+    @property
+    def label(self) -> str:
+        plain, in_period = _("%(length)s at %(price)s an hour"), _("%(name)s: %(percent)d%% of the rate")
+        wording = {
+            "included": _("%(length)s included in the plan"),
+            "time": f"{plain} ({in_period})" if self.name else plain,
+            "half_day": _("Capped at the half-day price of %(price)s"),
+            "day": _("Capped at the day price of %(price)s"),
+            "discount": _("%(percent)d%% off with the %(name)s plan"),
+            "extra": "%(name)s: %(quantity)d × %(price)s",
+            "room": _("Room"),
+        }
+        figures = {"length": formats.length(self.minutes), "price": formats.money(self.unit_cents)}
+        return wording[self.kind] % {**vars(self), **figures, "name": self.local_name}
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value or name == "amount_cents"}
+
+
+@dataclass(frozen=True)
+class Price:
+    lines: list[Line] = field(default_factory=list)
+
+    @classmethod
+    def stored(cls, breakdown: list[dict[str, Any]], price_cents: int) -> Self:
+        """A price that was stored without its arithmetic is one line."""
+        return cls([Line(**line) for line in breakdown] or [Line("room", price_cents)])
+
+    @classmethod
+    def total_of(cls, prices: Iterable["Price"]) -> Self:
+        """Lines that differ only in how much they count become one."""
+        alike: dict[Line, Line] = {}
+        for line in (line for price in prices for line in price.lines):
+            nothing = replace(line, amount_cents=0, minutes=0, quantity=0)
+            so_far = alike.get(nothing, nothing)
+            alike[nothing] = replace(
+                line,
+                amount_cents=so_far.amount_cents + line.amount_cents,
+                minutes=so_far.minutes + line.minutes,
+                quantity=so_far.quantity + line.quantity,
+            )
+        order = ["included", "room", "time", "half_day", "day", "discount", "extra"]
+        return cls(sorted(alike.values(), key=lambda line: order.index(line.kind)))
+
+    @property
+    def price_cents(self) -> int:
+        return sum(line.amount_cents for line in self.lines)
+
+    @property
+    def included_minutes(self) -> int:
+        return sum(line.minutes for line in self.lines if line.kind == "included")
+
+    @property
+    def room_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.kind != "extra"]
+
+    @property
+    def extra_lines(self) -> list[Line]:
+        return [line for line in self.lines if line.kind == "extra"]
+
+    @property
+    def extras(self) -> dict[str, int]:
+        return {line.slug: line.quantity for line in self.extra_lines}
+
+    @property
+    def breakdown(self) -> list[dict[str, Any]]:
+        return [line.as_json() for line in self.lines]
