@@ -7,24 +7,17 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from reservo_site.concierge.builtin.grouping import Ask
-from reservo_site.concierge.builtin.learning.features import word_features
+from reservo_site.concierge.builtin.learning.features import VERBS, word_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.segmenting import PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
 
+# The cues whose words are accounted for, because a reader acts on them.
 ACTED_ON = {
-    "otherwise",
-    "except",
-    "cheapest",
-    "any_room",
-    "whenever",
-    "title",
-    "titling",
-    "invite",
-    "usual_stay",
-    "last_stay",
-}  # Cues that the readers honour.
+    *("otherwise", "except", "cheapest", "any_room", "whenever", "series", "filler"),
+    *("title", "titling", "invite", "usual_stay", "last_stay"),
+}
 
 
 def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipped) -> list[Phrase]:
@@ -39,7 +32,9 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
             doubted = phrase.own_words if not ask.phrase.tagged("title", "address") else doubted
         if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word")):
             doubted += _strange_objects(phrase, learnt)
-        if any(token in phrase.own_words for token in doubted) or any(token.start in places for token in phrase):
+        if any(token in phrase.own_words and not token.cues & VERBS for token in doubted) or any(
+            token.start in places for token in phrase
+        ):
             left = [index for index, token in enumerate(phrase) if token.start in places or token in doubted]
             stretches.append(phrase[left[0] : left[-1] + 1])
     return stretches + ask.conditions

@@ -153,7 +153,12 @@ def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause 
             is_another = second.says("also") and second.says("move") and second.says("mine", "source") and not is_tied
             return None if first.entities and len(second.entities) > 1 and is_another else ask.head
         case "quote", "quote":
-            return None if first.tagged("room") and second.tagged("room") and not is_tied else ask.head
+            stand_apart = (
+                first.tagged("room") and second.tagged("room") and second.opens_with("also", "question", "price")
+            )
+            return None if stand_apart and not is_tied else ask.head
+        case "cancel", "cancel":
+            return None if first.entities and second.entities and second.says("cancel") and not is_tied else ask.head
         case ("book" | "again", "edit") if not second.tagged("day", "start") or not second.says("mine", "source"):
             return ask.head  # "... and invite Ana."
         case "edit", "edit":
@@ -175,7 +180,11 @@ def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause 
             "book",
             "quote" | "availability" | "search",
         ):  # "I need a room on Friday, how much is Studio?" asks one thing.
-            return None if (first.says("book") or _is_whole(first)) and not first.opens_with("if") else clause
+            return (
+                None
+                if (first.says("book") or (_is_whole(first) and first.tagged("day"))) and not first.opens_with("if")
+                else clause
+            )
     return ask.head if ask.label == label else None
 
 

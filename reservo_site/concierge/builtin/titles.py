@@ -12,9 +12,9 @@ ENDINGS = ("stop", "pause", "day", "start", "range", "end", "length", "address",
 
 
 def with_title(phrase: Phrase) -> Phrase:
-    if not phrase.says("title", "titling"):
+    if not phrase.says("title", "titling", "quoting"):
         return phrase
-    start, end = _quoted(phrase) or _unquoted(phrase) or (0, 0)
+    start, end = _quoted(phrase) or (phrase.says("title", "titling") and _unquoted(phrase)) or (0, 0)
     inside = [token for token in phrase if start <= token.start < end]
     if not inside or (len(inside) == 1 and "room" in inside[0]):  # "The room called Focus."
         return phrase

@@ -34,8 +34,20 @@ MARKS = {"-": "dash", "–": "dash", "—": "dash", "/": "slash", **dict.fromkey
 FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
 # The tags that make a token a value, in order of precedence.
 KINDS = (
-    *("room", "plan", "equipment", "head_count", "for_number", "length", "money", "address", "weeks", "days_count"),
-    *("day", "period", "unread_day", "range", "start", "end", "bound", "unread_time", "all_day", "rhythm", "title"),
+    *("room", "plan", "equipment", "head_count", "for_number", "length", "money", "address", "day", "weeks"),
+    *(
+        "days_count",
+        "period",
+        "unread_day",
+        "range",
+        "start",
+        "end",
+        "bound",
+        "unread_time",
+        "all_day",
+        "rhythm",
+        "title",
+    ),
 )
 LONGEST_PHRASE, LONGEST_CUE = 5, 6
 

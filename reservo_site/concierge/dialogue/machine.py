@@ -190,6 +190,8 @@ def _with_the_aside(said: Slots, request: Request, base: Details) -> Slots:
         said = replace(said, day=aside.day)
     if "start" in capability.needs and not (base.start or said.start or said.end or said.now):
         said = replace(said, start=aside.start, end=None if said.minutes else aside.end)
+    if "amount_cents" in capability.slots:
+        said = replace(said, amount_cents=said.amount_cents or aside.amount_cents)
     if not (base.minutes or said.minutes or said.end or said.until_closing):
         said = replace(said, minutes=aside.minutes)
     return said

@@ -42,12 +42,8 @@ class Agenda:
                 self._add_change(request, Work(capability.agents[0], request.words, _as_options(fallbacks)))
 
     def _add_change(self, request: Request, work: Work) -> None:
-        if ids := work.details.booking_ids:  # Of two orders about one booking, the later is a correction.
-            self.chains = [
-                chain
-                for chain in self.chains
-                if chain[-1].details.booking_ids != ids or not registry()[chain[-1].details.action or ""].proposes
-            ]
+        ids = work.details.booking_ids
+        self.chains = [chain for chain in self.chains if not _is_corrected(chain[-1].details, by=work.details)]
         said, before = request.variants[0], self.chains[-1][-1].details if self.chains else Details()
         if before.action == "quote" and not (said.room or ids):
             self._price_for(work.details.minutes)
@@ -87,6 +83,15 @@ class Agenda:
     def add_policy_question(self, question: str, subject: Details | None) -> None:
         details = subject.but(then_ask=question) if subject else Details(action="policy")
         self.chains.append([Work(registry()[details.action or ""].agents[0], question, details)])
+
+
+def _is_corrected(earlier: Details, *, by: Details) -> bool:
+    """Of two orders to move or cancel one booking, the later wins."""
+    return (
+        bool(by.booking_ids)
+        and earlier.booking_ids == by.booking_ids
+        and {earlier.action, by.action} <= {"move", "cancel"}
+    )
 
 
 def _as_options(drafts: list[Draft]) -> Details:

@@ -78,7 +78,7 @@ def details_of(proposal: Proposal, requests: Sequence[RequestFact] = ()) -> Deta
 def state_after(recent: Sequence[Exchange]) -> State:
     """Talk about policies, or about nothing, leaves the state as it was."""
     requests = of_kind((fact for exchange in reversed(recent) for fact in exchange.facts), RequestFact)
-    states = (state for exchange in reversed(recent) if (state := _state_of(exchange, requests)).focus)
+    states = filter(lambda state: state.focus, (_state_of(exchange, requests) for exchange in reversed(recent)))
     state = next(states, State())
     if state.stage == "proposed" and len(state.focus) == 1:
         # While a pick of some stays is pending, the others are still on offer.

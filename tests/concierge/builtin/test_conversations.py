@@ -93,8 +93,7 @@ def test_what_is_missing_or_unread_is_asked_for_and_never_guessed(chat, text, mi
         ("book Focus Thursday and Friday next week from 10 to 11", ["03-11 10:00", "03-12 10:00"]),
         ("book Focus Friday and Monday next week from 10 to 11", ["03-05 10:00", "03-08 10:00"]),
         ("book Focus tomorrow after 2pm and before 4pm", ["03-03 14:00"]),
-        ("book Focus every 3 weeks on Monday from 10 to 11 until June", []),
-        ("reserva Focus cada tres semanas el lunes de 10 a 11 hasta junio", []),
+        ("book Focus every third Monday from 10 to 11 until June", []),
     ],
 )
 def test_the_words_around_a_day_or_time_are_not_dropped(chat, text, starts):

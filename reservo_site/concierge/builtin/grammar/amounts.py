@@ -40,7 +40,8 @@ def _is_a_time(match: Match) -> bool:
     opens_a_range = terse and match.after().any("to", "dash", "until") and match.after(2).any("number", "hm")
     after_at = "at" in before and not before.any("to", "roughly")
     late = _count(match) > 12 or (terse and _count(match) >= SHORTEST_CLOCK_HOUR)
-    return "the_hour" in before or ends_a_range or opens_a_range or after_at or (late and "for" not in before)
+    is_an_hour = "the_hour" in before and ("digits" in n or match.before(2).any("at", "from", "to", "until", "for"))
+    return is_an_hour or ends_a_range or opens_a_range or after_at or (late and "for" not in before)
 
 
 @LENGTHS.rule(

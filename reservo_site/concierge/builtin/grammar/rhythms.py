@@ -36,7 +36,7 @@ def nth_weekday_of_each_month(match: Match) -> Tags | None:
     nth = match["which"].tags.get("ordinal", -1)
     is_monthly = any(token.any("monthly", "of_the_month") for token in match.tokens)
     goes_without_saying = nth in (1, -1) and (match["each"].any("each", "every") or "weekly_weekday" in match["kept"])
-    return {"rhythm": Repeat("month", nth=nth)} if nth <= 5 and (is_monthly or goes_without_saying) else None
+    return {"rhythm": Repeat("month", nth=nth)} if -1 <= nth <= 5 and (is_monthly or goes_without_saying) else None
 
 
 @RHYTHMS.rule("each n:number day_unit", "each n:ordinal day_unit")

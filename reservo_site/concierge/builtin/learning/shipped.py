@@ -30,8 +30,8 @@ SOURCES = (
     "tokens.py",
     "vocabulary.py",
 )
-# What makes the scores into probabilities, alone and with the encoder's.
-SHARPNESS, SHARPNESS_BESIDE_ENCODER, ENCODER_WEIGHT = 5.0, 3.5, 0.5
+# What makes the scores into probabilities, alone and with the encoder's. Fitted on a held-out sixth of the examples.
+SHARPNESS, SHARPNESS_BESIDE_ENCODER, ENCODER_WEIGHT = 4.5, 3.0, 0.5
 
 _training = threading.Lock()
 _preparing_encoder = threading.Event()
@@ -106,7 +106,9 @@ def _train_meanings(encoder: Encoder) -> disk.Arrays:
 
     samples, _ = read_samples()
     vectors = _embeddings([encoder_text(sample.phrase) for sample in samples], encoder)
-    return train("meanings", vectors, [sample.label for sample in samples], LogisticRegression(C=20, tol=1e-3))
+    return train(
+        "meanings", vectors, [sample.label for sample in samples], LogisticRegression(C=20, tol=1e-3, max_iter=500)
+    )
 
 
 def _embeddings(texts: list[str], encoder: Encoder) -> Vectors:

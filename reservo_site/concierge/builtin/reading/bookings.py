@@ -93,10 +93,14 @@ def _places(phrase: Phrase) -> tuple[int, ...]:
         count = min(max(1, *(_count_in(phrase.at(index + offset)) for offset in (-1, 0, 1))), 60)
         if "last" in token:
             places += range(-count, 0)
-        elif "next" in token or (_is_a_place(token) and token["ordinal"] == 1):
+        elif "repeats" in token and "weeks" in token:  # "My next two Thursdays."
+            places += range(min(token["weeks"], 60))
+        elif (("next" in token and not phrase.says("bookings_word")) or ("next" in token and count > 1)) or (
+            _is_a_place(token) and token["ordinal"] == 1
+        ):
             places += range(count)
         elif _is_a_place(token):
-            places.append(token["ordinal"] - 1)
+            places.append(token["ordinal"] - (token["ordinal"] > 0))
     return tuple(places)
 
 

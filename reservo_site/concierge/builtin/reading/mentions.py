@@ -57,7 +57,9 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
             start = index + 1
     for index, mention in enumerate(found):
         goes_on = index and found[index - 1].role == "excepted" and not mention.lead.own_words
-        if mention.slot == "money":  # "Without going over 50."
+        if mention.slot in ("money", "plan", "length", "head_count") and not _is_replaced(
+            mention, found
+        ):  # "Without going over 50."
             continue
         if not mention.lead.says("otherwise") and (goes_on or _rules_out(mention.lead[-6:])):
             is_the_list = not goes_on or mention.slot == found[index - 1].slot or not mention.lead.tagged("pause", "to")
@@ -70,8 +72,9 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
 
 
 def _rules_out(words: Phrase) -> bool:
-    """The "menos" of "cuesta menos" does not."""
-    return words.where(lambda token: "cheapest" not in token.cues).says("except")
+    """The value that follows them. "Cuesta menos" does not, nor does "sin prisa"."""
+    cue = next((i for i, t in reversed([*enumerate(words)]) if "except" in t.cues and "cheapest" not in t.cues), None)
+    return cue is not None and ("soft_except" not in words.at(cue).cues or not words[cue + 1 :].own_words)
 
 
 def _is_replaced(mention: Mention, mentions: list[Mention]) -> bool:

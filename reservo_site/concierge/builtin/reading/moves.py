@@ -14,6 +14,8 @@ from reservo_site.concierge.builtin.reading.mentions import Mention
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.dialogue.slots import Day
 
+RELATIVE = ("longer_verb", "shorter_verb", "later", "earlier", "day_after", "day_before")
+
 
 @dataclass
 class Move:
@@ -57,7 +59,9 @@ def part_move(phrase: Phrase, mentions: list[Mention], bookings: Sequence[Bookin
         token, later = mention.token, mentions[index + 1 :]
         fitting = [booking for booking in candidates if described(token).fits(booking)]
         is_listed = index and mentions[index - 1] in move.old and mention.slot == mentions[index - 1].slot
-        if _is_surely_old(mention) or (is_listed and (later or move.new) and _only_goes_on(mention)):
+        if _is_surely_old(mention) or (
+            is_listed and (later or move.new or phrase.says(*RELATIVE)) and _only_goes_on(mention)
+        ):
             move.old.append(mention)
         elif mention.role == "replaced":
             move.old += [replace(mention, role="wanted")] if fitting and mention.slot in SELECTING else []
@@ -103,7 +107,7 @@ def _picks(mention: Mention, later: list[Mention], move: Move, *, fits: bool) ->
     said_again = any(not (other.lead.says("correction", "otherwise") or other.lead.tagged("or")) for other in rivals)
     in_time = not any(other.slot in SELECTING for other in move.new)  # The new values have not begun.
     changes_more = bool([other for other in later if not _is_surely_old(other)] or move.new) or move.phrase.says(
-        "longer_verb", "shorter_verb", "later", "earlier"
+        *RELATIVE
     )
     is_marked_old = mention.follows("source") or mention.lead[-3:].says("mine")
     if _is_marked_new(mention):  # But "my booking for tomorrow, to four o'clock" picks by tomorrow.
@@ -112,6 +116,8 @@ def _picks(mention: Mention, later: list[Mention], move: Move, *, fits: bool) ->
         )
         return fits and changes_more and in_time and belongs
     if mention.slot == "start":
+        if mention.bare_lead.closes_with("move"):  # "Pasa a las 4 todas las de Studio."
+            return False
         if "range" in token or "at" in token or not is_marked_old:
             return fits and changes_more and (said_again or in_time)
         return fits or changes_more

@@ -40,7 +40,7 @@ def option_in(phrase: Phrase, count: int, *, are_numbered: bool) -> tuple[int, P
         number = token.tags.get("ordinal") or (is_bare and _bare_number(phrase, index))
         if "last" in token and not phrase.entities:
             number = count
-        if number and number <= count and not is_a_date:
+        if number and 0 < number <= count and not is_a_date:
             return int(number) - 1, phrase[:index] + phrase[index + 1 :].where(lambda other: "weak_number" not in other)
     if not phrase.entities and phrase.says("later", "earlier") and count == 2:
         return int(phrase.says("later")), phrase[:0]
@@ -115,5 +115,10 @@ def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state:
         if corrected in readers:
             return readers[corrected](number)
     if sets_a_time and alone and has_no_time:
-        return _as_start(number) if "length" in after or (state.is_open and not phrase.tagged("length")) else {}
+        return (
+            _as_start(number)
+            if "length" in after
+            or ((state.is_open or action == "move") and not (phrase.tagged("length") or phrase.says("several")))
+            else {}
+        )
     return _as_head_count(number) if action == "rooms" and alone and not phrase.tagged("head_count") else {}

@@ -43,6 +43,8 @@ def with_spans(mentions: list[Mention]) -> list[Mention]:
 def read_repeat(phrase: Phrase, mentions: list[Mention], base: Details) -> tuple[Repeat, list[Mention]] | None:
     """The series in a request to book, and the mentions that are left for the rest of it."""
     tokens = [mention.token for mention in mentions if "both" not in mention.token.cues]
+    if sum(token.any("start", "range") for token in tokens) > 1 and not phrase.tagged("rhythm"):
+        tokens = [token for token in tokens if "occurrences" not in token]  # "Two bookings: ..." only counts them.
     has_a_start = base.start or any(token.any("start", "range", "all_day") for token in tokens)
     is_a_run = has_a_start and any("dated_span" in token for token in tokens)
     counts_days = any(token.tags.get("days_count", 0) > 1 and token["unit_days"] in (1, 7) for token in tokens)

@@ -89,7 +89,9 @@ def _unused(
     phrase: Phrase, mentions: list[Mention], variants: list[Variant], capability: Capability, *, is_a_series: bool
 ) -> list[Token]:
     untaken = [
-        m for m in mentions if (TAKEN_BY | SHARED).get(m.slot) not in capability.slots and "both" not in m.token.cues
+        m
+        for m in mentions
+        if (TAKEN_BY | SHARED).get(m.slot) not in capability.slots and not _only_counts(m.token, variants)
     ]
     untaken += [m for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment")]
     untaken += [m for m in mentions[:1] if m.slot == "equipment" and m.lead[-2:].says("move")]  # "Move the screen."
@@ -97,9 +99,14 @@ def _unused(
     return [
         *(mention.token for mention in untaken),
         *(token for variant in unlinked for token in variant.tokens.values()),
-        *(variant.tokens["day"] for variant in variants if is_a_series and "day" in variant.tokens),
+        *(token for one in variants[1:] if is_a_series and one.link != "or" for token in one.tokens.values()),
         *(token for token in phrase if "other_rhythm" in token or "other_rhythm" in token.cues),
     ]
+
+
+def _only_counts(token: Token, variants: list[Variant]) -> bool:
+    """As in "both days", or "two bookings: ..."."""
+    return "both" in token.cues or token.tags.get("occurrences") == len(variants)
 
 
 def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
