@@ -16,6 +16,7 @@ from reservo_site.concierge.builtin.learning.linear import Vectors, softmax
 logger = logging.getLogger(__name__)
 
 REPOSITORY = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 FILES = ("config.json", "sentencepiece.bpe.model", "model.safetensors")
 WORDS = "embeddings.word_embeddings.weight"
 LONGEST_PIECES = 48
@@ -40,7 +41,7 @@ def download_encoder() -> None:
     from huggingface_hub import hf_hub_download
 
     for name in FILES:
-        hf_hub_download(REPOSITORY, name, local_dir=download_folder())
+        hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=download_folder())
 
 
 class Encoder:
