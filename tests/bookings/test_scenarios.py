@@ -190,9 +190,9 @@ def test_reminders_go_once_and_only_for_the_time_that_stands(pro):
 
 def test_the_admin_warns_when_the_reminder_job_has_stopped(office, clock):
     next(job for job in JOBS if job.name == "reminders").run()
-    assert "has stopped running" not in office.get("/admin/").text
+    assert "reminders and mail is not running" not in office.get("/admin/").text
     clock.shift(timedelta(minutes=16))
-    assert "has stopped running" in office.get("/admin/").text
+    assert "reminders and mail is not running" in office.get("/admin/").text
 
 
 def test_a_no_show_frees_the_rest_and_posts_one_fee_that_can_be_waived(pro, basic, staff, clock):
