@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRefresh
 
 from reservo_site.common.errors import error_response, is_htmx
 from reservo_site.common.middleware import Handler
@@ -27,6 +28,8 @@ def report_expired_sign_in(get_response: Handler) -> Handler:
         redirected_to = response.headers.get("Location")
         if redirected_to and is_htmx(request) and redirected_to.startswith(reverse("accounts:sign_in")):
             return error_response(request, _("Your sign-in has expired. Your message is kept."), status=401)
+        if redirected_to and is_htmx(request) and redirected_to.startswith(reverse("admin:login")):
+            return HttpResponseClientRefresh()
         return response
 
     return middleware

@@ -16,6 +16,7 @@ from reservo_site.api.base import OwnViewSet, validated
 from reservo_site.api.pagination import OldestFirst
 from reservo_site.chat import dispatch
 from reservo_site.chat.buttons import give_feedback
+from reservo_site.chat.enquiries import choose_listener, mark_seen
 from reservo_site.chat.intake import accept_message
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import stop_turn
@@ -37,11 +38,19 @@ class ConversationViewSet(mixins.ListModelMixin, OwnViewSet[Conversation]):
         validated(serializers.ConversationSerializer, request.data)
         return Response(self.get_serializer(signed_in(request).conversations.create()).data, 201)
 
+    @extend_schema(request=None, responses={204: None})
+    @action(methods=["post"], detail=True)
+    def assistant(self, request: Request, pk: int) -> Response:
+        """Go back to the assistant, from a conversation that is with staff."""
+        choose_listener(self.get_object(), staff=False)
+        return Response(status=204)
+
     @extend_schema(responses=serializers.TurnSerializer(many=True))
     @action(detail=True, serializer_class=serializers.TurnSerializer, pagination_class=OldestFirst)
     def turns(self, request: Request, pk: int) -> Response:
         turns: QuerySet[Any] = TURNS.filter(conversation=self.get_object())
         page = self.paginate_queryset(turns)
+        mark_seen(page or [])
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(
@@ -78,6 +87,11 @@ class TurnViewSet(OwnViewSet[Turn]):
         if turn.is_finished:  # Most polls find it unfinished, with nothing more to fetch.
             prefetch_related_objects([turn], *RELATED)
         return turn
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        if (turn := self.get_object()).is_finished:
+            mark_seen([turn])
+        return Response(self.get_serializer(turn).data)
 
     @action(detail=True, serializer_class=serializers.TraceSerializer)
     def trace(self, request: Request, pk: int) -> Response:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Proposal
 from reservo_site.chat.intake import StillAnswering
-from reservo_site.chat.models import Conversation, Turn
+from reservo_site.chat.models import Conversation, Enquiry, Turn
 from reservo_site.chat.running import situation_before, store_answer
 from reservo_site.common.text import one_line
 from reservo_site.concierge.answer import Answer
@@ -100,5 +100,5 @@ def _press(shown: Turn, text: str, key: str, settle: Callable[[Situation], Answe
 def _still_stands(turn: Turn, now: datetime) -> bool:
     """Whether the same press again would only repeat it."""
     if turn.wants_person:
-        return turn.needs_review
+        return turn.needs_review and Enquiry.objects.filter(pk=turn.conversation_id, is_live=True).exists()
     return all(proposal.status_at(now) == Proposal.Status.PENDING for proposal in turn.proposals.all())

@@ -1,4 +1,4 @@
-"""Takes a member's message in: checks it, and stores it as a turn that will run once."""
+"""Takes a member's message in: checks it, and stores it as a turn that will run once, or that goes to staff."""
 
 from datetime import datetime, timedelta
 
@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
+from reservo_site.chat.enquiries import pass_on_if_with_staff
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.common import formats
 from reservo_site.common.text import UNPRINTABLE, one_line
@@ -65,7 +66,7 @@ def accept_message(
         _check_rate(member, now)
         if conversation.turns.filter(lease_until__isnull=False).exists():
             raise StillAnswering(_("I am still answering your last message. Wait a moment, or stop it."))
-        turn = Turn.objects.create(
+        turn = Turn(
             conversation=conversation,
             member=member,
             text=text,
@@ -77,6 +78,8 @@ def accept_message(
             created_at=now,
             lease_until=now + timedelta(seconds=settings.RESERVO_LEASE_SECONDS),
         )
+        pass_on_if_with_staff(turn)
+        turn.save()
         conversation.title, conversation.updated_at = (
             conversation.title or Truncator(one_line(text)).chars(60)[:80],
             now,

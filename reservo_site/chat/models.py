@@ -3,7 +3,7 @@ import zlib
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -69,6 +69,7 @@ class Turn(models.Model):
     text = models.TextField(_("message"))
     language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES)
     by_button = models.BooleanField(default=False)
+    to_staff = models.BooleanField(default=False)  # Written while staff had the conversation, and never run.
     idempotency_key = models.CharField(max_length=255, blank=True)
     created_at = models.DateTimeField(_("date"), default=timezone.now, db_index=True)
 
@@ -130,9 +131,43 @@ class StaffReply(models.Model):
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     text = models.TextField(_("reply"), max_length=4000)
     created_at = models.DateTimeField(default=timezone.now)
+    is_delivered = models.BooleanField(default=False)  # The member has seen it, or it has been mailed.
 
     class Meta:
         ordering = ["id"]
+        indexes = [models.Index(fields=["id"], condition=Q(is_delivered=False), name="replies_to_deliver")]
 
     def __str__(self) -> str:
         return Truncator(self.text).chars(60)
+
+
+class Enquiry(models.Model):
+    """A conversation on staff's list. The row lasts from the member's request until staff hand it back."""
+
+    TOPICS = {"help": _("Asked for a person"), "fault": _("Reported a fault")}
+
+    conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True, related_name="enquiry")
+    subjects = models.JSONField(default=list)  # Each is {topic, room}.
+    is_live = models.BooleanField(default=True)  # Whether the member's messages go to staff.
+    waiting_since = models.DateTimeField(null=True)  # Of the first message that staff have not answered.
+    topic_to_mail = models.CharField(max_length=8, blank=True)  # Empty once the desk knows.
+
+    class Meta:
+        verbose_name = _("member's message")
+        verbose_name_plural = _("members' messages")
+        default_permissions = ()
+        permissions = [("answer_members", _("Can answer members"))]
+        ordering = [F("waiting_since").asc(nulls_last=True), "pk"]
+
+    def __str__(self) -> str:
+        labels = ((str(self.TOPICS[subject["topic"]]), subject["room"]) for subject in self.subjects)
+        return " · ".join(f"{topic} ({room})" if room else topic for topic, room in labels)
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:chat_enquiry_change", args=[self.pk])
+
+    @property
+    def mark(self) -> int:
+        """Changes with whatever staff's pages say of it, the minutes waited included."""
+        minutes = self.waiting_since and (timezone.now() - self.waiting_since).total_seconds() // 60
+        return zlib.crc32(repr((self.pk, self.subjects, self.is_live, minutes, self.conversation.updated_at)).encode())

@@ -18,6 +18,7 @@ from agents.records import Branch
 from agents.store import storable, store_report
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.proposals import close_proposals
+from reservo_site.chat.enquiries import hand_to_staff, staff_came_between
 from reservo_site.chat.models import Turn
 from reservo_site.common.logs import logging_turn
 from reservo_site.common.threads import release_connection
@@ -88,7 +89,10 @@ def run_turn(turn_id: int, *, now: datetime | None = None) -> None:
 def _answer(turn: Turn, now: datetime) -> None:
     situation = situation_before(turn, now=now)
     assent = assent_in(turn.text, situation)
-    if settle := settlement(assent, situation):
+    settle = settlement(assent, situation)
+    if assent is Assent.YES and situation.just_proposed and staff_came_between(turn):
+        settle = partial(Answer.of, [], situation.just_proposed, opening=_("Just to be sure:"))
+    if settle:
         # One transaction, so that no crash can leave a booking made and its member not told.
         with transaction.atomic():
             _lock_claim(turn)
@@ -136,7 +140,8 @@ def store_answer(turn: Turn, answer: Answer) -> None:
     turn.status, turn.lease_until, turn.progress = Turn.Status.DONE, None, []
     for name, value in storable(answer.as_fields()).items():
         setattr(turn, name, value)
-    turn.outcome, turn.wants_person = _outcome(answer), bool(of_kind(answer.facts, PersonFact))
+    for_staff = of_kind(answer.facts, PersonFact)
+    turn.outcome, turn.wants_person = _outcome(answer), bool(for_staff)
     model_failed = bool(answer.report and answer.report.abandoned)
     unanswered = turn.outcome in (Turn.Outcome.UNANSWERED, Turn.Outcome.FAILED)
     turn.needs_review = unanswered or model_failed or turn.guard_fired or turn.wants_person
@@ -144,6 +149,8 @@ def store_answer(turn: Turn, answer: Answer) -> None:
     Turn.proposals.through.objects.bulk_create(
         Turn.proposals.through(turn_id=turn.pk, proposal_id=proposal.pk) for proposal in answer.proposals
     )
+    if for_staff:
+        hand_to_staff(turn, for_staff)
     turn_finished.send(Turn, turn=turn)
 
 

@@ -13,9 +13,9 @@ from django_htmx.http import push_url, retarget
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.models import Proposal
-from reservo_site.chat import buttons, dispatch
+from reservo_site.chat import buttons, dispatch, enquiries
 from reservo_site.chat.intake import NotAccepted, accept_message
-from reservo_site.chat.models import Conversation, Turn
+from reservo_site.chat.models import Conversation, Enquiry, StaffReply, Turn
 from reservo_site.chat.running import stop_turn
 from reservo_site.chat.suggestions import example_requests
 from reservo_site.common.errors import error_response, is_htmx
@@ -28,14 +28,25 @@ def _own_turn(request: HttpRequest, turn_id: int) -> Turn:
     return get_object_or_404(Turn.objects.select_related("trace"), pk=turn_id, member=signed_in(request))
 
 
+def _enquiry(conversation_id: int) -> Enquiry | None:
+    return Enquiry.objects.filter(pk=conversation_id).first()
+
+
+def _last_reply(conversation: Conversation) -> int:
+    """Read it before the turns, so that a reply which arrives in between comes with the next poll."""
+    return StaffReply.objects.filter(turn__conversation=conversation).values_list("pk", flat=True).last() or 0
+
+
 def _page(request: HttpRequest, conversation: Conversation | None, *, status: int = 200, **more: str) -> HttpResponse:
     context: dict[str, object] = {"conversation": conversation, **more}
     if conversation:
+        context |= {"enquiry": _enquiry(conversation.pk), "last_reply": _last_reply(conversation)}
         related = ("trace__runs__handoff", "proposals__room", "proposals__booking__room", "replies__author")
         turns = conversation.turns.select_related("trace").prefetch_related(*related).order_by("-id")
         page = Paginator(turns, TURNS_A_PAGE).get_page(request.GET.get("page"))
         context["latest_turn_id"] = turns.values_list("pk", flat=True).first()
         context |= {"page": page, "turns": list(page)[::-1], "is_busy": any(not turn.is_finished for turn in page)}
+        enquiries.mark_seen(page)
     else:
         context["examples"] = example_requests()
     return render(request, "chat/page.html", context, status=status)
@@ -51,7 +62,7 @@ def _show(request: HttpRequest, turn: Turn, template: str = "chat/update.html") 
         context["settled"] = proposals.exclude(
             status=Proposal.Status.PENDING, expires_at__gte=timezone.now()
         ).distinct()
-
+        context["enquiry"] = _enquiry(turn.conversation_id)
     return render(request, template, context)
 
 
@@ -170,4 +181,37 @@ def replies(request: HttpRequest, turn_id: int) -> HttpResponse:
     turn = _own_turn(request, turn_id)
     if turn.needs_review and not turn.replies.exists():
         return HttpResponse(status=204)
+    enquiries.mark_seen([turn])
     return render(request, "chat/replies.html", {"turn": turn})
+
+
+@login_required
+@require_GET
+@never_cache
+def news(request: HttpRequest, conversation_id: int) -> HttpResponse:
+    """What staff have done since the page last asked: their replies after `after`, and handing back."""
+    conversation = get_object_or_404(signed_in(request).conversations, pk=conversation_id)
+    if not is_htmx(request):
+        return redirect(conversation)
+    enquiry, last_reply = _enquiry(conversation.pk), _last_reply(conversation)
+    has_switched = enquiry is None or request.GET.get("live") != str(enquiry.is_live)
+    given = request.GET.get("after", "")
+    after = int(given) if given.isdecimal() and len(given) < 19 else 0
+    if last_reply <= after and not has_switched:
+        return HttpResponse(status=204)
+    turns = conversation.turns.filter(replies__gt=after).distinct().order_by("id").prefetch_related("replies__author")
+    enquiries.mark_seen(turns)
+    context = {"turns": turns, "last_reply": last_reply, "enquiry": enquiry, "has_switched": has_switched}
+    return render(request, "chat/news.html", context)
+
+
+@login_required
+@require_POST
+def switch(request: HttpRequest, conversation_id: int, *, staff: bool) -> HttpResponse:
+    conversation = get_object_or_404(signed_in(request).conversations, pk=conversation_id)
+    enquiries.choose_listener(conversation, staff=staff)
+    if not is_htmx(request):
+        return redirect(conversation)
+    if enquiry := _enquiry(conversation.pk):
+        return render(request, "chat/listener.html", {"enquiry": enquiry, "swap": True})
+    return HttpResponse(status=204)  # The next poll says that it is handed back, and brings the last reply.

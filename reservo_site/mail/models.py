@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -27,3 +29,19 @@ class Mail(models.Model):
 
     def __str__(self) -> str:
         return self.subject
+
+
+class Pause(models.Model):
+    """Spaces out one kind of mail, across processes."""
+
+    name = models.CharField(max_length=40, primary_key=True)
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def begin(cls, name: str, *, now: datetime, length: timedelta) -> bool:
+        """False while the last one lasts."""
+        is_first = cls.objects.get_or_create(name=name, defaults={"until": now + length})[1]
+        return is_first or bool(cls.objects.filter(name=name, until__lte=now).update(until=now + length))

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.models import Membership, OpeningHours, Plan, Policy, Room
-from reservo_site.chat.models import Turn
+from reservo_site.chat.models import Enquiry, Turn
 from reservo_site.operations.troubles import all_troubles
 
 
@@ -25,6 +25,7 @@ def home_context(request: HttpRequest) -> dict[str, object]:
     return {
         "setup_steps": steps if not all(step.done for step in steps) else [],
         "troubles": all_troubles(now=timezone.now()),
+        "members_waiting": Enquiry.objects.exclude(waiting_since=None).count(),
         "to_review": Turn.objects.filter(needs_review=True)[:1000].count() if reads_traces else None,
     }
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from reservo_site.bookings.notices import queue_reminders
 from reservo_site.chat.dispatch import recover_turns
+from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
 from reservo_site.common.text import one_line
 from reservo_site.mail.outbox import deliver_mail
 from reservo_site.operations.models import Incident, JobRun
@@ -42,6 +43,8 @@ class Job:
 JOBS = [
     Job("turns", recover_turns, every_seconds=2),
     Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
+    Job("desk", mail_the_desk, every_seconds=30),
+    Job("replies", mail_unseen_replies, every_seconds=30),
     Job("mail", deliver_mail, every_seconds=2),
     Job("queue", clear_dead_workers_jobs, every_seconds=30),
     Job("memory", lambda now: release_free_memory(), every_seconds=60),

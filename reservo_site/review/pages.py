@@ -18,9 +18,11 @@ from reservo_site.bookings.forms import day_from
 from reservo_site.bookings.models import Booking, Policy
 from reservo_site.chat.buttons import turn_behind
 from reservo_site.chat.cards import lay_out
-from reservo_site.chat.models import Conversation, Turn
+from reservo_site.chat.enquiries import reply_to
+from reservo_site.chat.models import Turn
 from reservo_site.common.admin_tools import admin_page
 from reservo_site.review.amounts import amount_sources, with_links
+from reservo_site.review.enquiries import ReplyForm
 from reservo_site.review.overview import overview
 from reservo_site.review.replay import configured_models, replay
 from reservo_site.review.story import FALLBACKS, lanes_of
@@ -28,10 +30,6 @@ from reservo_site.review.teaching import add_example, question_in
 
 LONGEST_PERIOD = timedelta(days=365)
 USUAL_PERIOD = timedelta(days=29)
-
-
-class ReplyForm(forms.Form):
-    text = forms.CharField(max_length=4000)
 
 
 class TeachForm(forms.Form):
@@ -78,9 +76,7 @@ def turn_page(request: HttpRequest, turn: Turn) -> HttpResponse:
 def reply(request: HttpRequest, pk: int) -> HttpResponse:
     turn, form = get_object_or_404(Turn, pk=pk), ReplyForm(request.POST)
     if form.is_valid():
-        turn.replies.create(author=signed_in(request), text=form.cleaned_data["text"])
-        Turn.objects.filter(pk=pk).update(needs_review=False)
-        Conversation.objects.filter(pk=turn.conversation_id).update(updated_at=timezone.now())
+        reply_to(turn, author=signed_in(request), text=form.cleaned_data["text"], now=timezone.now())
         messages.success(request, _("Your reply is in the member's conversation."))
     else:
         _report(request, form)

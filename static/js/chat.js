@@ -116,6 +116,21 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   }
 });
 
+// A reply counts as seen once it is fetched, so a tab in the background leaves it for the mail.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.target.id === "news" && document.hidden) event.preventDefault();
+});
+
+document.addEventListener("htmx:oobAfterSwap", ({ detail: { target } }) => {
+  if (!target.id.startsWith("replies-")) return;
+  document.getElementById(target.id).lastElementChild.scrollIntoView({ block: "nearest" });
+});
+
+// The reply is to a message that was sent from somewhere else.
+document.addEventListener("htmx:oobErrorNoTarget", ({ detail: { content } }) => {
+  if (content.id.startsWith("replies-")) location.replace(location.pathname);
+});
+
 document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig } }) => {
   if (xhr.status >= 400) {
     const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");

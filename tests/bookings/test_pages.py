@@ -73,7 +73,10 @@ def test_blocking_a_room_shows_whom_it_hits_then_cancels_free_and_offers_alterna
 
 def test_the_front_desk_group_has_just_its_rights(space):
     rights = Group.objects.get(name="Front desk").permissions.values_list("codename", flat=True)
-    assert set(rights) == {"view_booking", "add_booking", "change_booking", "waive_fee"}
+    assert set(rights) == {
+        *("view_booking", "add_booking", "change_booking", "waive_fee", "answer_members"),
+        *("view_block", "add_block", "change_block", "delete_block"),
+    }
 
 
 def test_the_admins_home_page_walks_from_an_empty_database_to_a_working_space(db, clock):

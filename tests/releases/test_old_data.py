@@ -50,4 +50,6 @@ def test_a_releases_data_opens_whole(version, tmp_path):
     space.run("migrate")
     assert all(before.values())
     assert contents() == before
+    rights = space.rows("SELECT codename FROM auth_permission p JOIN auth_group_permissions ON permission_id = p.id")
+    assert {"waive_fee", "add_block", "answer_members"} <= {name for (name,) in rights}
     assert set(space.run("shell", "-v0", "-c", OPEN_PAGES).split()) == {"200"}

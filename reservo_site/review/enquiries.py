@@ -1,0 +1,116 @@
+"""The list of members who wait for staff, and the page on which staff answer one. Both keep themselves up to date."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HTMX_STOP_POLLING
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.chat.enquiries import hand_back, reply_to
+from reservo_site.chat.models import Enquiry
+from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page
+from reservo_site.common.errors import is_htmx
+
+ENQUIRIES = Enquiry.objects.select_related("conversation__member")
+SHOWN_TURNS = 50
+
+
+class ReplyForm(forms.Form):
+    text = forms.CharField(max_length=4000)
+
+
+class HandBackForm(forms.Form):
+    read_up_to = forms.IntegerField()
+
+
+def may_answer(request: HttpRequest) -> bool:
+    return request.user.has_perm("chat.answer_members") or request.user.has_perm("chat.read_traces")
+
+
+class EnquiryAdmin(ReadOnlyAdmin):
+    ordering = []
+
+    def has_view_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return may_answer(request)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return may_answer(request)
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            self._page("", "changelist", waiting_list),
+            self._page("<int:pk>/", "change", conversation_page),
+            self._page("<int:pk>/reply/", "reply", reply),
+            self._page("<int:pk>/hand-back/", "hand_back", finish),
+        ]
+
+    def _page(self, route: str, name: str, view: Any) -> URLPattern:
+        def guarded(request: HttpRequest, pk: int | None = None) -> Any:
+            if not may_answer(request):
+                raise PermissionDenied
+            if pk is None:
+                return view(request)
+            enquiry = ENQUIRIES.filter(pk=pk).first()
+            return view(request, enquiry) if enquiry else _already_handed_back(request)
+
+        return path(route, self.admin_site.admin_view(guarded), name=f"chat_enquiry_{name}")
+
+
+def _already_handed_back(request: HttpRequest) -> HttpResponse:
+    text = _("That conversation has already been handed back to the assistant.")
+    if is_htmx(request):
+        return HttpResponse(text, status=HTMX_STOP_POLLING, content_type="text/plain; charset=utf-8")
+    messages.warning(request, text)
+    return redirect("admin:chat_enquiry_changelist")
+
+
+def _live_page(request: HttpRequest, name: str, *, title: str, mark: object, **context: object) -> HttpResponse:
+    """A poll sends back the `mark` of what it shows, and gets the page's live part if that has changed."""
+    if is_htmx(request) and request.GET.get("seen") == str(mark):
+        return HttpResponse(status=204)
+    template = f"admin/enquiries/{name}_live.html" if is_htmx(request) else f"admin/enquiries/{name}.html"
+    return admin_page(request, template, title=title, mark=str(mark), **context)
+
+
+@require_GET
+def waiting_list(request: HttpRequest) -> HttpResponse:
+    rows = list(ENQUIRIES.all())
+    mark = hash(tuple(row.mark for row in rows))
+    return _live_page(request, "list", title=_("Members' messages"), mark=mark, enquiries=rows)
+
+
+@require_GET
+def conversation_page(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
+    conversation = enquiry.conversation
+    turns = conversation.turns.filter(lease_until=None).order_by("-id")
+    mark = f"{enquiry.mark}-{turns.count()}"
+    shown = turns.prefetch_related("proposals__room", "replies__author")[:SHOWN_TURNS]
+    return _live_page(request, "conversation", title=str(conversation.member), mark=mark, enquiry=enquiry, turns=shown)
+
+
+@require_POST
+def reply(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
+    if (form := ReplyForm(request.POST)).is_valid():
+        turn = enquiry.conversation.turns.latest("id")
+        reply_to(turn, author=signed_in(request), text=form.cleaned_data["text"], now=timezone.now())
+    else:
+        messages.error(request, " ".join(map(str, form.errors["text"])))
+    return redirect(enquiry)
+
+
+@require_POST
+def finish(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
+    form = HandBackForm(request.POST)
+    if form.is_valid() and hand_back(enquiry, **form.cleaned_data):
+        messages.success(request, _("The conversation is back with the assistant."))
+        return redirect("admin:chat_enquiry_changelist")
+    messages.warning(request, _("The member has just written. Read that before you hand the conversation back."))
+    return redirect(enquiry)

@@ -1,0 +1,38 @@
+import pytest
+from django.contrib.auth.models import Group
+from playwright.sync_api import expect
+
+from reservo_site.accounts.models import User
+from reservo_site.chat.models import StaffReply
+from tests.browser.conftest import PHONE, say, serious_findings
+
+pytestmark = [pytest.mark.browser, pytest.mark.any_database]
+
+
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["wide", "phone"])
+def test_member_and_desk_write_to_each_other_without_a_reload(visit, pro, screen):
+    clerk = User.objects.create_user("desk", name="Dana Desk", is_staff=True)
+    clerk.groups.add(Group.objects.get(name="Front desk"))
+    member, desk = visit(pro, **screen), visit(clerk, **screen)
+    desk.goto("/admin/chat/enquiry/")
+    expect(desk.get_by_text("Nobody is waiting.")).to_be_visible()
+
+    say(member, "I want to talk to a person")
+    expect(desk.get_by_text("Waiting for")).to_be_visible()
+    assert serious_findings(desk) == []
+    desk.get_by_role("link", name="Pro Demo").click()
+    desk.get_by_role("textbox").fill("Which room?")
+    expect(say(member, "It is <cold> in here")).to_contain_text("Sent to our staff.")
+    expect(desk.get_by_text("It is <cold> in here")).to_be_in_viewport()
+    desk.get_by_role("button", name="Send the reply").click()
+    expect(member.get_by_text("Which room?")).to_be_in_viewport()
+    assert StaffReply.objects.get().is_delivered
+    assert serious_findings(member) + serious_findings(desk) == []
+
+    member.get_by_role("button", name="Back to the assistant").click()
+    expect(desk.get_by_text("Went back to the assistant")).to_be_visible()
+    member.get_by_role("button", name="Write to our staff").click()
+    expect(member.get_by_text("The assistant keeps quiet.")).to_be_visible()
+    desk.get_by_role("button", name="Hand back to the assistant").click()
+    expect(member.locator("#listener")).to_be_empty()
+    expect(say(member, "How much is Focus for 3 hours?")).to_contain_text("$60.00")

@@ -1,0 +1,171 @@
+"""Staff and member writing to each other."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth.models import Group
+from django.test import Client
+from django.utils import timezone
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings.models import Block, Booking, Room
+from reservo_site.chat.models import Enquiry, Turn
+from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
+from reservo_site.chat.running import store_answer
+from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.capabilities.person import PersonFact
+from reservo_site.mail.models import Mail
+from tests.support.space import Chat, client_for, facts, offer
+
+HTMX = {"HX-Request": "true"}
+LIST = "/admin/chat/enquiry/"
+
+
+def call_staff(member, conversation_id, *, proposals=0, **subject):
+    turn = offer(member, conversation_id, proposals)
+    store_answer(turn, Answer.of([PersonFact(**subject)]))
+    return turn
+
+
+def hand_back(desk, chat):
+    return desk.post(f"{LIST}{chat.id}/hand-back/", {"read_up_to": Turn.objects.latest("id").pk})
+
+
+def mail_to(address):
+    return list(Mail.objects.filter(recipient=address).order_by("id"))
+
+
+@pytest.fixture
+def desk(space):
+    clerk = User.objects.create_user("desk", "desk@example.com", is_staff=True)
+    clerk.groups.add(Group.objects.get(name="Front desk"))
+    return client_for(clerk)
+
+
+def test_a_yes_goes_to_staff_and_the_confirm_button_still_books(chat, pro, desk):
+    asking = call_staff(pro, chat.id, proposals=1)
+    turn = chat.say("yes")
+    assert (len(facts(turn, "person")), turn["trace"]["pattern"], turn["proposals"]) == (1, "direct", [])
+    chat.client.post("/chat/send/", {"conversation": chat.id, "text": "sí, <b>please</b>"})
+    assert not Booking.objects.exists()
+    assert "sí, &lt;b&gt;please&lt;/b&gt;" in desk.get(f"{LIST}{chat.id}/").text
+    chat.client.post(f"/chat/turns/{asking.pk}/confirm/{asking.proposals.get().pk}/")
+    assert Booking.objects.count() == 1
+    assert facts(chat.say("hello"), "person")
+
+
+def test_a_message_to_staff_is_stored_once_and_finished_even_if_asynchronous(chat, pro):
+    call_staff(pro, chat.id)
+    sent = [chat.send("Hello?", **{"Idempotency-Key": "a", "Prefer": "respond-async"}).json() for _ in range(2)]
+    assert [(turn["id"], turn["status"]) for turn in sent] == [(Turn.objects.get(to_staff=True).pk, "done")] * 2
+
+
+@pytest.mark.parametrize("way", ["staff", "page", "api"])
+def test_back_with_the_assistant_a_yes_that_may_be_for_staff_is_asked_again(chat, pro, desk, way):
+    call_staff(pro, chat.id, proposals=1)
+    {
+        "staff": lambda: hand_back(desk, chat),
+        "page": lambda: chat.client.post(f"/chat/{chat.id}/assistant/"),
+        "api": lambda: chat.post(f"conversations/{chat.id}/assistant/"),
+    }[way]()
+    assert (chat.say("yes")["answer"][:16], Booking.objects.count()) == ("Just to be sure:", 0)
+    chat.say("yes")
+    assert Booking.objects.count() == 1
+
+
+def test_a_yes_after_a_reply_that_nobody_asked_for_books_nothing(chat, pro, office):
+    office.post(f"/admin/chat/turn/{offer(pro, chat.id, 1).pk}/reply/", {"text": "Is that for a client?"})
+    assert (chat.say("yes")["answer"][:16], Booking.objects.count()) == ("Just to be sure:", 0)
+
+
+def test_staff_see_who_has_waited_longest_and_about_what(chat, pro, basic, desk, clock):
+    other = Chat(basic)
+    call_staff(basic, other.id, topic="fault", room="Studio")
+    other.client.post(f"/chat/{other.id}/assistant/")
+    clock.shift(timedelta(minutes=7))
+    call_staff(pro, chat.id)
+    clock.shift(timedelta(minutes=5))
+    chat.say("Anyone?")
+    page = desk.get(LIST).text
+    assert re.findall(r"Waiting for (\d+)", page) == ["12", "5"]
+    assert page.index("Reported a fault (Studio)") < page.index("Went back") < page.index("Asked for a person")
+    desk.post(f"{LIST}{other.id}/reply/", {"text": "On our way."})
+    assert re.findall(r"Waiting for (\d+)", desk.get(LIST).text) == ["5"]
+    assert "1 member is waiting" in desk.get("/admin/").text
+
+
+@pytest.mark.parametrize("page", ["", "{}/"])
+def test_staffs_poll_is_empty_until_something_changes(chat, pro, desk, clock, page):
+    call_staff(pro, chat.id)
+    poll = re.search(r'hx-get="(.+?)"', desk.get(LIST + page.format(chat.id)).text)[1]
+    assert desk.get(poll, headers=HTMX).status_code == 204
+    clock.shift(timedelta(minutes=1))
+    assert "Waiting for 1" in desk.get(poll, headers=HTMX).text
+    assert Client().get(poll, headers=HTMX).headers["HX-Refresh"] == "true"
+
+
+def test_a_conversation_is_not_handed_back_over_an_unread_message(chat, pro, desk):
+    asking = call_staff(pro, chat.id)
+    chat.say("One more thing")
+    assert "has just written" in desk.post(f"{LIST}{chat.id}/hand-back/", {"read_up_to": asking.pk}, follow=True).text
+    hand_back(desk, chat)
+    assert (Enquiry.objects.count(), Turn.objects.filter(needs_review=True).count()) == (0, 0)
+    page = desk.get(f"{LIST}{chat.id}/", follow=True).text
+    assert "already been handed back" in page
+    assert "One more thing" not in page
+
+
+def test_only_those_with_the_right_answer_members(chat, pro):
+    call_staff(pro, chat.id)
+    cleaner = client_for(User.objects.create_user("cleaner", is_staff=True))
+    posts = [cleaner.post(f"{LIST}{chat.id}/{verb}/", {"text": "Hi"}) for verb in ("reply", "hand-back")]
+    assert {response.status_code for response in (cleaner.get(LIST), cleaner.get(f"{LIST}{chat.id}/"), *posts)} == {403}
+
+
+@pytest.mark.parametrize(
+    "where",
+    ["/chat/{chat}/", "/chat/{chat}/news/", "/api/v1/conversations/{chat}/turns/", "/api/v1/turns/{turn}/"],
+)
+def test_a_reply_that_was_seen_is_not_mailed(chat, pro, desk, where):
+    turn = call_staff(pro, chat.id)
+    desk.post(f"{LIST}{chat.id}/reply/", {"text": "Here I am."})
+    assert "Here I am." in chat.client.get(where.format(chat=chat.id, turn=turn.pk), headers=HTMX).text
+    mail_unseen_replies(now=timezone.now() + timedelta(hours=1))
+    assert mail_to(pro.email) == []
+
+
+def test_unseen_replies_are_mailed_together_and_once(chat, pro, desk):
+    call_staff(pro, chat.id)
+    for text in ("Tom & Ana are coming.", "<Soon>"):
+        desk.post(f"{LIST}{chat.id}/reply/", {"text": text})
+    for minutes, count in ((1, 0), (2, 1), (60, 1)):
+        mail_unseen_replies(now=timezone.now() + timedelta(minutes=minutes))
+        assert len(mail_to(pro.email)) == count
+    assert re.search(rf"Tom & Ana are coming\.\s+<Soon>.+/chat/{chat.id}/", mail_to(pro.email)[0].body, re.DOTALL)
+
+
+def test_the_desk_is_mailed_once_in_a_while_on_each_topic_and_misses_nothing(pro, basic, desk):
+    call_staff(pro, Chat(pro).id)
+    for member, room in ((pro, "Studio"), (basic, "Focus"), (basic, "Boardroom")):
+        call_staff(member, (last := Chat(member)).id, topic="fault", room=room)
+    desk.post(f"{LIST}{last.id}/reply/", {"text": "We know."})
+    for minutes, count in ((14, 2), (15, 3), (60, 3)):
+        mail_the_desk(now=timezone.now() + timedelta(minutes=minutes))
+        assert Mail.objects.count() == count
+    assert [(mail.subject, re.findall(r"fault \((\w+)", mail.body)) for mail in mail_to("desk@example.com")] == [
+        ("A member asks for a person", []),
+        ("A member reports a fault", ["Studio"]),
+        ("A member reports a fault", ["Focus"]),
+    ]
+
+
+def test_with_nobody_at_the_desk_the_owners_are_mailed(chat, pro, staff):
+    call_staff(pro, chat.id)
+    assert [mail.recipient for mail in Mail.objects.all()] == [staff.email]
+
+
+def test_the_front_desk_blocks_a_room(desk):
+    times = {"starts_at_0": "2027-03-04", "starts_at_1": "10:00", "ends_at_0": "2027-03-04", "ends_at_1": "12:00"}
+    desk.post("/admin/bookings/block/add/", {"room": Room.objects.get(name="Focus").pk, "reason": "Leak", **times})
+    assert Block.objects.get().reason == "Leak"
