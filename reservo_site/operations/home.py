@@ -1,15 +1,13 @@
-"""What the admin's home page adds: warnings, and the steps from an empty database to a working space."""
+"""What the admin's home page adds: what waits for staff, and the steps from an empty database to a working space."""
 
 from dataclasses import dataclass
 
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.models import Membership, OpeningHours, Plan, Policy, Room
 from reservo_site.chat.models import Enquiry, Turn
-from reservo_site.operations.troubles import all_troubles
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,6 @@ def home_context(request: HttpRequest) -> dict[str, object]:
     reads_traces = request.user.has_perm("chat.read_traces")
     return {
         "setup_steps": steps if not all(step.done for step in steps) else [],
-        "troubles": all_troubles(now=timezone.now()),
         "members_waiting": Enquiry.objects.exclude(waiting_since=None).count(),
         "to_review": Turn.objects.filter(needs_review=True)[:1000].count() if reads_traces else None,
     }

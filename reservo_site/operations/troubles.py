@@ -1,4 +1,4 @@
-"""What is going wrong and why, from the settings and the database. `doctor` and the admin's home page both show it."""
+"""What is going wrong and why, from the settings and the database. `doctor` and staff's pages both show it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

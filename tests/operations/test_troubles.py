@@ -24,6 +24,7 @@ def test_a_setting_that_cannot_work(office, settings, given, text):
         setattr(settings, name, value)
     assert where_shown(text, office) == BOTH
     assert "BROKEN" in doctor()
+    assert text in office.get("/admin/chat/turn/overview/").text
 
 
 @pytest.mark.django_db(transaction=True)
