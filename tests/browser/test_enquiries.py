@@ -17,15 +17,15 @@ def test_member_and_desk_write_to_each_other_without_a_reload(visit, pro, screen
     desk.goto("/admin/chat/enquiry/")
     expect(desk.get_by_text("Nobody is waiting.")).to_be_visible()
 
-    say(member, "I want to talk to a person")
-    expect(desk.get_by_text("Waiting for")).to_be_visible()
+    say(member, "The projector in Boardroom is broken")
+    expect(desk.get_by_text("Reported a fault (Boardroom)")).to_be_visible()
     assert serious_findings(desk) == []
     desk.get_by_role("link", name="Pro Demo").click()
-    desk.get_by_role("textbox").fill("Which room?")
+    desk.get_by_role("textbox").fill("On my way.")
     expect(say(member, "It is <cold> in here")).to_contain_text("Sent to our staff.")
     expect(desk.get_by_text("It is <cold> in here")).to_be_in_viewport()
     desk.get_by_role("button", name="Send the reply").click()
-    expect(member.get_by_text("Which room?")).to_be_in_viewport()
+    expect(member.get_by_text("On my way.")).to_be_in_viewport()
     assert StaffReply.objects.get().is_delivered
     assert serious_findings(member) + serious_findings(desk) == []
 
