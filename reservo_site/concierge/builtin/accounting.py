@@ -9,7 +9,7 @@ from itertools import pairwise
 from reservo_site.concierge.builtin.grouping import Ask
 from reservo_site.concierge.builtin.learning.features import VERBS, word_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
-from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
 from reservo_site.concierge.builtin.segmenting import PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
 
@@ -41,14 +41,14 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
 
 
 def _doubted(phrase: Phrase, action: str, learnt: Shipped) -> list[Token]:
-    doubted, in_a_purpose, after_for = [], False, False
+    """Beside a day and a time, what follows "for" is a purpose, short of a word that is known to bar."""
+    may_have_a_purpose = action == "book" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS)
+    doubted, in_a_purpose = [], False
     for token, row in zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True):
+        in_a_purpose = bool(may_have_a_purpose) and ("for" in token or (in_a_purpose and not token.kind))
         is_excused = token.is_a_mark or token.cues & ACTED_ON or (in_a_purpose and token.form not in learnt.barring)
         if not is_excused and learnt.words.chance(row) > 1 - PROPOSE:
             doubted.append(token)
-        # Once "for the launch" is accepted, so is "of our new app", short of a word that is known to bar.
-        in_a_purpose = not token.kind and (in_a_purpose or (after_for and token in phrase.own_words and not doubted))
-        after_for = action == "book" and ("for" in token or (after_for and not token.kind))
     return doubted
 
 

@@ -41,7 +41,9 @@ class Clause:
 
 def label_clause(phrase: Phrase, learnt: Shipped, *, use_encoder: bool = False) -> Clause:
     values = phrase.where(lambda token: "filler" not in token.cues).tagged("number", "ordinal", "decimal", *PART_TAGS)
-    is_unfinished = phrase.says("if", "last_stay") or (phrase.opens_with("reason") and not phrase.says("correction"))
+    is_unfinished = phrase.says("if", "last_stay", "like") or (
+        phrase.opens_with("reason") and not phrase.says("correction")
+    )
     if (phrase.entities or values) and not (phrase.own_words or is_unfinished):
         return Clause(phrase, {"details": 1})
     found = learnt.labels_of(phrase, use_encoder=use_encoder)

@@ -74,7 +74,7 @@ def _is_negated(phrase: Phrase) -> bool:
     """With no mark between the "no" and the verb, as there is in "no, book Studio"."""
     verb = next((index for index, token in enumerate(phrase) if token.cues & VERBS and "negation" not in token.cues), 0)
     lead = list(takewhile(lambda token: not token.is_a_mark, reversed(phrase.tokens[:verb])))
-    return len(lead) > 1 and phrase.of(lead).says("negation") and not phrase.of(lead).says("if", "reason", "cancel")
+    return len(lead) > 1 and phrase.of(lead).says("negation") and not phrase.of(lead).says("if", "cancel", "contrast")
 
 
 def _second_thought(clause: Clause, state: State, *, is_outdone: bool) -> str | None:

@@ -22,7 +22,7 @@ from reservo_site.concierge.capabilities.person import PersonFact
 from reservo_site.concierge.changes import OutcomeFact
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.dialogue.state import details_of
-from reservo_site.concierge.facts import Offer, StayRow
+from reservo_site.concierge.facts import Offer, StayRow, of_kind
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation
 
@@ -43,6 +43,9 @@ def settlement(assent: Assent, situation: Situation) -> Callable[[], Answer] | N
         return None
     if proposed:
         return partial(confirm, proposed, situation)
+    offered = [(row, offer) for offer in of_kind(situation.awaited, Offer) for row in offer.stays]
+    if len(offered) == 1 == len(situation.awaited):
+        return partial(pick_alternative, *offered[0], situation)
     if situation.awaited:
         return partial(Answer.of, situation.awaited)
     return partial(Answer.of, [], situation.asked_about, opening=_("Just to be sure:"))  # Other talk came between.

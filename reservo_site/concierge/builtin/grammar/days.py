@@ -133,7 +133,7 @@ def weekday_of_a_week(match: Match) -> Tags | None:
 def month_and_day(match: Match) -> Tags | None:
     year = match["year"].tags.get("number")
     month_first = match["month"].start < match["d"].start
-    if year is not None and not 1990 <= year <= 2100:
+    if (year is not None and not 1990 <= year <= 2100) or number_in(match["d"]) > 1000:
         return None
     if "weekday" in match["month"] and "of" not in match and (month_first or match.after().any("at", "from")):
         return None  # "mar 9" is Tuesday the ninth.

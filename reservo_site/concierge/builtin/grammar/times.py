@@ -138,7 +138,9 @@ def single_time(match: Match) -> Tags | None:
     token, lead = match["clock"], match["lead"]
     if "sure" not in token:
         beside_a_day = match.before().any("day", "morning", "afternoon", "evening") or "day" in match.after()
-        introduced = "the_hour" in match or lead.any("at", "until", "to") or ("from" in lead and "of" not in lead)
+        introduced = (
+            "the_hour" in match or lead.any("at", "until", "to", "beyond") or ("from" in lead and "of" not in lead)
+        )
         if lead.any("for") and "the_hour" not in match:
             return {"for_number": token["number"], **lead.only("time_too")} if "weak_number" not in token else None
         if not introduced and ("lead" in match or "weak_number" in token or not beside_a_day):

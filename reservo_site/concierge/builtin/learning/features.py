@@ -3,6 +3,7 @@
 import math
 from collections.abc import Container, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 from reservo_site.concierge.builtin.learning.linear import Features, column, present
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
@@ -28,9 +29,10 @@ def clause_features(tokens: Sequence[Token]) -> Features:
     kinds = cues + sorted({word for word in words if word[0] == "<"})
     row |= {column(f"k{a} {b}"): PAIR for index, a in enumerate(kinds) for b in kinds[:index]}
     row |= {column(f"w{word}"): WORD for word in [*words, *cues]}
-    for index, token in enumerate(telling):  # "No need to move it" is not "move it, I do not need it so early".
+    for index, token in enumerate(tokens):  # "No need to move it" is not "no, move it".
         if "negation" in token.cues:
-            row |= {column(f"n{cue}"): WORD for after in telling[index + 1 : index + 5] for cue in after.cues & VERBS}
+            negated = takewhile(lambda after: not after.is_a_mark, tokens[index + 1 : index + 7])
+            row |= {column(f"n{cue}"): WORD for after in negated for cue in after.cues & VERBS}
     if any(token.text == "?" for token in tokens):
         row[column("?")] = GRAM
     length = math.hypot(*row.values())

@@ -72,6 +72,8 @@ def _read_what_is_shared(
         now=bool(phrase[1:].tagged("now")) and "start" in capability.needs,
         cheapest=phrase.says("cheapest"),
     )
+    if (ruled_out := [m for m in mentions if m.role == "excepted"]) and ruled_out[0].slot == "room":
+        mentions = [replace(m, role="wanted") if m in ruled_out and m.slot != "room" else m for m in mentions]
     if "guests" in capability.slots:
         shared = with_meeting(shared, phrase, is_an_edit=False)
     if base is not None:
