@@ -21,23 +21,6 @@ from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.common.text import fold
 
-__all__ = [
-    "Line",
-    "Price",
-    "Pricer",
-    "Quote",
-    "cancellation_fee_cents",
-    "find_plan",
-    "late_fee_cents",
-    "left_minutes",
-    "load_week",
-    "minutes_lost",
-    "plan_of",
-    "price_for",
-    "quote_room",
-    "with_extras",
-]
-
 
 @dataclass(frozen=True)
 class Quote:

@@ -134,6 +134,8 @@ def _store_trace(turn: Turn, answer: Answer) -> None:
 
 def store_answer(turn: Turn, answer: Answer) -> None:
     close_proposals(answer.replaced, status=Proposal.Status.REPLACED)
+    for deed in answer.deeds:
+        deed.do()
     for proposal in answer.proposals:
         if proposal.pk is None:
             proposal.save()

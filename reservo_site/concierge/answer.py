@@ -7,7 +7,7 @@ from typing import Self
 from agents.messages import Json
 from agents.records import Report
 from reservo_site.bookings.models import Proposal
-from reservo_site.concierge.changes import proposal_fact
+from reservo_site.concierge.changes import Deed, proposal_fact
 from reservo_site.concierge.facts import Fact, Part, describe
 
 
@@ -21,6 +21,7 @@ class Answer:
     report: Report | None = None
     model: str = ""
     fallback: str = ""
+    deeds: list[Deed] = field(default_factory=list)
 
     @classmethod
     def of(cls, facts: Sequence[Fact] = (), proposals: Sequence[Proposal] = (), *, opening: str = "") -> Self:

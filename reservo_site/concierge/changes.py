@@ -13,12 +13,14 @@ from agents.messages import Json
 from agents.tools import Arguments, Outcome
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.prices import Price
 from reservo_site.bookings.queries import own_booking
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats
 from reservo_site.concierge.capability import Capability, registry
 from reservo_site.concierge.details import Details, Number
 from reservo_site.concierge.facts import BookingRow, Fact, Moment, Part, Place, StayRow, found
+from reservo_site.concierge.prices import what_it_covers
 from reservo_site.concierge.refusals import RefusalFact
 
 
@@ -39,20 +41,12 @@ class ChangeFact(StayRow, Fact):
     fee_percent: int
     title: str = ""
     guests: list[str] = []
+    breakdown: list[dict[str, Any]] = []
+    lost_minutes: int = 0  # Of included time, to a late cancellation.
 
     @classmethod
     def of_proposal(cls, proposal: Proposal, **more: Any) -> Self:
-        shared = (
-            "action",
-            "count",
-            "dates",
-            "price_cents",
-            "fee_cents",
-            "free_until",
-            "fee_percent",
-            "title",
-            "guests",
-        )
+        shared = ChangeFact.model_fields.keys() - {"kind", *StayRow.model_fields}
         return cls.of(proposal.stays[0], **{name: getattr(proposal, name) for name in shared}, **more)
 
     @property
@@ -63,10 +57,11 @@ class ChangeFact(StayRow, Fact):
 
     @property
     def meeting(self) -> list[str]:
-        """A sentence for its title and one for its guests, if it has them."""
+        """A sentence each for its extras, included time, title and guests, if it has them."""
         title = _("Title: “%(title)s”.") % {"title": self.title}
         guests = _("Guests: %(guests)s.") % {"guests": ", ".join(self.guests)}
-        return [text for text, has_it in ((title, self.title), (guests, self.guests)) if has_it]
+        covered = what_it_covers(Price.stored(self.breakdown, self.price_cents))
+        return covered + [text for text, has_it in ((title, self.title), (guests, self.guests)) if has_it]
 
     @property
     def change(self) -> "Change":
@@ -99,22 +94,33 @@ class OutcomeFact(ChangeFact):
     booking_ids: list[int]
 
     @classmethod
+    def of_done(cls, proposal: Proposal) -> Self:
+        return cls.of_proposal(proposal, booking_ids=[*proposal.results.values_list("pk", flat=True)])
+
+    @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
         return [Part("\n".join(fact.change.done(fact) for fact in facts), facts)]
 
     @property
     def focus(self) -> list[Details]:
-        return [self.over(Details(action="bookings", booking_ids=self.booking_ids))]
+        return [self.over(Details(action="bookings" if self.booking_ids else "waits", booking_ids=self.booking_ids))]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Change(Capability):
     """A capability that proposes. Its name is the proposal's action, whose handler is in `bookings.proposals`."""
 
-    proposed: Callable[[ProposalFact], str]
+    proposed: Callable[[ProposalFact], str] = Fact.sentence
     done: Callable[[OutcomeFact], str]
     facts: tuple[type[Fact], ...] = (ProposalFact, OutcomeFact, RefusalFact)
     proposes: bool = True
+
+
+@dataclass(frozen=True)
+class Deed:
+    """A write that needs no yes. A tool only returns it, and it is done when the answer is stored."""
+
+    do: Callable[[], object]
 
 
 def for_each_booking(known: Details, given: Replacing, propose: Callable[[Booking], Proposal], member: User) -> Outcome:

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from agents.guards import amounts_in
 from agents.records import Branch, Report, Run
 from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.proposals import price_together
 from reservo_site.common.text import UNPRINTABLE
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.policy import PolicyFact
@@ -18,7 +19,7 @@ from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.quote import QuoteFact
 from reservo_site.concierge.capabilities.unanswered import UnansweredFact
 from reservo_site.concierge.capability import facts_of, read_facts
-from reservo_site.concierge.changes import ProposalFact, proposal_fact
+from reservo_site.concierge.changes import Deed, ProposalFact, proposal_fact
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.facts import Fact, Part, Place, describe, of_kind
 from reservo_site.concierge.redaction import without_echoes
@@ -48,6 +49,8 @@ def compose(report: Report, situation: Situation, *, show_again: bool = False) -
     if _is_half_a_swap(proposals, facts):
         proposals = [proposal for proposal in proposals if proposal.action != Proposal.Action.CANCEL]
         parts.append(Part(_("Since the new booking cannot be had, I have not proposed cancelling the other.")))
+    if proposals[1:]:
+        price_together(proposals, now=situation.now)
     replaced = replaced_by(proposals, facts, situation)
     if show_again and proposals and not written_by_code(report.supervisor) and len(situation.just_proposed) == 1:
         replaced = list({*replaced, *situation.just_proposed})  # "Yes, but at five", whatever the model left out.
@@ -59,7 +62,8 @@ def compose(report: Report, situation: Situation, *, show_again: bool = False) -
     parts += describe([*(fact for fact in facts if fact.place != Place.INFORMATION), *map(proposal_fact, proposals)])
     if not parts:
         facts, parts = [FAILED], describe([FAILED])
-    return Answer(list({part.text: part for part in parts}.values()), facts, proposals, replaced, report)
+    deeds = [value for run in runs for value in run.values if isinstance(value, Deed)]
+    return Answer(list({part.text: part for part in parts}.values()), facts, proposals, replaced, report, deeds=deeds)
 
 
 def nothing_to_show(report: Report) -> Answer:
@@ -127,5 +131,8 @@ def _told(run: Run, information: list[Fact]) -> list[Part]:
 def _new_proposals(runs: list[Run]) -> list[Proposal]:
     """One for each thing asked, however often a model asked for it."""
     made = [value for run in runs for value in run.values if isinstance(value, Proposal)]
-    unique = {p.booking_id or (p.room_id, p.starts_at, p.ends_at, p.count): p for p in made}
+    unique = {
+        (p.action == Proposal.Action.EDIT, p.booking_id or (p.room_id, p.starts_at, p.ends_at, p.count)): p
+        for p in made
+    }
     return sorted(unique.values(), key=lambda proposal: (proposal.booking_id is None, proposal.starts_at))

@@ -45,8 +45,13 @@ BookingIds = Annotated[
 ]
 Title = Annotated[str, Field(max_length=200)]
 Addresses = Annotated[list[Annotated[str, Field(max_length=320)]], Field(max_length=200)]
+Order = Annotated[
+    dict[Name, Number | None],
+    Field(max_length=30),
+    WithJsonSchema({"type": "object", "description": "Quantities by slug: null if not said, 0 to take one off."}),
+]
 Source = Literal["last", "usual"]
-Missing = Literal["room", "date", "start", "duration", "booking", "count", "guests"]
+Missing = Literal["room", "date", "start", "duration", "booking", "count", "guests", "people"]
 
 
 class When(Arguments):
@@ -125,7 +130,11 @@ class Series(Arguments):
         return bool(self.repeat or self.count or self.until)
 
 
-class Meeting(Arguments):
+class Ordering(Arguments):
+    extras: Order = {}
+
+
+class Meeting(Ordering):
     title: Title | None = None
     guests: Addresses = Field([], description="Mail addresses to invite, or a person's name if that is all you have.")
 
@@ -138,6 +147,7 @@ class Details(Option, Search, Series, Meeting):
     # The built-in engine says in these what an LLM says in the task's words, so they stay out of its schema.
     action: SkipJsonSchema[Name | None] = None
     options: SkipJsonSchema[list[Option]] = []  # Variants to compare, or to try in order.
+    several: SkipJsonSchema[bool] = False
     whenever: SkipJsonSchema[bool] = False
     source: SkipJsonSchema[Source | None] = None
     uninvite: SkipJsonSchema[Addresses] = []

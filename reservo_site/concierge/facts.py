@@ -6,11 +6,11 @@ in which proposals, refusals and questions reach the member.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from enum import IntEnum, auto
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema
 
 from agents.messages import Json
 from agents.tools import Outcome
@@ -23,6 +23,12 @@ Moment = Annotated[
     datetime,
     PlainSerializer(lambda moment: formats.local(moment).isoformat(), when_used="json"),
     WithJsonSchema({"type": "string", "format": "date-time"}),
+]
+Month = Annotated[
+    date,
+    BeforeValidator(lambda value: f"{value[:7]}-01" if isinstance(value, str) else value),
+    PlainSerializer(lambda day: f"{day:%Y-%m}", when_used="json"),
+    WithJsonSchema({"type": "string", "description": "YYYY-MM."}),
 ]
 # The request as it stood, so that the member need only say what changes.
 Known = Annotated[Details, PlainSerializer(Details.as_json), WithJsonSchema({"type": "object"})]

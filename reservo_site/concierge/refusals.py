@@ -39,7 +39,11 @@ class RefusalFact(Offer):
 
     @classmethod
     def of(cls, refusal: Refusal, known: Details) -> Self:
-        alternatives = [*map(StayRow.of, refusal.alternatives)] if refusal.reason in ("taken", "nothing_fits") else None
+        alternatives = (
+            [*map(StayRow.of, refusal.alternatives)]
+            if refusal.reason in ("taken", "nothing_fits", "short_notice")
+            else None
+        )
         return cls(reason=refusal.reason, message=refusal.message, known=known, alternatives=alternatives)
 
     @classmethod
@@ -59,10 +63,25 @@ class RefusalFact(Offer):
             which = first if first == last else _("%(first)s to %(last)s") % {"first": first, "last": last}
             return _("%(why)s Left out: %(dates)s.") % {"why": self.message, "dates": which}
         if self.alternatives:
-            return numbered(f"{self.message} {_('These are free instead:')}", (row.label for row in self.alternatives))
+            heading = (
+                _("You can have the room without it:")
+                if self.reason == "short_notice"
+                else _("These are free instead:")
+            )
+            offer = numbered(f"{self.message} {heading}", (row.label for row in self.alternatives))
+            return f"{offer}\n{_('Or I can put you on the waitlist for it.')}" if self.can_wait else offer
         if self.reason == "no_booking":
             return " ".join([self.message, _("Ask me for your bookings to see what you have.")])
         return self.message
+
+    @property
+    def can_wait(self) -> bool:
+        return (
+            self.reason == "taken"
+            and self.known.action == "book"
+            and bool(self.known.room)
+            and not self.known.is_a_series
+        )
 
     @property
     def stays(self) -> list[StayRow]:

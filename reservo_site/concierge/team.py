@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.interface import Agent
 from agents.records import compact
 from agents.team import Team
+from reservo_site.bookings.extras import extras_on_offer
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, POLICY_AGENT, PRICING_AGENT, SUPERVISOR, registry
@@ -41,10 +42,14 @@ TEAM = Team(
     supervisor=_agent(SUPERVISOR, "Reads the message and gives out its parts."),
     specialists=[
         _agent(
-            BOOKING_AGENT, "Rooms, one quote, free times, the member's bookings, and any change to them or its undoing."
+            BOOKING_AGENT,
+            "Rooms, one quote, free times, the member's bookings, and any change to them or its undoing, extras on them, the waitlist and checking in.",
         ),
         _agent(POLICY_AGENT, "House rules, facilities and opening hours."),
-        _agent(PRICING_AGENT, "Comparing or explaining prices, cheaper rooms, and the member's plan and charges."),
+        _agent(
+            PRICING_AGENT,
+            "Comparing or explaining prices, cheaper rooms or times, which extras there are, and the member's plan, included hours and charges.",
+        ),
     ],
     context=Details,
 )
@@ -59,6 +64,7 @@ def briefing(situation: Situation) -> str:
         currency=settings.RESERVO_CURRENCY,
         language=dict(settings.LANGUAGES)[formats.language()],
         plan=situation.plan.name,
+        extras=", ".join(f"{extra.slug} ({extra})" for extra in extras_on_offer()) or "none",
         rooms=", ".join(room.name for room in bookable_rooms()),
     )
 

@@ -27,10 +27,10 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
         phrase = clause.phrase
         doubted = [] if clause.label in ("if_free", "if_taken", "retract") else _doubted(phrase, action, learnt)
         if clause.label == "edit" and not (
-            phrase.tagged("title", "address") or ask.phrase.says("invite", "uninvite", "add")
+            phrase.tagged("title", "address", "extra") or ask.phrase.says("invite", "uninvite", "add")
         ):
-            doubted = phrase.own_words if not ask.phrase.tagged("title", "address") else doubted
-        if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word")):
+            doubted = phrase.own_words if not ask.phrase.tagged("title", "address", "extra") else doubted
+        if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word", "waitlist")):
             doubted += _strange_objects(phrase, learnt)
         if any(token in phrase.own_words and not token.cues & VERBS for token in doubted) or any(
             token.start in places for token in phrase

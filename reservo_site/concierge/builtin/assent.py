@@ -18,7 +18,22 @@ from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.dialogue.slots import Clock
 
 SENSES = (
-    *("unsure", "condition", "no", "yes", "keep", "book", "move", "cancel", "edit", "alone", "thanks"),
+    *(
+        "unsure",
+        "condition",
+        "no",
+        "yes",
+        "keep",
+        "book",
+        "move",
+        "cancel",
+        "edit",
+        "wait",
+        "leave_wait",
+        "release",
+        "alone",
+        "thanks",
+    ),
     *("holding", "booking", "room", "singular", "plural", "harmless"),
 )
 LONGEST_PHRASE = 6

@@ -7,6 +7,7 @@ from typing import Self
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from reservo_site.bookings.extras import extras_on_offer
 from reservo_site.bookings.models import Equipment, Plan
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common.text import fold, listed
@@ -46,6 +47,7 @@ class Catalog:
     plans: Names = ()
     equipment: Names = ()
     seats: tuple[int, ...] = ()
+    extras: Names = ()
 
     @classmethod
     def load(cls) -> Self:
@@ -55,6 +57,7 @@ class Catalog:
             plans=tuple(tuple(plan.name_list) for plan in Plan.objects.all()),
             equipment=tuple(tuple(item.name_list) for item in Equipment.objects.all()),
             seats=tuple(room.seats for room in rooms),
+            extras=tuple((extra.slug, *extra.name_list) for extra in extras_on_offer()),
         )
 
     @property
@@ -67,7 +70,8 @@ class Catalog:
         while position < len(tokens):
             size, found = self._name_at(tokens[position : position + LONGEST_NAME], language)
             run = tokens[position : position + size]
-            tagged.append(join(run, {found[0]: found[1]}) if found else run[0])
+            also = {"word": True} if found and found[0] == "extra" else {}  # "Lunch" is also a time of day.
+            tagged.append(join(run, {found[0]: found[1], **also}) if found else run[0])
             position += size
         words = vocabulary(language)
         if not any("room" in token or words.cues_of(token.text) & {"price", "plan_word"} for token in tagged):
@@ -123,7 +127,12 @@ def _index(catalog: Catalog) -> tuple[dict[str, tuple[str, str]], set[str]]:
                 _key_of(words): ("room", by_size[place][1])
                 for words in listed(vocabulary(language).data["sizes"][size])
             }
-    for kind, things in (("equipment", catalog.equipment), ("plan", catalog.plans), ("room", catalog.rooms)):
+    for kind, things in (
+        ("equipment", catalog.equipment),
+        ("extra", catalog.extras),
+        ("plan", catalog.plans),
+        ("room", catalog.rooms),
+    ):
         if kind == "room":
             index |= {_key_of(_without_room_word(names[0])): (kind, names[0]) for names in things}
         index |= {_key_of(alias): (kind, names[0]) for names in things for alias in names[1:]}
@@ -141,5 +150,5 @@ def _without_room_word(name: str) -> str:
 
 
 # What the shipped examples are read against.
-EXAMPLE_ROOM, EXAMPLE_PLANS = "Zzyzx", ("basic", "basico", "pro")
-EXAMPLE_CATALOG = Catalog(rooms=((EXAMPLE_ROOM,),), plans=(EXAMPLE_PLANS,), seats=(8,))
+EXAMPLE_ROOM, EXAMPLE_EXTRA, EXAMPLE_PLANS = "Zzyzx", "qwixtra", ("basic", "basico", "pro")
+EXAMPLE_CATALOG = Catalog(rooms=((EXAMPLE_ROOM,),), plans=(EXAMPLE_PLANS,), seats=(8,), extras=((EXAMPLE_EXTRA,),))

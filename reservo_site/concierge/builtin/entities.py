@@ -3,7 +3,7 @@
 from datetime import date
 
 from reservo_site.concierge.builtin.catalog import Catalog
-from reservo_site.concierge.builtin.grammar.amounts import COUNTS, LENGTHS, NUMBERS
+from reservo_site.concierge.builtin.grammar.amounts import COUNTS, LENGTHS, NUMBERS, ORDERS
 from reservo_site.concierge.builtin.grammar.compound_days import COMPOUND_DAYS, LISTED_DAYS
 from reservo_site.concierge.builtin.grammar.days import DAYS
 from reservo_site.concierge.builtin.grammar.patterns import Calendar
@@ -14,7 +14,7 @@ from reservo_site.concierge.builtin.titles import with_title
 from reservo_site.concierge.builtin.tokens import split_words, tag_cues, tag_words
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 
-LAYERS = (NUMBERS, LENGTHS, COUNTS, RHYTHMS, DAYS, COMPOUND_DAYS, LISTED_DAYS, CLOCKS, HALVES, TIMES)
+LAYERS = (NUMBERS, LENGTHS, COUNTS, ORDERS, RHYTHMS, DAYS, COMPOUND_DAYS, LISTED_DAYS, CLOCKS, HALVES, TIMES)
 
 
 def read_phrase(text: str, *, language: str, catalog: Catalog, today: date, days_ahead: int = 180) -> Phrase:

@@ -161,6 +161,10 @@ def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause 
             return None if first.entities and second.entities and second.says("cancel") and not is_tied else ask.head
         case ("book" | "again", "edit") if not second.tagged("day", "start") or not second.says("mine", "source"):
             return ask.head  # "... and invite Ana."
+        case ("book" | "availability", "wait") | ("wait", "book") if not (first.entities and second.entities):
+            return clause if label == "wait" else ask.head  # "If it comes free I want it, waitlist me."
+        case "wait", "wait":
+            return None if _is_whole(first) and _is_whole(second) else ask.head
         case "edit", "edit":
             return None if first.tagged("day") and second.tagged("day") else ask.head
         case ("again", "book" | "move") | ("book", "again") if not (_is_whole(first) or _is_whole(second)):

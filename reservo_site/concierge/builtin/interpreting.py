@@ -14,12 +14,12 @@ from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.reading.bookings import read_selection
-from reservo_site.concierge.builtin.reading.guests import UNNAMED, with_meeting
+from reservo_site.concierge.builtin.reading.guests import UNNAMED, order_in, with_meeting
 from reservo_site.concierge.builtin.reading.mentions import Mention, mentions_in
 from reservo_site.concierge.builtin.reading.moves import Move, part_move
 from reservo_site.concierge.builtin.reading.numbers import option_in, with_numbers_read
-from reservo_site.concierge.builtin.reading.stays import SHARED, read_aside, read_charges, read_stays
-from reservo_site.concierge.builtin.segmenting import ANSWER
+from reservo_site.concierge.builtin.reading.stays import read_aside, read_charges, read_stays
+from reservo_site.concierge.builtin.segmenting import ANSWER, PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import Capability, registry
 from reservo_site.concierge.details import Details, Source
@@ -46,6 +46,8 @@ class Interpreter:
                 commands.append(self._policy_question(ask))
             elif ask.label in OUTSIDE:
                 commands.append(CannotHandle(ask.words))
+            elif ask.label == "check_in" and (ask.head.confidence < PROPOSE or ask.phrase.says("negation")):
+                commands.append(Start(action="booking", words=ask.words))  # It writes with no yes.
             elif takes_values(ask.label):
                 is_first = not any(
                     isinstance(one, Start | Set | Choose) and takes_values(one.action) for one in commands
@@ -140,7 +142,9 @@ class Interpreter:
         is_unknown_room = said.room and said.room not in self.catalog.room_names
         asked_about = [name for name in (*said.guests, *said.uninvite) if "@" not in name and name != UNNAMED]
         asked_about += [said.room or ""] * bool(is_unknown_room)
-        if action == "edit" and not (left or said.title or said.guests or said.uninvite or self.state.action == "edit"):
+        if action == "edit" and not (
+            left or said.title or said.guests or said.uninvite or said.extras or self.state.action == "edit"
+        ):
             return [ask.phrase]
         return [] if len(left) == 1 and any(name in left[0].typed for name in asked_about) else left
 
@@ -166,12 +170,14 @@ class Interpreter:
                 else None
             )
             return self._with_plans(variants, phrase), own, unused
-        if "start" in slots:
+        if "start" in slots and capability.proposes:
             return self._old_and_new(phrase, mentions, capability, state, is_settled=is_settled)
-        said = with_meeting(Slots(), phrase, is_an_edit=True) if "guests" in slots else Slots()
-        picking = [
-            m for m in mentions if SHARED.get(m.slot) not in slots and not (m.slot == "start" and phrase.says("late"))
-        ]
+        said = Slots()
+        if "guests" in slots:
+            people = next((token["head_count"] for token in phrase.tagged("head_count")), None)
+            said = with_meeting(Slots(extras=order_in(mentions), people=people), phrase, is_an_edit=True)
+            mentions = [m for m in mentions if m.slot not in ("title", "address", "extra", "head_count")]
+        picking = [m for m in mentions if not (m.slot == "start" and phrase.says("late") and not capability.proposes)]
         selection, unused = read_selection(phrase, picking)
         names_any = selection != Selection(several=selection.several)
         if is_picked or not (names_any or (capability.proposes and not (is_settled and "guests" in slots))):

@@ -34,7 +34,7 @@ MARKS = {"-": "dash", "–": "dash", "—": "dash", "/": "slash", **dict.fromkey
 FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
 # The tags that make a token a value, in order of precedence.
 KINDS = (
-    *("room", "plan", "equipment", "head_count", "for_number", "length", "money", "address", "day", "weeks"),
+    *("room", "plan", "equipment", "extra", "head_count", "for_number", "length", "money", "address", "day", "weeks"),
     *(
         "days_count",
         "period",

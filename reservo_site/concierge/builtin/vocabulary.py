@@ -80,7 +80,11 @@ class Vocabulary:
     @cached_property
     def word_counts(self) -> Counter[str]:
         counts = Counter(
-            words_in(" ".join(example.text for example in all_examples(self.language)).replace("{room}", ""))
+            words_in(
+                " ".join(example.text for example in all_examples(self.language))
+                .replace("{room}", "")
+                .replace("{extra}", "")
+            )
         )
         counts.update(self.own_words)
         return counts

@@ -82,7 +82,7 @@ class Filler:
         if said.repeat:
             self._set_repeat(draft, said.repeat)
         _set_meeting(draft, said)
-        draft.set(month=said.month, amount_cents=said.amount_cents, source=said.source)
+        draft.set(month=said.month, amount_cents=said.amount_cents, source=said.source, several=said.several)
         return draft
 
     def with_default_day(self, details: Details) -> Details:
@@ -252,4 +252,9 @@ def _set_meeting(draft: Draft, said: Slots) -> None:
         for guest in dict.fromkeys([*old.guests, *said.guests])
         if not any(fold(one) in fold(guest) for one in said.uninvite)
     ]
-    draft.set(title=said.title or old.title, guests=guests, uninvite=[*old.uninvite, *said.uninvite])
+    draft.set(
+        title=said.title or old.title,
+        guests=guests,
+        extras=old.extras | dict(said.extras),
+        uninvite=[*old.uninvite, *said.uninvite],
+    )

@@ -18,7 +18,7 @@ from reservo_site.concierge.situation import Situation
 NO_BOOKING = 0  # An id that the tools answer with "no such booking".
 MOST_DRAFTS = 12
 TIMING = ("date", "start", "end", "minutes")
-A_STAY = (*Search.model_fields, "whenever")
+A_STAY = (*Search.model_fields, "whenever", "extras")
 
 
 def apply_commands(commands: Sequence[Command], state: State, situation: Situation) -> Agenda:
@@ -107,7 +107,8 @@ class Machine:
                 return [Details(minutes=lengths.pop())]
         if self._earlier and shared.action == "search" and capability.proposes:  # "Find two hours, and book them."
             return [shared.only(*A_STAY).but(whenever=not said.start)]
-        if not focus or "booking_ids" in capability.slots or (is_about_bookings and not command.follows_on):
+        picks_its_own = "booking_ids" in capability.slots or (capability.proposes and not capability.needs)
+        if not focus or picks_its_own or (is_about_bookings and not command.follows_on):
             return [Details()]
         if "date" not in capability.slots:
             return [shared.only("room") if command.follows_on and not command.any_of_the_rooms else Details()]
@@ -182,6 +183,8 @@ def _with_the_aside(said: Slots, request: Request, base: Details) -> Slots:
     has_a_room = bool(base.room or said.room or said.has_a_need)
     if "booking_ids" in capability.slots:  # What the talk mentions picks the booking, and is not where it goes.
         return replace(said, people=said.people or (None if said.room else aside.people))
+    if capability.proposes and not capability.needs:
+        return said
     if capability.proposes or not has_a_room:
         said = replace(said, people=said.people or aside.people)
     if not has_a_room:

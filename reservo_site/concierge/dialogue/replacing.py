@@ -24,6 +24,8 @@ def replaced_by(
     offers = [{row.label for row in offer.stays} for offer in of_kind(known, Offer)]
 
     def supersedes(fresh: Proposal, old: Proposal) -> bool:
+        if Proposal.Action.EDIT in {old.action} ^ {fresh.action}:  # A move and an edit of one booking can both stand.
+            return False
         if old.booking_id or fresh.booking_id:
             return old.booking_id == fresh.booking_id
         if any({StayRow.of(fresh.stays[0]).label, StayRow.of(old.stays[0]).label} <= offer for offer in offers):

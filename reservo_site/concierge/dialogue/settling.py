@@ -18,6 +18,7 @@ from reservo_site.bookings.rooms import find_room
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.person import PersonFact
 from reservo_site.concierge.changes import OutcomeFact
 from reservo_site.concierge.dialogue.replacing import replaced_by
@@ -61,8 +62,7 @@ def confirm(chosen: Sequence[Proposal], situation: Situation) -> Answer:
         done = proposing.confirm_together(proposals=chosen, now=situation.now)
     except Refusal as refusal:
         return _nothing_written(chosen, refusal, situation)
-    facts = [OutcomeFact.of_proposal(one, booking_ids=[booking.pk for booking in one.results.all()]) for one in done]
-    return Answer.of(facts, _others(chosen, situation))
+    return Answer.of([*map(OutcomeFact.of_done, done)], _others(chosen, situation))
 
 
 def _nothing_written(chosen: Sequence[Proposal], refusal: Refusal, situation: Situation) -> Answer:
@@ -77,6 +77,7 @@ def _nothing_written(chosen: Sequence[Proposal], refusal: Refusal, situation: Si
         with suppress(Refusal):
             if not (is_a_swap and proposal.action == Proposal.Action.CANCEL):
                 offers.append(proposing.propose_again(proposal, now=now))
+    proposing.price_together(offers, now=now)
     opening = _("These go together, so I have done none of them.") if rest else ""
     return replace(Answer.of(why, offers + _others(chosen, situation), opening=opening), replaced=rest)
 
@@ -100,6 +101,7 @@ def _what_holds_now(proposal: Proposal, refusal: Refusal, now: datetime) -> tupl
                 now=now,
                 title=proposal.title,
                 guests=proposal.guests,
+                extras=proposal.extras,
             )
             if not is_about_terms:
                 why = [RefusalFact(reason=refusal.reason, message=_("I have booked none of those dates yet."))]
@@ -125,7 +127,12 @@ def pick_alternative(row: StayRow, offer: Offer, situation: Situation) -> Answer
             proposal = proposing.propose_move(booking=booking, stay=stay, now=now)
         else:
             proposal = proposing.propose_booking(
-                member=member, stays=[stay], now=now, title=known.title or "", guests=known.guests
+                member=member,
+                stays=[stay],
+                now=now,
+                title=known.title or "",
+                guests=known.guests,
+                extras=counted(known.extras, known.people) or {},
             )
     except Refusal as refusal:
         return Answer.of([RefusalFact.of(refusal, known)])

@@ -89,6 +89,8 @@ class Slots:
     title: str | None = None
     guests: tuple[str, ...] = ()
     uninvite: tuple[str, ...] = ()
+    extras: tuple[tuple[str, int | None], ...] = ()
+    several: bool = False
     source: Source | None = None
     month: dt.date | None = None
     amount_cents: int | None = None

@@ -65,10 +65,11 @@ def details_of(proposal: Proposal, requests: Sequence[RequestFact] = ()) -> Deta
         days = [moment.date() for moment in rrule(DAILY, proposal.dates[0], until=proposal.dates[-1])]
         asked = Details(repeat="day", until=days[-1], skip=[day for day in days if day not in proposal.dates])
     details = stay.over(asked or Details()).but(
-        action=proposal.action, title=proposal.title or None, guests=proposal.guests
+        action=proposal.action, title=proposal.title or None, guests=proposal.guests, extras=proposal.extras
     )
     if proposal.booking and proposal.action == Proposal.Action.EDIT:
-        details = details.but(uninvite=[guest for guest in proposal.booking.guests if guest not in proposal.guests])
+        gone = [guest for guest in proposal.booking.guests if guest not in proposal.guests]
+        details = details.but(uninvite=gone, extras=dict.fromkeys(proposal.booking.extras, 0) | proposal.extras)
     return details.but(
         booking_ids=[proposal.booking_id] if proposal.booking_id else [],
         replaces=proposal.pk if proposal.status == Proposal.Status.PENDING else None,
@@ -100,9 +101,10 @@ def _state_of(exchange: Exchange, requests: Sequence[RequestFact]) -> State:
         if refusal.focus:
             return State("refused", refusal.focus, choices=refusal.choices, are_numbered=True)
     done = [details for outcome in of_kind(facts, OutcomeFact) for details in outcome.focus] + [
-        details_of(p).but(action="bookings", booking_ids=[*p.results.values_list("pk", flat=True)])
-        for p in exchange.proposals
-        if p.status == Proposal.Status.CONFIRMED
+        details
+        for proposal in exchange.proposals
+        if proposal.status == Proposal.Status.CONFIRMED
+        for details in OutcomeFact.of_done(proposal).focus
     ]
     if done:
         return State("done", done)

@@ -1,9 +1,9 @@
-"""Numbers, lengths, head counts and sums of money."""
+"""Numbers, lengths, head counts, sums of money and quantities of extras."""
 
 from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
 from reservo_site.concierge.builtin.vocabulary import Tags
 
-NUMBERS, LENGTHS, COUNTS = Layer(), Layer(), Layer()
+NUMBERS, LENGTHS, COUNTS, ORDERS = Layer(), Layer(), Layer(), Layer()
 
 CLOCK_WORDS = ("am", "pm", "oclock", "morning", "afternoon", "evening")
 SHORTEST_CLOCK_HOUR = 9  # A bare "9h" is more often a time than a length, and "3h" the reverse.
@@ -132,3 +132,14 @@ def alone(match: Match) -> Tags | None:
 @COUNTS.rule("currency n:number|decimal", "n:number|decimal currency")
 def money(match: Match) -> Tags | None:
     return {"money": round(_count(match) * 100)}
+
+
+@ORDERS.rule("n:number of? extra", "extra for n:number|head_count", "extra times_sign n:number")
+def quantity_of_an_extra(match: Match) -> Tags | None:
+    token = match["n"]
+    if token.start < match["extra"].start:
+        is_something_else = "weak_number" in token or match.before().any("at", "the_hour", "to", "dash", "until", "the")
+    else:
+        is_something_else = match.after().any(*CLOCK_WORDS[:3], "day_unit", "month")
+    quantity = token.tags.get("number") or token.tags.get("head_count")
+    return None if is_something_else else {"extra": match["extra"]["extra"], "quantity": min(quantity or 0, 10**6)}

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from reservo_site.concierge.builtin.catalog import EXAMPLE_EXTRA
 from reservo_site.concierge.builtin.examples import LANGUAGES, example_files
 from reservo_site.concierge.builtin.learning import cache as disk
 from reservo_site.concierge.builtin.learning.encoder import REPOSITORY, Encoder, encoder_folder, load_encoder
@@ -62,6 +63,7 @@ def encoder_text(phrase: Phrase) -> str:
     text = phrase.typed
     for token in phrase.tagged("room"):
         text = text.replace(phrase.typed_for(token), vocabulary(phrase.language).room_word)
+    text = text.replace(EXAMPLE_EXTRA, "catering")
     return " ".join(text.lower().strip("¿?¡!. ").encode(errors="replace").decode().split())
 
 

@@ -10,7 +10,7 @@ from itertools import accumulate
 import numpy as np
 
 from reservo_site.common.text import listed
-from reservo_site.concierge.builtin.catalog import EXAMPLE_CATALOG, EXAMPLE_ROOM
+from reservo_site.concierge.builtin.catalog import EXAMPLE_CATALOG, EXAMPLE_EXTRA, EXAMPLE_ROOM
 from reservo_site.concierge.builtin.entities import read_phrase
 from reservo_site.concierge.builtin.examples import LANGUAGES, MARKED, Example, clause_examples, message_examples
 from reservo_site.concierge.builtin.learning.cache import Arrays
@@ -40,7 +40,7 @@ def example_phrase(sentence: str, language: str) -> Phrase:
 
 
 def sample_of(example: Example, language: str) -> Sample:
-    text = example.text.replace("{room}", EXAMPLE_ROOM)
+    text = example.text.replace("{room}", EXAMPLE_ROOM).replace("{extra}", EXAMPLE_EXTRA)
     marks = [found.span() for found in MARKED.finditer(text)]
     phrase = example_phrase(text.replace("<", " ").replace(">", " "), language)
     return Sample(example.label, phrase, [any(a <= token.start < b for a, b in marks) for token in phrase])

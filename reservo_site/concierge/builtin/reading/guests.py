@@ -1,8 +1,9 @@
-"""A request's title, and whom it invites or takes off."""
+"""A request's title, whom it invites or takes off, and the extras that it orders or drops."""
 
 from dataclasses import replace
 
 from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.reading.mentions import Mention
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.dialogue.slots import Slots
 
@@ -12,7 +13,9 @@ UNNAMED = "?"  # A guest of whom nothing could be read, which has the member ask
 def with_meeting(slots: Slots, phrase: Phrase, *, is_an_edit: bool) -> Slots:
     """In an edit, "add" and "remove" are about guests. Elsewhere it takes "invite"."""
     titles, addresses = [token["title"] for token in phrase.tagged("title")], phrase.tagged("address")
-    about_guests = phrase.says("invite") or (is_an_edit and (phrase.says("uninvite", "add") and not titles))
+    about_guests = phrase.says("invite") or (
+        is_an_edit and phrase.says("uninvite", "add") and not (titles or phrase.tagged("extra"))
+    )
     people: dict[bool, list[str]] = {True: [], False: []}
     is_taken_off = is_an_edit and phrase.says("uninvite") and not phrase.says("add")
     for index, token in enumerate(phrase):
@@ -27,6 +30,38 @@ def with_meeting(slots: Slots, phrase: Phrase, *, is_an_edit: bool) -> Slots:
     if about_guests and not (people[True] or people[False]):
         people[is_taken_off].append(UNNAMED)
     return replace(slots, title=titles[-1] if titles else None, guests=(*people[False],), uninvite=(*people[True],))
+
+
+def order_in(mentions: list[Mention]) -> tuple[tuple[str, int | None], ...]:
+    """Quantities by slug: None if unsaid, and 0 to take one off."""
+    order: list[tuple[str, int | None]] = []
+    extras, is_dropped = [mention for mention in mentions if mention.slot == "extra"], False
+    for index, mention in enumerate(extras):
+        lead, said = mention.lead[-6:], (one.token.tags.get("quantity") for one in extras[index:])
+        verbs = lead.where(lambda token: bool(token.cues & {"uninvite", "cancel", "add"}))
+        is_dropped = verbs.closes_with("uninvite", "cancel") or (
+            is_dropped and not lead.own_words and bool(lead.tagged("and", "pause"))
+        )
+        is_swapped = lead.says("swap") and "quantity" not in mention.token and bool(extras[index + 1 :])
+        quantity = next(said) or (
+            None if extras[index + 1 :] and extras[index + 1].lead.own_words else next(filter(None, said), None)
+        )
+        if (
+            is_dropped
+            or is_swapped
+            or mention.role != "wanted"
+            or (lead[-3:].says("negation") and not lead.tagged("pause"))
+        ):
+            order.append((mention.token["extra"], 0))
+        elif not _is_a_purpose(mention):
+            order.append((mention.token["extra"], quantity))
+    return tuple(order)
+
+
+def _is_a_purpose(mention: Mention) -> bool:
+    """As in "for a lunch meeting"."""
+    links = mention.lead[-4:].tagged("for", "and", "plus")
+    return bool(links) and "for" in links[-1] and "quantity" not in mention.token and not mention.lead[-3:].says("add")
 
 
 def _is_a_name(phrase: Phrase, index: int) -> bool:

@@ -81,6 +81,8 @@ def _as_an_answer(number: float, token: Token, phrase: Phrase, state: State) -> 
     missing = state.missing
     if "count" in missing:
         return {"weeks": min(int(number), 1000) or 1}
+    if missing == ["people"] or ("people" in missing and "for_number" in token):
+        return _as_head_count(number)
     if "room" in missing and ("for_number" in token or missing == ["room"]):
         return _as_head_count(number)
     if "booking" in missing or ("start" in missing and not phrase.tagged("start", "range")):
@@ -96,7 +98,7 @@ def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state:
     alone = _stands_alone(phrase, index) and not before.any("the", "the_hour")
     if phrase[:index].where(lambda other: "to" not in other and "of" not in other).closes_with("budget") and alone:
         return {"money": round(number * 100)}
-    has_no_time, sets_a_time = not phrase.tagged("start", "range", "end"), action in ("book", "move", "again")
+    has_no_time, sets_a_time = not phrase.tagged("start", "range", "end"), action in ("book", "move", "again", "wait")
     if action == "quote" and alone and number <= LONGEST_BARE_HOURS:
         # "For 2 hours and for 3", and "what about 4?" after a quote.
         is_in_a_list = before.any("or", "and", "pause") or after.any("or", "and", "pause")

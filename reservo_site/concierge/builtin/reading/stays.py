@@ -8,7 +8,7 @@ from typing import Any, get_args
 from reservo_site.bookings.ledger import previous_month
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
 from reservo_site.concierge.builtin.reading.changes import relative_change
-from reservo_site.concierge.builtin.reading.guests import with_meeting
+from reservo_site.concierge.builtin.reading.guests import order_in, with_meeting
 from reservo_site.concierge.builtin.reading.mentions import MOST_VARIANTS, Mention, Variant, mentions_in, variants_of
 from reservo_site.concierge.builtin.reading.numbers import with_numbers_read
 from reservo_site.concierge.builtin.reading.series import read_repeat, with_spans
@@ -32,7 +32,12 @@ TAKEN_BY = {
     "bound": "not_after",
     "length": "minutes",
 }
-SHARED = {"title": "title", "address": "guests", "equipment": "room"}  # By all of a request's variants.
+SHARED = {
+    "title": "title",
+    "address": "guests",
+    "extra": "extras",
+    "equipment": "room",
+}  # By all of a request's variants.
 HALF_A_YEAR_DAYS = 180
 TYPED_AMOUNT = re.compile(r"(\d{1,9})(?:[.,](\d\d?))?(?!\d)")
 
@@ -48,6 +53,8 @@ def read_stays(
     if "not_before" in capability.slots and not shared.repeat:
         slots = as_windows(slots, variants, phrase, is_a_question=not capability.proposes)
 
+    if len(slots) > 1 and shared.extras:
+        slots = _with_extras_in_place(slots, variants, mentions)
     first = slots[0]
     if not (first.room or first.has_a_need) and "booking_ids" not in capability.slots and "date" in capability.slots:
         first = replace(first, room=_unknown_room(phrase))
@@ -71,6 +78,8 @@ def _read_what_is_shared(
         any_room=capability.proposes and phrase.says("any_room"),
         now=bool(phrase[1:].tagged("now")) and "start" in capability.needs,
         cheapest=phrase.says("cheapest"),
+        extras=order_in(mentions),
+        several="several" in capability.slots and phrase.says("several", "both"),
     )
     if (ruled_out := [m for m in mentions if m.role == "excepted"]) and ruled_out[0].slot == "room":
         mentions = [replace(m, role="wanted") if m in ruled_out and m.slot != "room" else m for m in mentions]
@@ -87,6 +96,23 @@ def _read_what_is_shared(
     return shared, mentions
 
 
+def _with_extras_in_place(slots: list[Slots], variants: list[Variant], mentions: list[Mention]) -> list[Slots]:
+    """Of several stays, an extra goes with the last one that was named before it, unless it is said of them all."""
+    extra = next(mention for mention in mentions if mention.slot == "extra")
+    before = [mention.token for mention in mentions[: mentions.index(extra)] if mention.slot in ("room", "day")]
+    if not before or any(one.joint == "or" for one in slots) or (extra.lead + extra.rest).says("both", "each_one"):
+        return slots
+    owners = [
+        i
+        for i, one in enumerate(variants)
+        if any(t.kind == before[-1].kind and t[t.kind] == before[-1][t.kind] for t in one.tokens.values())
+    ]
+    return [
+        said if index in owners else replace(said, extras=tuple((slug, 0) for slug, _ in said.extras))
+        for index, said in enumerate(slots)
+    ]
+
+
 def _unused(
     phrase: Phrase, mentions: list[Mention], variants: list[Variant], capability: Capability, *, is_a_series: bool
 ) -> list[Token]:
@@ -95,7 +121,7 @@ def _unused(
         for m in mentions
         if (TAKEN_BY | SHARED).get(m.slot) not in capability.slots and not _only_counts(m.token, variants)
     ]
-    untaken += [m for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment")]
+    untaken += [m for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment", "extra")]
     untaken += [m for m in mentions[:1] if m.slot == "equipment" and m.lead[-2:].says("move")]  # "Move the screen."
     unlinked = [one for one in variants[1:] if not one.link] + variants[MOST_VARIANTS:]
     return [

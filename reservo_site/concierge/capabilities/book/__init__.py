@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date, time
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -12,10 +12,11 @@ from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals, rules
 from reservo_site.bookings.guests import valid_addresses
 from reservo_site.bookings.models import Proposal, Room, Space
-from reservo_site.bookings.refusals import DoesNotFit
+from reservo_site.bookings.refusals import DoesNotFit, ShortNotice
 from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room, rooms_that_fit, with_seats_for
 from reservo_site.bookings.series import Rhythm, series_dates
 from reservo_site.common import formats
+from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.search import OptionsFact, best_stays
 from reservo_site.concierge.capability import BOOKING_AGENT
@@ -69,9 +70,11 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
     if strangers := valid_addresses(given.guests)[1]:
         return found(QuestionFact.for_addresses(strangers, known))
 
-    options = []
+    if (extras := counted(given.extras, given.people)) is None:
+        return found(QuestionFact(missing=[*given.lacking_to_book, "people"], known=known))
+    known, options = known.but(extras=extras), []
     if given.minutes and not (given.start or given.is_a_series) and (given.date or given.whenever):
-        stays = best_stays(given, with_seats_for(len(given.guests) + 1, rooms or bookable_rooms()), now)
+        stays = best_stays(given, with_seats_for(len(given.guests) + 1, rooms or bookable_rooms()), situation)
         options = [OptionsFact.among(stays, known, situation)]
         if given.whenever:
             rooms, start = [stays[0].room], formats.local(stays[0].starts_at)
@@ -82,7 +85,14 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
     if given.is_a_series and not (given.count or given.until):
         return found(QuestionFact(missing=["count", "duration"], known=known, series=True))
 
-    proposal, notes = _propose(given, given.date, given.start, rooms, situation)
+    try:
+        proposal, notes = _propose(given, given.date, given.start, rooms, extras, situation)
+    except ShortNotice as late:
+        rest = {slug: quantity for slug, quantity in extras.items() if slug not in late.slugs}
+        late.alternatives = _propose(given, given.date, given.start, rooms, rest, situation)[0].stays[
+            : not given.is_a_series
+        ]
+        return found(RefusalFact.of(late, known.but(extras=rest)))
     if given.tier and given.tier.casefold() != situation.plan.name.casefold():
         notes.append(OwnPlanFact(tier=situation.plan.name))
     if (unseen := known.only("people", "equipment", *Series.model_fields)) != Details():
@@ -91,30 +101,22 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
 
 
 def _propose(
-    given: BookingRequest, day: date, start: time, rooms: list[Room], situation: Situation
+    given: BookingRequest, day: date, start: time, rooms: list[Room], extras: dict[str, int], situation: Situation
 ) -> tuple[Proposal, list[Fact]]:
-    member, now, title, guests = situation.member, situation.now, given.title or "", given.guests
     stay = rules.stay_at(room=rooms[0], day=day, start=start, end=given.end, minutes=given.minutes or 0)
+    shared: dict[str, Any] = {"member": situation.member, "now": situation.now, "extras": extras}
+    shared |= {"title": given.title or "", "guests": given.guests}
     if given.is_a_series:
         rhythm = Rhythm(given.repeat or "week", given.every, tuple(given.weekdays), given.nth)
         days = series_dates(rhythm, first=day, count=given.count, until=given.until, skip=given.skip)
         proposal, skipped = proposals.propose_series(
-            member=member,
-            rooms=rooms,
-            days=days,
-            start=start,
-            minutes=stay.minutes,
-            now=now,
-            title=title,
-            guests=guests,
+            rooms=rooms, days=days, start=start, minutes=stay.minutes, **shared
         )
         return proposal, [*RefusalFact.of_skipped(skipped)]
     if not given.room:
-        return proposals.propose_cheapest(
-            member=member, stay=stay, rooms=rooms, now=now, title=title, guests=guests
-        ), []
-    with offering_what_fits(stay, now=now, people=given.people, equipment=given.equipment):
-        return proposals.propose_booking(member=member, stays=[stay], now=now, title=title, guests=guests), []
+        return proposals.propose_cheapest(stay=stay, rooms=rooms, **shared), []
+    with offering_what_fits(stay, now=situation.now, people=given.people, equipment=given.equipment):
+        return proposals.propose_booking(stays=[stay], **shared), []
 
 
 def _rooms_to_try(given: BookingRequest) -> list[Room]:

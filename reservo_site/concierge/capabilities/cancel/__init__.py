@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals
 from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, for_each_booking
 from reservo_site.concierge.details import BookingIds, Details
@@ -28,7 +29,11 @@ def cancel_booking(situation: Situation, given: CancelRequest) -> Outcome:
 
 def _proposed(fact: ProposalFact) -> str:
     late = _("I can cancel %(room)s on %(when)s. This close to the start, the fee is %(fee)s.")
-    return (late if fact.fee_cents else _("I can cancel %(room)s on %(when)s, at no charge.")) % fact.words
+    text = (
+        late if fact.fee_cents or fact.lost_minutes else _("I can cancel %(room)s on %(when)s, at no charge.")
+    ) % fact.words
+    lost = _("You would lose %(length)s of included time.") % {"length": formats.length(fact.lost_minutes)}
+    return f"{text} {lost}" if fact.lost_minutes else text
 
 
 def _done(fact: OutcomeFact) -> str:

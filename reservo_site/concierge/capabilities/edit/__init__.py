@@ -1,4 +1,4 @@
-"""Changing a booking's title or guests, which leaves its time and terms alone."""
+"""Changing a booking's title, guests or extras, which leaves its time and terms alone."""
 
 import re
 
@@ -12,30 +12,40 @@ from reservo_site.bookings.guests import valid_addresses
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.refusals import NothingToChange
 from reservo_site.common.text import fold
+from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, ChangeFact, Replacing, for_each_booking
-from reservo_site.concierge.details import Addresses, BookingIds, Details, Meeting
+from reservo_site.concierge.details import Addresses, BookingIds, Count, Details, Meeting
 from reservo_site.concierge.facts import found
 from reservo_site.concierge.situation import Situation
 
 
 class EditRequest(Replacing, Meeting):
     booking_ids: BookingIds = []
+    people: Count | None = None
     uninvite: Addresses = Field([], description="Guests to take off, by address or by name.")
 
 
 @tool
 def edit_booking(situation: Situation, given: EditRequest) -> Outcome:
-    """Propose a new title for bookings of the member's, more guests, or fewer. Other guests stay."""
+    """Propose a new title for bookings of the member's, or more or fewer guests or extras. What is not named stays."""
     known = Details.of("edit", given)
     if strangers := valid_addresses(given.guests)[1]:
         return found(QuestionFact.for_addresses(strangers, known))
+    if (extras := counted(given.extras, given.people)) is None:
+        return found(QuestionFact(missing=["people"], known=known))
 
     def propose(booking: Booking) -> Proposal:
         leaving = {_guest_called(name, booking) for name in given.uninvite}
         guests = [address for address in [*booking.guests, *given.guests] if address not in leaving]
-        return proposals.propose_edit(booking=booking, now=situation.now, title=given.title, guests=guests)
+        return proposals.propose_edit(
+            booking=booking,
+            now=situation.now,
+            title=given.title,
+            guests=guests,
+            extras=booking.extras | extras if extras else None,
+        )
 
     return for_each_booking(known, given, propose, situation.member)
 
@@ -58,8 +68,8 @@ CAPABILITY = Change(
     name="edit",
     tool=edit_booking,
     agents=(BOOKING_AGENT,),
-    did=gettext_lazy("Prepared a change of title or guests"),
-    offer=gettext_lazy("set a booking's title and invite guests by mail address"),
-    proposed=lambda fact: _sentence(_("I can update %(room)s on %(when)s."), fact),
-    done=lambda fact: _sentence(_("Updated: %(room)s on %(when)s."), fact),
+    did=gettext_lazy("Prepared a change of details"),
+    offer=gettext_lazy("set a booking's title, guests and extras"),
+    proposed=lambda fact: _sentence(_("I can update %(room)s on %(when)s, for %(price)s in all."), fact),
+    done=lambda fact: _sentence(_("Updated: %(room)s on %(when)s, for %(price)s in all."), fact),
 )

@@ -9,6 +9,7 @@ from pydantic import Field
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals, rules
 from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.prices import Price
 from reservo_site.bookings.refusals import RoomTaken
 from reservo_site.bookings.rooms import check_seats, find_room, rooms_that_fit
 from reservo_site.bookings.stays import Stay
@@ -18,6 +19,7 @@ from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, ProposalFact, Replacing, for_each_booking
 from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Number, When
 from reservo_site.concierge.facts import found
+from reservo_site.concierge.prices import what_it_covers
 from reservo_site.concierge.refusals import offering_what_fits
 from reservo_site.concierge.situation import Situation
 
@@ -66,7 +68,8 @@ def _overlap(stay: Stay, other: Proposal) -> bool:
 
 def _proposed(fact: ProposalFact) -> str:
     words = fact.words | {"old": fact.moved_from and fact.moved_from.label}
-    return _("I can change %(old)s to %(room)s on %(when)s. The new price is %(price)s.") % words
+    text = _("I can change %(old)s to %(room)s on %(when)s. The new price is %(price)s.") % words
+    return " ".join([text, *what_it_covers(Price.stored(fact.breakdown, fact.price_cents))])
 
 
 CAPABILITY = Change(

@@ -66,6 +66,7 @@ class QuestionFact(Fact):
             "start": _("what time it starts"),
             "duration": _("how long you need it"),
             "booking": _("which booking"),
+            "people": _("how many people it is for"),
             "count": _("how many times"),
             "guests": _("your guests' mail addresses"),
         }

@@ -9,11 +9,13 @@ from django.utils.translation import gettext_lazy
 from agents.tools import Outcome, tool
 from reservo_site.bookings import rules
 from reservo_site.bookings.models import Room, Space
-from reservo_site.bookings.pricing import quote_room
+from reservo_site.bookings.payers import Payer
+from reservo_site.bookings.pricing import Pricer
 from reservo_site.bookings.refusals import NothingFits
 from reservo_site.bookings.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.stays import DAY, Stay
 from reservo_site.common import formats
+from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.rooms import RoomsFact, rooms_meant
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
@@ -35,11 +37,10 @@ class OptionsFact(PricedRow, Offer):
 
     @classmethod
     def among(cls, stays: list[Stay], known: Details, situation: Situation) -> Self:
+        pricer, extras = Pricer.of(Payer.of(situation.member)), counted(known.extras, known.people) or {}
+        prices = (pricer.price(stay.room, stay.minutes, stay.starts_at, extras) for stay in stays)
         best, *others = (
-            PricedRow.of(
-                stay, price_cents=quote_room(room=stay.room, plan=situation.plan, minutes=stay.minutes).price_cents
-            )
-            for stay in stays
+            PricedRow.of(stay, price_cents=price.price_cents) for stay, price in zip(stays, prices, strict=True)
         )
         return cls(**dict(best), others=others, known=known)
 
@@ -69,9 +70,16 @@ def window_of(given: Search, now: datetime) -> Window:
     return Window(sorted(days), given.not_before, given.not_after)
 
 
-def best_stays(given: Search, rooms: list[Room], now: datetime) -> list[Stay]:
-    window, minutes = window_of(given, now), given.length_minutes or 0
-    if stays := free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=given.cheapest_first):
+def best_stays(given: Search, rooms: list[Room], situation: Situation) -> list[Stay]:
+    now, window, minutes = situation.now, window_of(given, situation.now), given.length_minutes or 0
+    if stays := free_stays(
+        rooms=rooms,
+        window=window,
+        minutes=minutes,
+        now=now,
+        cheapest_first=given.cheapest_first,
+        member=situation.member,
+    ):
         return stays
     message = _("I can't find %(length)s free when you asked.") % {"length": formats.length(minutes)}
     raise NothingFits(message, alternatives=nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now))
@@ -88,7 +96,7 @@ def find_free_time(situation: Situation, given: Search) -> Outcome:
         return found(QuestionFact(missing=["duration"], known=known))
     if given.start:
         given = given.but(not_before=given.start, minutes=given.length_minutes, start=None, end=None)
-    return found(OptionsFact.among(best_stays(given, rooms, situation.now), Details.of("search", given), situation))
+    return found(OptionsFact.among(best_stays(given, rooms, situation), Details.of("search", given), situation))
 
 
 CAPABILITY = Capability(

@@ -1,31 +1,22 @@
 """The member's charges for a month, or those of one amount."""
 
-from datetime import date
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import BeforeValidator, PlainSerializer, WithJsonSchema
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.ledger import Statement, next_month, previous_month, statement_for
 from reservo_site.bookings.models import Charge
-from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
 from reservo_site.concierge.details import Day, Details, Number
-from reservo_site.concierge.facts import Fact, StayRow, bullets, found
+from reservo_site.concierge.facts import Fact, Moment, Month, Row, bullets, found
 from reservo_site.concierge.situation import Situation
 
 MOST_LISTED = 30
-Month = Annotated[
-    date,
-    BeforeValidator(lambda value: f"{value[:7]}-01" if isinstance(value, str) else value),
-    PlainSerializer(lambda day: f"{day:%Y-%m}", when_used="json"),
-    WithJsonSchema({"type": "string", "description": "YYYY-MM."}),
-]
 Match = Literal["lines", "none"]
 
 
@@ -34,23 +25,39 @@ class StatementRequest(Arguments):
     amount_cents: Number | None = None
 
 
-class ChargeRow(StayRow):
+class ChargeRow(Row):
     charge: str
     amount_cents: int
-    price_cents: int
-    fee_percent: int
+    note: str | None = None
+    # Of its booking, if it has one.
+    room: str | None = None
+    start: Moment | None = None
+    end: Moment | None = None
+    price_cents: int = 0
+    fee_percent: int = 0
+
+    @classmethod
+    def of(cls, line: Charge) -> Self:
+        row = cls(charge=line.kind, amount_cents=line.amount_cents, note=line.note or None)
+        if not (line.booking and line.room):
+            return row
+        terms = {"price_cents": line.booking.price_cents, "fee_percent": line.booking.fee_percent}
+        return row.model_copy(update={"room": line.room.name, "start": line.starts_at, "end": line.ends_at, **terms})
 
     @property
     def line(self) -> str:
         reasons = {
-            "booking": _("%(amount)s for %(stay)s"),
             "late_fee": _("%(amount)s for cancelling %(stay)s late (%(fee_percent)d%% of %(price)s)"),
             "no_show_fee": _("%(amount)s for missing %(stay)s (%(fee_percent)d%% of %(price)s)"),
-            "reversal": _("%(amount)s for %(stay)s"),
             "waiver": _("%(amount)s, the waived fee for %(stay)s"),
         }
+        stay = f"{self.room}, {formats.span(self.start, self.end)}" if self.start and self.end else self.note
         amounts = {"amount": formats.money(self.amount_cents), "price": formats.money(self.price_cents)}
-        return reasons[self.charge] % {**amounts, "stay": self.label, "fee_percent": self.fee_percent}
+        return reasons.get(self.charge, _("%(amount)s for %(stay)s")) % {
+            **amounts,
+            "stay": stay,
+            "fee_percent": self.fee_percent,
+        }
 
 
 class StatementFact(Fact):
@@ -63,17 +70,7 @@ class StatementFact(Fact):
 
     @classmethod
     def of(cls, statement: Statement, lines: list[Charge], match: Match | None = None) -> Self:
-        rows = [
-            ChargeRow.of(
-                Stay(line.room, line.starts_at, line.ends_at),
-                charge=line.kind,
-                amount_cents=line.amount_cents,
-                price_cents=line.booking.price_cents,
-                fee_percent=line.booking.fee_percent,
-            )
-            for line in lines[:MOST_LISTED]
-            if line.booking and line.room and line.starts_at and line.ends_at
-        ]
+        rows = [*map(ChargeRow.of, lines[:MOST_LISTED])]
         return cls(month=statement.month, total_cents=statement.total_cents, count=len(lines), lines=rows, match=match)
 
     def sentence(self) -> str:

@@ -1,0 +1,71 @@
+"""What can be ordered with a room, and how many of each an order comes to."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.extras import extras_on_offer
+from reservo_site.bookings.models import Extra
+from reservo_site.common import formats
+from reservo_site.concierge.capability import PRICING_AGENT, Capability
+from reservo_site.concierge.facts import Fact, Row, bullets, found
+from reservo_site.concierge.situation import Situation
+
+
+class ExtraRow(Row):
+    name: str
+    price_cents: int
+    per: str
+    notice_minutes: int
+
+    @property
+    def line(self) -> str:
+        text = f"{self.name}: {formats.money(self.price_cents)} {Extra.Per(self.per).label}"
+        notice = _("%(extra)s, with %(notice)s of notice") % {
+            "extra": text,
+            "notice": formats.length(self.notice_minutes),
+        }
+        return notice if self.notice_minutes else text
+
+
+class ExtrasFact(Fact):
+    kind: Literal["extras"] = "extras"
+    slugs: list[str]
+    extras: list[ExtraRow]
+
+    def sentence(self) -> str:
+        if not self.extras:
+            return _("This space offers no extras.")
+        return bullets(_("You can add these to a booking:"), (row.line for row in self.extras))
+
+
+def counted(order: Mapping[str, int | None], people: int | None) -> dict[str, int] | None:
+    """Where no number was said it is one, or one for each person. None if that takes a head count, and there is none."""
+    once = set(Extra.objects.filter(slug__in=order, per=Extra.Per.BOOKING).values_list("slug", flat=True))
+    if not people and any(quantity is None and slug not in once for slug, quantity in order.items()):
+        return None
+    quantities = {slug: (people or 1) if quantity is None else quantity for slug, quantity in order.items()}
+    return {slug: min(quantity, 1) if slug in once else quantity for slug, quantity in quantities.items()}
+
+
+@tool
+def list_extras(situation: Situation, given: Arguments) -> Outcome:
+    """What can be ordered with a room, such as coffee, with slugs, prices and the notice that each needs."""
+    extras = extras_on_offer()
+    rows = [
+        ExtraRow(name=str(one), price_cents=one.price_cents, per=one.per, notice_minutes=one.notice_minutes)
+        for one in extras
+    ]
+    return found(ExtrasFact(slugs=[one.slug for one in extras], extras=rows))
+
+
+CAPABILITY = Capability(
+    name="extras",
+    tool=list_extras,
+    agents=(PRICING_AGENT,),
+    did=gettext_lazy("Looked up the extras"),
+    facts=(ExtrasFact,),
+)

@@ -1,0 +1,54 @@
+"""What the member's company has booked, which only its managers may see."""
+
+from typing import Literal
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.queries import company_bookings
+from reservo_site.concierge.capability import BOOKING_AGENT, Capability
+from reservo_site.concierge.facts import Fact, StayRow, bullets, found
+from reservo_site.concierge.refusals import refusals_as_facts
+from reservo_site.concierge.situation import Situation
+
+MOST_LISTED = 30
+
+
+class ColleagueRow(StayRow):
+    member: str
+
+
+class TeamFact(Fact):
+    kind: Literal["team"] = "team"
+    count: int
+    bookings: list[ColleagueRow]
+
+    def sentence(self) -> str:
+        if not self.count:
+            return _("Your company has no upcoming bookings.")
+        heading = ngettext(
+            "Your company has %(count)d upcoming booking:", "Your company has %(count)d upcoming bookings:", self.count
+        )
+        return bullets(heading % {"count": self.count}, (f"{row.label} ({row.member})" for row in self.bookings))
+
+
+@tool
+@refusals_as_facts("team")
+def list_company_bookings(situation: Situation, given: Arguments) -> Outcome:
+    """The upcoming bookings of the member's company, with who made each."""
+    bookings = company_bookings(member=situation.member, now=situation.now)
+    rows = [
+        ColleagueRow.of(one.stay, member=one.member.get_full_name() or one.member.username)
+        for one in bookings[:MOST_LISTED]
+    ]
+    return found(TeamFact(count=bookings.count(), bookings=rows))
+
+
+CAPABILITY = Capability(
+    name="team",
+    tool=list_company_bookings,
+    agents=(BOOKING_AGENT,),
+    did=gettext_lazy("Listed the company's bookings"),
+    facts=(TeamFact,),
+)
