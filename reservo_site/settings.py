@@ -44,6 +44,17 @@ RESERVO_CACHE_DIR = Path(env.text("RESERVO_CACHE_DIR", platformdirs.user_cache_d
 RESERVO_WORKERS = env.flag("RESERVO_WORKERS")
 RESERVO_ANY_CORE = env.flag("RESERVO_ANY_CORE")  # Public, and of no effect.
 
+# Integrations
+RESERVO_MCP = env.flag("RESERVO_MCP")
+RESERVO_SSO_ISSUER = env.text("RESERVO_SSO_ISSUER").rstrip("/")
+RESERVO_SSO_CLIENT_ID = env.text("RESERVO_SSO_CLIENT_ID")
+RESERVO_SSO_CLIENT_SECRET = env.text("RESERVO_SSO_CLIENT_SECRET")
+RESERVO_SSO_NAME = env.text("RESERVO_SSO_NAME")
+# OpenTelemetry's SDK reads its own variables. These are the ones that Reservo must know too.
+OTEL_ENDPOINT = env.text("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") or env.text("OTEL_EXPORTER_OTLP_ENDPOINT")
+OTEL_PROTOCOL = env.text("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL") or env.text("OTEL_EXPORTER_OTLP_PROTOCOL")
+RESERVO_OTEL_CONTENT = env.flag("RESERVO_OTEL_CONTENT")
+
 # Security
 DEBUG = env.flag("RESERVO_DEBUG")
 SECRET_KEY = env.text("RESERVO_SECRET_KEY") or env.secret_key(DATA_DIR)

@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-FOREIGN = ("RESERVO_", "ANTHROPIC_", "OPENAI_", "DATABASE_URL", "EMAIL_URL", "PORT", "DJANGO_SETTINGS_MODULE")
+FOREIGN = ("RESERVO_", "ANTHROPIC_", "OPENAI_", "OTEL_", "DATABASE_URL", "EMAIL_URL", "PORT", "DJANGO_SETTINGS_MODULE")
 KEPT = ("RESERVO_CACHE_DIR", "RESERVO_SOAK")
 
 
