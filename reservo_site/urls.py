@@ -1,11 +1,14 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
+
+from reservo_site.mcp.views import endpoint
 
 urlpatterns = [
     path("", include("reservo_site.chat.urls")),
     path("", include("reservo_site.bookings.pages.urls")),
     path("account/", include("reservo_site.accounts.urls")),
     path("api/v1/", include("reservo_site.api.urls")),
+    re_path(r"^mcp/?$", endpoint, name="mcp"),
     path("admin/", admin.site.urls),
 ]
 

@@ -62,7 +62,7 @@ def accept_message(
             if earlier.text != text:
                 raise KeyReused(_("That idempotency key was used for another message."))
             return earlier, False
-        _check_rate(member, now)
+        check_rate(member, now)
         if conversation.turns.filter(lease_until__isnull=False).exists():
             raise StillAnswering(_("I am still answering your last message. Wait a moment, or stop it."))
         turn = Turn.objects.create(
@@ -90,7 +90,7 @@ def _open_conversation(member: User, key: str, now: datetime) -> Conversation:
     return opened or member.conversations.create(opening_key=key, created_at=now)
 
 
-def _check_rate(member: User, now: datetime) -> None:
+def check_rate(member: User, now: datetime) -> None:
     recent = Turn.objects.filter(member=member, by_button=False, created_at__gt=now - timedelta(minutes=1))
     if recent.count() >= settings.RESERVO_TURNS_PER_MINUTE:
         raise TooManyMessages(_("That is too many messages in one minute. Wait a little and send it again."))

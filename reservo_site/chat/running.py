@@ -35,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 STOP_CHECK_SECONDS = 1.5
 
-turn_finished = Signal()  # Sent with `turn`, in the transaction that stores its answer.
+turn_finished = Signal()  # Sent with `turn` and any `report`, in the transaction that stores its answer.
 stopped_turn_traced = Signal()  # Likewise, when the trace of a turn that was stopped arrives after it.
 
 
@@ -99,11 +99,12 @@ def _answer(turn: Turn, now: datetime) -> None:
         turn.text, situation, model_name=settings.RESERVO_MODEL, watch=_Watcher(turn), show_again=show_again
     )
     with transaction.atomic():
-        _store_trace(turn, answer)
+        store_trace(turn, answer)
         if _claimed(turn).select_for_update().exists():
             store_answer(turn, answer)
         elif turn.trace and Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace):
-            stopped_turn_traced.send(Turn, turn=turn)
+            turn.refresh_from_db(fields=["status", "outcome", "answer"])
+            stopped_turn_traced.send(Turn, turn=turn, report=answer.report)
         elif turn.trace:
             turn.trace.delete()  # Another process has the turn, and will store its own.
 
@@ -121,7 +122,7 @@ def _new_lease() -> datetime:
     return timezone.now() + timedelta(seconds=settings.RESERVO_LEASE_SECONDS)
 
 
-def _store_trace(turn: Turn, answer: Answer) -> None:
+def store_trace(turn: Turn, answer: Answer) -> None:
     if answer.report:
         turn.trace = store_report(answer.report, model=answer.model, fallback=answer.fallback)
         turn.guard_fired = any(run.stops for run in answer.report.all_runs)
@@ -144,7 +145,7 @@ def store_answer(turn: Turn, answer: Answer) -> None:
     Turn.proposals.through.objects.bulk_create(
         Turn.proposals.through(turn_id=turn.pk, proposal_id=proposal.pk) for proposal in answer.proposals
     )
-    turn_finished.send(Turn, turn=turn)
+    turn_finished.send(Turn, turn=turn, report=answer.report)
 
 
 def _outcome(answer: Answer) -> Turn.Outcome:

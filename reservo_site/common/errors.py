@@ -13,7 +13,7 @@ def is_htmx(request: HttpRequest) -> bool:
 
 
 def error_response(request: HttpRequest, message: str, *, status: int, code: str = "error") -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if request.path.startswith(("/api/", "/mcp")):
         return JsonResponse({"detail": message, "code": code}, status=status)
     if is_htmx(request):
         return HttpResponse(message, status=status, content_type="text/plain; charset=utf-8")

@@ -34,4 +34,5 @@ CAPABILITY = Capability(
     agents=(SUPERVISOR,),
     did=gettext_lazy("Reported a fault"),
     offer=gettext_lazy("report a fault"),
+    chat_only=True,
 )

@@ -39,4 +39,5 @@ CAPABILITY = Capability(
     did=gettext_lazy("Called for a person"),
     offer=gettext_lazy("pass you to our staff"),
     facts=(PersonFact,),
+    chat_only=True,
 )

@@ -111,4 +111,5 @@ CAPABILITY = Capability(
     agents=EVERY_AGENT,
     did=gettext_lazy("Asked for details"),
     facts=(QuestionFact,),
+    chat_only=True,
 )

@@ -70,4 +70,5 @@ CAPABILITY = Capability(
     agents=EVERY_AGENT,
     did=gettext_lazy("Left a part unanswered"),
     facts=(UnansweredFact,),
+    chat_only=True,
 )

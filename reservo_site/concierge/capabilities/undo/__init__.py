@@ -32,4 +32,5 @@ CAPABILITY = Capability(
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared to undo a change"),
     offer=gettext_lazy("undo your last change"),
+    chat_only=True,
 )
