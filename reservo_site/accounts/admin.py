@@ -3,15 +3,18 @@
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin
 from django.contrib.auth.models import Group, Permission
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.utils.text import capfirst
 from django.utils.translation import gettext, gettext_lazy
 
 from reservo_site.accounts.forms import StaffSignInForm
+from reservo_site.accounts.models import SignInDomain
 from reservo_site.common.lookups import resembling
 
 VERBS = {
@@ -47,3 +50,9 @@ admin.site.unregister(Group)
 @admin.register(Group)
 class RightsGroupAdmin(TranslatedRights, GroupAdmin):
     search_fields = resembling("name")
+
+
+@admin.register(SignInDomain)
+class SignInDomainAdmin(admin.ModelAdmin[SignInDomain]):
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return bool(settings.RESERVO_SSO_ISSUER) and super().has_module_permission(request)

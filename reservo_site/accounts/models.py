@@ -2,6 +2,7 @@ import secrets
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import DomainNameValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -61,3 +62,26 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return str(self.user)
+
+
+class SignInDomain(models.Model):
+    """Whoever has a verified address here becomes a member on their first single sign-on."""
+
+    name = models.CharField(
+        _("domain"),
+        max_length=253,
+        unique=True,
+        validators=[DomainNameValidator(accept_idna=False)],
+        help_text=_("Such as example.com. Anyone with a verified address there becomes a member by signing in."),
+    )
+
+    class Meta:
+        verbose_name = _("single sign-on domain")
+        verbose_name_plural = _("single sign-on domains")
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        self.name = self.name.lower().rstrip(".")

@@ -2,11 +2,14 @@ from django.contrib.auth import views as auth
 from django.urls import path
 
 from reservo_site.accounts import views
+from reservo_site.accounts.sso import views as sso
 
 app_name = "accounts"
 urlpatterns = [
     path("", views.account, name="account"),
     path("sign-in/", views.SignIn.as_view(), name="sign_in"),
+    path("sso/", sso.start, name="sso"),
+    path("sso/callback/", sso.finish, name="sso_callback"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
     path("link/<str:secret>/", views.follow_link, name="link"),
     path("language/", views.choose_language, name="language"),

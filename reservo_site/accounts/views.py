@@ -29,6 +29,10 @@ class SignIn(auth.LoginView):
     template_name = "accounts/sign_in.html"
     form_class = SignInForm
 
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        sso = {"has_sso": bool(settings.RESERVO_SSO_ISSUER), "provider": settings.RESERVO_SSO_NAME}
+        return super().get_context_data(**kwargs) | sso
+
 
 class ChangePassword(SuccessMessageMixin[Any], auth.PasswordChangeView):
     template_name = "accounts/password.html"
@@ -80,6 +84,8 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 def account(request: HttpRequest) -> HttpResponse:
     member, new_token = signed_in(request), request.COOKIES.get(NEW_TOKEN, "")
     context: dict[str, object] = {"token": ApiToken.objects.filter(user=member).first()}
+    if settings.RESERVO_MCP:
+        context["mcp_url"] = request.build_absolute_uri(reverse("mcp"))
     if new_token and credentials.user_with_token(new_token) == member:
         context["new_token"] = new_token
     response = render(request, "accounts/account.html", context)

@@ -1,0 +1,1 @@
+"""Single sign-on by OpenID Connect. `provider` needs the `sso` extra."""
