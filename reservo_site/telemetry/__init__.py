@@ -1,0 +1,1 @@
+"""Each turn as an OpenTelemetry trace, by the GenAI conventions. It needs the `otel` extra."""
