@@ -9,6 +9,7 @@ from django.core.checks import Warning as CheckWarning
 
 from agents.providers import UnknownProvider, split_name
 from reservo_site.concierge.providers import BUILTIN
+from reservo_site.operations.integrations import MCP, SSO, TELEMETRY
 from reservo_site.operations.troubles import setting_troubles
 
 
@@ -27,6 +28,12 @@ def check_settings(**kwargs: Any) -> list[CheckMessage]:
     if settings.LANGUAGE_CODE not in dict(settings.LANGUAGES):
         problems.append(Error(f"RESERVO_LANGUAGE must be one of {[*dict(settings.LANGUAGES)]}.", id="reservo.E004"))
     return problems
+
+
+def check_integrations(**kwargs: Any) -> list[CheckMessage]:
+    """Telemetry only warns, since its variables may be set for every program on the machine."""
+    errors = [Error(text, hint=remedy, id="reservo.E005") for one in (MCP, SSO) for text, remedy in one.problems()]
+    return [*errors, *(CheckWarning(text, hint=remedy, id="reservo.W002") for text, remedy in TELEMETRY.problems())]
 
 
 def warn_of_settings(**kwargs: Any) -> list[CheckMessage]:

@@ -1,13 +1,15 @@
 """What the doctor command looks at: a test of each part as it is now, and the troubles that are known."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from django.conf import settings
 from django.core.mail import get_connection
 from django.db import Error, connection
+from django.urls import reverse
 from django.utils import timezone
 
 from agents.interface import ModelError, ModelRequest
@@ -20,6 +22,7 @@ from reservo_site.concierge.team import TEAM
 from reservo_site.mail.outbox import describe_failure
 from reservo_site.operations.checks import check_settings
 from reservo_site.operations.database import pending_migrations
+from reservo_site.operations.integrations import MCP, SSO, TELEMETRY, Integration
 from reservo_site.operations.models import Incident
 from reservo_site.operations.troubles import Trouble, model_remedy, recorded_troubles, setting_troubles
 
@@ -124,11 +127,48 @@ def _model() -> Finding:
     return Finding("ok", f"{name} answers, and calls tools.")
 
 
-EXAMINATIONS = {
+def _integration(integration: Integration, examination: Callable[[], Finding]) -> Finding:
+    """Only once it is ready can `examination` import its extra."""
+    for problem in integration.problems():
+        return Finding("BROKEN", *problem)
+    return examination() if integration.is_on() else Finding("ok", f"Off, until {integration.switch} is set.")
+
+
+def _mcp() -> Finding:
+    from reservo_site.mcp.tools import tools
+
+    return Finding("ok", f"{len(tools())} tools are served at {settings.RESERVO_URL}{reverse('mcp')}.")
+
+
+def _sso() -> Finding:
+    from reservo_site.accounts.sso.provider import ProviderError, check_provider
+
+    try:
+        check_provider()
+    except ProviderError as error:
+        return Finding("BROKEN", str(error), "Check RESERVO_SSO_ISSUER.")
+    callback = settings.RESERVO_URL + reverse("accounts:sso_callback")
+    return Finding("ok", f"{settings.RESERVO_SSO_ISSUER} answers. The redirect URI to give it is {callback}")
+
+
+def _telemetry() -> Finding:
+    from reservo_site.telemetry.export import collector_accepts
+
+    if not collector_accepts():
+        remedy = "Check OTEL_EXPORTER_OTLP_ENDPOINT, which must take OTLP over HTTP, and OTEL_EXPORTER_OTLP_HEADERS."
+        return Finding("BROKEN", "The collector does not accept traces. The exporter's log says why.", remedy)
+    content = "with" if settings.RESERVO_OTEL_CONTENT else "without"
+    return Finding("ok", f"The collector accepts traces, which go {content} members' text.")
+
+
+EXAMINATIONS: dict[str, Callable[[], Finding]] = {
     "settings": _settings,
     "database": _database,
     "encoder": _encoder,
     "mail": _mail,
     "jobs": _jobs,
     "model": _model,
+    "mcp": partial(_integration, MCP, _mcp),
+    "sso": partial(_integration, SSO, _sso),
+    "telemetry": partial(_integration, TELEMETRY, _telemetry),
 }

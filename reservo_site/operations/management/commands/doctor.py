@@ -7,7 +7,7 @@ from reservo_site.operations.doctor import examine
 
 
 class Command(BaseCommand):
-    help = "Check the settings, database, encoder, mail, background jobs and model, and say how to mend each."
+    help = "Check the settings, database, encoder, mail, jobs, model and integrations, and say how to mend each."
     requires_system_checks = ()
 
     @translation.override("en")  # As every command's output is.

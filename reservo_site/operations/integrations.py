@@ -1,0 +1,80 @@
+"""The optional integrations: whether each is asked for, and what its settings or the install still lack."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from importlib import metadata
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Problem(NamedTuple):
+    text: str
+    remedy: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Integration:
+    switch: str  # The variable that turns it on.
+    is_on: Callable[[], bool]
+    extra: str
+    packages: tuple[str, ...]
+    bad_settings: Callable[[], Iterable[Problem]] = tuple
+
+    def problems(self) -> list[Problem]:
+        return [*self._missing_packages(), *self.bad_settings()] if self.is_on() else []
+
+    @property
+    def is_ready(self) -> bool:
+        return self.is_on() and not self.problems()
+
+    def _missing_packages(self) -> Iterator[Problem]:
+        if missing := [name for name in self.packages if not any(metadata.distributions(name=name))]:
+            remedy = f"Install Reservo with its extra, as in: pipx install --force '.[{self.extra}]'"
+            yield Problem(f"{self.switch} is set, but the install lacks {' and '.join(missing)}.", remedy)
+
+
+def _host(url: str, *schemes: str) -> str | None:
+    """None unless `url` is an address with one of `schemes`."""
+    try:
+        address = urlsplit(url)
+    except ValueError:
+        return None
+    return address.hostname if address.scheme in schemes else None
+
+
+def _bad_sso_settings() -> Iterator[Problem]:
+    issuer = settings.RESERVO_SSO_ISSUER
+    if not _host(issuer, "https") and _host(issuer, "http") not in LOOPBACK:
+        yield Problem(f"RESERVO_SSO_ISSUER is {issuer!r}.", "Give an https address, like https://accounts.google.com.")
+    for name in ("RESERVO_SSO_CLIENT_ID", "RESERVO_SSO_CLIENT_SECRET"):
+        if not getattr(settings, name):
+            yield Problem(f"RESERVO_SSO_ISSUER is set, but {name} is not.", "Copy it from the provider's console.")
+
+
+def _bad_telemetry_settings() -> Iterator[Problem]:
+    if not _host(settings.OTEL_ENDPOINT, "http", "https"):
+        yield Problem("OTEL_EXPORTER_OTLP_ENDPOINT is not an address.", "Give one like http://collector:4318.")
+    if settings.OTEL_PROTOCOL not in ("", "http/protobuf"):
+        remedy = "Set it to http/protobuf, and name the collector's HTTP port, which is usually 4318."
+        yield Problem(f"OTEL_EXPORTER_OTLP_PROTOCOL is {settings.OTEL_PROTOCOL!r}, so no traces are sent.", remedy)
+
+
+MCP = Integration(switch="RESERVO_MCP", is_on=lambda: settings.RESERVO_MCP, extra="mcp", packages=("mcp",))
+SSO = Integration(
+    switch="RESERVO_SSO_ISSUER",
+    is_on=lambda: bool(settings.RESERVO_SSO_ISSUER),
+    extra="sso",
+    packages=("authlib", "requests"),
+    bad_settings=_bad_sso_settings,
+)
+TELEMETRY = Integration(
+    switch="OTEL_EXPORTER_OTLP_ENDPOINT",
+    is_on=lambda: bool(settings.OTEL_ENDPOINT),
+    extra="otel",
+    packages=("opentelemetry-sdk", "opentelemetry-exporter-otlp-proto-http"),
+    bad_settings=_bad_telemetry_settings,
+)
