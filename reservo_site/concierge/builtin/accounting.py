@@ -7,24 +7,17 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from reservo_site.concierge.builtin.grouping import Ask
-from reservo_site.concierge.builtin.learning.features import word_features
+from reservo_site.concierge.builtin.learning.features import VERBS, word_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.segmenting import PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
 
+# The cues whose words are accounted for, because a reader acts on them.
 ACTED_ON = {
-    "otherwise",
-    "except",
-    "cheapest",
-    "any_room",
-    "whenever",
-    "title",
-    "titling",
-    "invite",
-    "usual_stay",
-    "last_stay",
-}  # Cues that the readers honour.
+    *("otherwise", "except", "cheapest", "any_room", "whenever", "series", "filler"),
+    *("title", "titling", "invite", "usual_stay", "last_stay"),
+}
 
 
 def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipped) -> list[Phrase]:
@@ -33,17 +26,30 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
     for clause in ask.clauses:
         phrase = clause.phrase
         doubted = [] if clause.label in ("if_free", "if_taken", "retract") else _doubted(phrase, action, learnt)
+        if clause.label == "edit" and not (
+            phrase.tagged("title", "address") or ask.phrase.says("invite", "uninvite", "add")
+        ):
+            doubted = phrase.own_words if not ask.phrase.tagged("title", "address") else doubted
         if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word")):
             doubted += _strange_objects(phrase, learnt)
-        if any(token in phrase.own_words for token in doubted) or any(token.start in places for token in phrase):
+        if any(token in phrase.own_words and not token.cues & VERBS for token in doubted) or any(
+            token.start in places for token in phrase
+        ):
             left = [index for index, token in enumerate(phrase) if token.start in places or token in doubted]
             stretches.append(phrase[left[0] : left[-1] + 1])
     return stretches + ask.conditions
 
 
 def _doubted(phrase: Phrase, action: str, learnt: Shipped) -> list[Token]:
-    rows = zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
-    return [t for t, row in rows if not (t.is_a_mark or t.cues & ACTED_ON) and learnt.words.chance(row) > 1 - PROPOSE]
+    doubted, in_a_purpose, after_for = [], False, False
+    for token, row in zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True):
+        is_excused = token.is_a_mark or token.cues & ACTED_ON or (in_a_purpose and token.form not in learnt.barring)
+        if not is_excused and learnt.words.chance(row) > 1 - PROPOSE:
+            doubted.append(token)
+        # Once "for the launch" is accepted, so is "of our new app", short of a word that is known to bar.
+        in_a_purpose = not token.kind and (in_a_purpose or (after_for and token in phrase.own_words and not doubted))
+        after_for = action == "book" and ("for" in token or (after_for and not token.kind))
+    return doubted
 
 
 def _strange_objects(phrase: Phrase, learnt: Shipped) -> list[Token]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase, joined
+from reservo_site.concierge.builtin.phrase import LINKING_CUES, TIME_TAGS, Phrase, joined
 from reservo_site.concierge.builtin.segmenting import ANSWER, Clause
 from reservo_site.concierge.capability import registry
 
@@ -74,7 +74,7 @@ def group_clauses(clauses: list[Clause]) -> Reading:
                 reading.asks.remove(last)
                 reading.chatter.append(last.phrase)
             reading.small_talk = "kept"
-        elif label in ("chatter", "tag"):
+        elif label in ("chatter", "tag") or (not last and following and _says_nothing(clause)):
             reading.chatter.append(clause.phrase)
         elif label in ("condition", "addition"):
             conditions.append(clause)
@@ -89,6 +89,14 @@ def group_clauses(clauses: list[Clause]) -> Reading:
     for clause in conditions:
         _hang(clause, reading)
     return reading
+
+
+def _says_nothing(clause: Clause) -> bool:
+    """As "Actually," does."""
+    return clause.label == "details" and all(
+        token.is_a_mark or (token.cues & LINKING_CUES and not (token.is_a_value or "ordinal" in token))
+        for token in clause.phrase
+    )
 
 
 def _is_the_same_question(ask: Ask, clause: Clause) -> bool:
@@ -125,8 +133,8 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
         )
     if not takes_values(label):
         return None
-    if ask.label == "details":
-        return clause
+    if ask.label == "details":  # "Focus tomorrow 3-4, call it Retro" books.
+        return ask.head if label == "edit" and _is_whole(first) and not first.says("mine") else clause
     if (
         ask.clauses[-1].label == "if_taken"
         and second.entities
@@ -145,7 +153,12 @@ def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause 
             is_another = second.says("also") and second.says("move") and second.says("mine", "source") and not is_tied
             return None if first.entities and len(second.entities) > 1 and is_another else ask.head
         case "quote", "quote":
-            return None if first.tagged("room") and second.tagged("room") and not is_tied else ask.head
+            stand_apart = (
+                first.tagged("room") and second.tagged("room") and second.opens_with("also", "question", "price")
+            )
+            return None if stand_apart and not is_tied else ask.head
+        case "cancel", "cancel":
+            return None if first.entities and second.entities and second.says("cancel") and not is_tied else ask.head
         case ("book" | "again", "edit") if not second.tagged("day", "start") or not second.says("mine", "source"):
             return ask.head  # "... and invite Ana."
         case "edit", "edit":
@@ -167,7 +180,11 @@ def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause 
             "book",
             "quote" | "availability" | "search",
         ):  # "I need a room on Friday, how much is Studio?" asks one thing.
-            return None if (first.says("book") or _is_whole(first)) and not first.opens_with("if") else clause
+            return (
+                None
+                if (first.says("book") or (_is_whole(first) and first.tagged("day"))) and not first.opens_with("if")
+                else clause
+            )
     return ask.head if ask.label == label else None
 
 

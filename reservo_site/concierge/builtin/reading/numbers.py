@@ -20,6 +20,8 @@ def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
             tokens[index] = replace(token, tags=_as_length(token["start"].hour))  # "Cut it to four."
         elif action != "move" and "both" in token.cues and "at" not in token and phrase[index + 1 :].tagged(*TIME_TAGS):
             tokens[index] = replace(token, tags={})  # "Las dos de 4 a 6" is "both".
+        elif token.tags.get("unit_days") == 1 and action != "book" and phrase[:index].closes_with("several"):
+            tokens[index] = replace(token, tags={"number": token["days_count"]})  # "All three days."
         elif number := _bare_number(phrase, index):
             as_an_answer = _stands_alone(phrase, index) and _as_an_answer(number, token, phrase, state)
             tokens[index] = replace(
@@ -38,7 +40,7 @@ def option_in(phrase: Phrase, count: int, *, are_numbered: bool) -> tuple[int, P
         number = token.tags.get("ordinal") or (is_bare and _bare_number(phrase, index))
         if "last" in token and not phrase.entities:
             number = count
-        if number and number <= count and not is_a_date:
+        if number and 0 < number <= count and not is_a_date:
             return int(number) - 1, phrase[:index] + phrase[index + 1 :].where(lambda other: "weak_number" not in other)
     if not phrase.entities and phrase.says("later", "earlier") and count == 2:
         return int(phrase.says("later")), phrase[:0]
@@ -113,5 +115,10 @@ def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state:
         if corrected in readers:
             return readers[corrected](number)
     if sets_a_time and alone and has_no_time:
-        return _as_start(number) if "length" in after or (state.is_open and not phrase.tagged("length")) else {}
+        return (
+            _as_start(number)
+            if "length" in after
+            or ((state.is_open or action == "move") and not (phrase.tagged("length") or phrase.says("several")))
+            else {}
+        )
     return _as_head_count(number) if action == "rooms" and alone and not phrase.tagged("head_count") else {}
