@@ -1,5 +1,6 @@
 """Rooms, prices, free hours, bookings and proposals."""
 
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -18,7 +19,8 @@ from reservo_site.api.pagination import OldestFirst
 from reservo_site.bookings import actions, proposals, rules
 from reservo_site.bookings.availability import as_clock_times, free_gaps
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Space
-from reservo_site.bookings.pricing import find_plan, plan_of, quote_room
+from reservo_site.bookings.payers import Payer
+from reservo_site.bookings.pricing import Pricer, find_plan, plan_of, price_for
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms, find_room, with_seats_for
 from reservo_site.bookings.schedule import Schedule
@@ -36,8 +38,8 @@ def _stay(given: dict[str, Any]) -> Stay:
     return Stay(find_room(given["room"]), given["start"], given["end"])
 
 
-def _title_and_guests(given: dict[str, Any]) -> dict[str, Any]:
-    return {name: given[name] for name in ("title", "guests") if name in given}
+def _details(given: dict[str, Any]) -> dict[str, Any]:
+    return {name: given[name] for name in ("title", "guests", "extras") if name in given}
 
 
 class RoomViewSet(viewsets.ReadOnlyModelViewSet[Room]):
@@ -76,7 +78,9 @@ def quotes(request: Request) -> Response:
     query = validated(serializers.QuoteQuerySerializer, request.query_params)
     rules.check_length(query["minutes"], Space.load())
     plan = find_plan(query["tier"]) if query.get("tier") else plan_of(signed_in(request))
-    rows = [quote_room(room=room, plan=plan, minutes=query["minutes"]) for room in _rooms(query)]
+    asked = {"plan": plan, "minutes": query["minutes"]}
+    price = partial(price_for, member=signed_in(request), starts_at=query["start"], extras=query.get("extras", {}))
+    rows = [{"room": room, "price": price(room=room, **asked), **asked} for room in _rooms(query)]
     return Response(serializers.QuoteSerializer(rows, many=True).data)
 
 
@@ -86,13 +90,15 @@ def search(request: Request) -> Response:
     """Free stays of one length within a window, at the member's own plan."""
     query, now = validated(serializers.SearchQuerySerializer, request.query_params), timezone.now()
     window = Window.between(now=now, **{name: query[name] for name in ("first", "last", "not_before", "not_after")})
-    rooms, minutes, plan = with_seats_for(query["people"], _rooms(query)), query["minutes"], plan_of(signed_in(request))
+    rooms, minutes, member = with_seats_for(query["people"], _rooms(query)), query["minutes"], signed_in(request)
+    pricer = Pricer.of(Payer.of(member))
 
     def priced(stay: Stay) -> dict[str, object]:
-        price_cents = quote_room(room=stay.room, plan=plan, minutes=minutes).price_cents
-        return {"room": stay.room, "start": stay.starts_at, "end": stay.ends_at, "price_cents": price_cents}
+        return {"room": stay.room, "start": stay.starts_at, "end": stay.ends_at, "price": pricer.price_of(stay)}
 
-    options = free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=query["cheapest"])
+    options = free_stays(
+        rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=query["cheapest"], member=member
+    )
     nearest = [] if options else nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now)
     return Response(
         serializers.SearchSerializer({"options": map(priced, options), "nearest": map(priced, nearest)}).data
@@ -109,9 +115,7 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
     def create(self, request: Request) -> Response:
         """Book at once: this call is the member's yes."""
         given, member = validated(serializers.NewBookingSerializer, request.data), signed_in(request)
-        booking = actions.book_room(
-            member=member, stay=_stay(given), by=member, now=timezone.now(), **_title_and_guests(given)
-        )
+        booking = actions.book_room(member=member, stay=_stay(given), by=member, now=timezone.now(), **_details(given))
         return Response(self.get_serializer(booking).data, 201)
 
     @extend_schema(request=serializers.SeriesSerializer, responses={201: serializers.ProposedSeriesSerializer})
@@ -129,7 +133,7 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
             start=formats.local(stay.starts_at).time(),
             minutes=stay.minutes,
             now=timezone.now(),
-            **_title_and_guests(given),
+            **_details(given),
         )
         proposal.save()
         return Response(serializers.ProposedSeriesSerializer({"proposal": proposal, "skipped": skipped}).data, 201)
@@ -137,7 +141,7 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
     @extend_schema(request=serializers.TitleAndGuestsSerializer, responses={201: serializers.ProposalSerializer})
     @action(methods=["post"], detail=True)
     def edit(self, request: Request, pk: int) -> Response:
-        """Propose another title or list of guests. What is left out stays."""
+        """Propose another title, or other guests or extras. What is left out stays."""
         booking, given = self.get_object(), validated(serializers.TitleAndGuestsSerializer, request.data)
         return self._proposed(proposals.propose_edit(booking=booking, now=timezone.now(), **given))
 

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
-from reservo_site.bookings.refusals import Refusal, RoomTaken
+from reservo_site.bookings.refusals import NotAManager, Refusal, RoomTaken
 from reservo_site.chat.intake import NotAccepted, TooManyMessages
 from reservo_site.common.text import one_line
 from reservo_site.concierge.facts import StayRow
@@ -18,7 +18,7 @@ def refusal_response(refusal: Refusal, *, status: int) -> Response:
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
-        return refusal_response(error, status=409 if isinstance(error, RoomTaken) else 400)
+        return refusal_response(error, status={RoomTaken: 409, NotAManager: 403}.get(type(error), 400))
     if isinstance(error, NotAccepted):
         headers = {"Retry-After": "60"} if isinstance(error, TooManyMessages) else {}
         return Response({"detail": str(error), "code": error.code}, error.status, headers=headers)

@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from agents.tools import plain_schema
+from reservo_site.bookings.extras import MOST_OF_ONE
 from reservo_site.bookings.guests import LONGEST_ADDRESS
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room
 from reservo_site.bookings.policies import policy_text
@@ -42,6 +43,11 @@ class TitleAndGuestsSerializer(Plain):
         required=False,
         max_length=1000,
         help_text="Mail addresses.",
+    )
+    extras = serializers.DictField(
+        child=serializers.IntegerField(min_value=0, max_value=MOST_OF_ONE),
+        required=False,
+        help_text="Quantities by slug.",
     )
 
     def validate_title(self, value: str) -> str:
@@ -85,7 +91,7 @@ class RoomSerializer(serializers.ModelSerializer[Room]):
 
     class Meta:
         model = Room
-        fields = ["id", "name", "seats", "equipment", "rate_cents"]
+        fields = ["id", "name", "seats", "equipment", "rate_cents", "half_day_cents", "day_cents"]
 
 
 class PolicySerializer(serializers.ModelSerializer[Policy]):
@@ -122,8 +128,23 @@ class SearchQuerySerializer(Plain):
     cheapest = serializers.BooleanField(default=False)
 
 
-class OptionSerializer(StaySerializer):
-    price_cents = serializers.IntegerField()
+class LineSerializer(Plain):
+    kind = serializers.CharField()
+    amount_cents = serializers.IntegerField()
+
+    def get_fields(self) -> dict[str, Any]:
+        return {**super().get_fields(), "label": serializers.CharField()}  # `label` is taken on the class.
+
+
+class PriceSerializer(Plain):
+    price_cents = serializers.IntegerField(source="price.price_cents")
+    included_minutes = serializers.IntegerField(source="price.included_minutes")
+    extras = serializers.DictField(source="price.extras", child=serializers.IntegerField())
+    breakdown = LineSerializer(source="price.lines", many=True)
+
+
+class OptionSerializer(StaySerializer, PriceSerializer):
+    pass
 
 
 class SearchSerializer(Plain):
@@ -135,13 +156,22 @@ class QuoteQuerySerializer(Plain):
     room = serializers.CharField(max_length=100, required=False)
     tier = serializers.CharField(max_length=100, required=False)
     minutes = serializers.IntegerField(min_value=1, default=60)
+    start = Instant(default=None, help_text="With it, rate periods and included time count.")
+    extras = serializers.RegexField(
+        r"^[\w-]+:[0-9]{1,4}(,[\w-]+:[0-9]{1,4})*$",
+        required=False,
+        max_length=1000,
+        help_text="As in coffee:6,lunch:4.",
+    )
+
+    def validate_extras(self, text: str) -> dict[str, int]:
+        return {slug: int(quantity) for slug, quantity in (pair.split(":") for pair in text.split(","))}
 
 
-class QuoteSerializer(Plain):
+class QuoteSerializer(PriceSerializer):
     room = serializers.CharField()
     tier = serializers.CharField(source="plan")
     minutes = serializers.IntegerField()
-    price_cents = serializers.IntegerField()
 
 
 class BookingSerializer(serializers.ModelSerializer[Booking]):
@@ -150,10 +180,15 @@ class BookingSerializer(serializers.ModelSerializer[Booking]):
     end = serializers.DateTimeField(source="ends_at")
     guests = serializers.ListField(child=serializers.CharField())
     free_until = serializers.DateTimeField()
+    extras = serializers.DictField(child=serializers.IntegerField())
+    breakdown = LineSerializer(source="lines", many=True)
 
     class Meta:
         model = Booking
-        fields = ["id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "guests", "free_until"]
+        fields = [
+            *("id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "guests", "free_until"),
+            *("included_minutes", "lost_minutes", "extras", "breakdown"),
+        ]
 
 
 class ProposalSerializer(serializers.ModelSerializer[Proposal]):
@@ -165,12 +200,15 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
     guests = serializers.ListField(child=serializers.CharField())
     dates = serializers.ListField(child=serializers.DateField())
     free_until = serializers.DateTimeField()
+    extras = serializers.DictField(child=serializers.IntegerField())
+    breakdown = LineSerializer(source="lines", many=True)
 
     class Meta:
         model = Proposal
         fields = [
             *("id", "status", "action", "room", "start", "end", "count", "price_cents", "fee_cents"),
             *("dates", "title", "guests", "booking", "free_until", "expires_at"),
+            *("included_minutes", "lost_minutes", "extras", "breakdown"),
         ]
 
 

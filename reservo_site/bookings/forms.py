@@ -1,17 +1,20 @@
 """A room, day and times, a title and guests, as members and staff enter them."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from datetime import date, datetime
 from typing import Any, cast
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from reservo_site.bookings.extras import MOST_OF_ONE
 from reservo_site.bookings.guests import guest_list
-from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.models import Extra, Room, Space
 from reservo_site.bookings.refusals import BadAddress
 from reservo_site.bookings.rules import stay_at
 from reservo_site.bookings.stays import Stay
@@ -96,7 +99,34 @@ class GuestsField(forms.Field):
             raise forms.ValidationError(refusal.message) from None
 
 
-class TitleAndGuestsForm(forms.Form):
+def extras_values(extras: Mapping[str, int]) -> dict[str, int]:
+    return {f"extra-{slug}": quantity for slug, quantity in extras.items()}
+
+
+class ExtrasForm(forms.Form):
+    """A field for each extra that is on offer or `ordered`. They are cleaned into one value, `extras`."""
+
+    def __init__(self, *args: Any, ordered: Mapping[str, int] = {}, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial = {**self.initial, **extras_values(ordered)}
+        self._extras = [extra for extra in Extra.objects.all() if extra.is_active or extra.slug in ordered]
+        for extra in self._extras:
+            terms = f"{formats.money(extra.price_cents)} {extra.get_per_display()}."
+            if extra.notice_minutes:
+                terms += " " + _("Notice: %(length)s.") % {"length": formats.length(extra.notice_minutes)}
+            options: dict[str, Any] = {"label": capfirst(str(extra)), "help_text": terms, "required": False}
+            self.fields[f"extra-{extra.slug}"] = (
+                forms.IntegerField(min_value=0, max_value=MOST_OF_ONE, **options)
+                if extra.per == Extra.Per.PERSON
+                else forms.BooleanField(**options)
+            )
+
+    def clean(self) -> None:
+        given = {extra.slug: self.cleaned_data.pop(f"extra-{extra.slug}", 0) for extra in self._extras}
+        self.cleaned_data["extras"] = {slug: int(quantity) for slug, quantity in given.items() if quantity}
+
+
+class TitleAndGuestsForm(ExtrasForm):
     title = forms.CharField(label=_("Title (optional)"), max_length=200, required=False)
     guests = GuestsField()
 

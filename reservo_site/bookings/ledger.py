@@ -109,15 +109,15 @@ def statement_for(member: User, month: date) -> Statement:
     return statements_for(member, month)[0]
 
 
-def statements_for(member: User, month: date) -> list[Statement]:
-    """What the member may see of their company's, if they have one; then what they pay themselves."""
+def statements_for(member: User, month: date, *, with_own: bool = False) -> list[Statement]:
+    """What the member may see of their company's, if they have one; then their own, if it has lines or is asked for."""
     month = month.replace(day=1)
     own = _statement(Payer(member_id=member.pk), member.get_full_name(), month)
     if (company := company_of(member)) is None:
         return [own]
     only = None if company_managed_by(member) else member
     theirs = _statement(Payer(company_id=company.pk), company.name, month, company, only)
-    return [theirs, own] if own.lines else [theirs]
+    return [theirs, own] if own.lines or with_own else [theirs]
 
 
 def _statement(

@@ -1,7 +1,7 @@
 """Looking bookings up."""
 
 from collections import Counter
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -11,6 +11,7 @@ from reservo_site.bookings.models import Booking
 from reservo_site.bookings.payers import company_managed_by
 from reservo_site.bookings.refusals import NoBooking, NotAManager
 from reservo_site.bookings.rules import LONGEST_MINUTES
+from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
 
 HABIT = timedelta(days=90)
@@ -63,3 +64,9 @@ def bookings_during(starts_at: datetime, ends_at: datetime) -> QuerySet[Booking]
     earliest = starts_at - timedelta(minutes=LONGEST_MINUTES)
     bookings = Booking.objects.filter(starts_at__gt=earliest, starts_at__lt=ends_at, ends_at__gt=starts_at)
     return bookings.select_related("room", "member").order_by("starts_at", "id")
+
+
+def bookings_to_prepare(day: date) -> list[Booking]:
+    """Those that start on this day and have extras."""
+    standing = bookings_during(instant(day), instant(day + DAY)).filter(status=Booking.Status.CONFIRMED)
+    return [booking for booking in standing if booking.extras and booking.stay.day == day]

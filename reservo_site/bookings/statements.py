@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from reservo_site.bookings.models import Charge, Company, IssuedStatement
 from reservo_site.bookings.prices import Line
+from reservo_site.common import formats
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Entry:
     @classmethod
     def of(cls, charge: Charge) -> Self:
         def written(moment: datetime | None) -> str | None:
-            return moment.isoformat() if moment else None
+            return formats.local(moment).isoformat() if moment else None
 
         return cls(
             kind=charge.kind,
@@ -64,6 +65,10 @@ class Statement:
     company: Company | None = None  # If it is a company that pays.
     is_share: bool = False  # Only one member's lines of the company's.
     issued: IssuedStatement | None = field(default=None, repr=False)
+
+    @property
+    def month_text(self) -> str:
+        return f"{self.month:%Y-%m}"
 
     @property
     def number(self) -> int | None:

@@ -85,7 +85,7 @@ def test_the_admins_home_page_walks_from_an_empty_database_to_a_working_space(db
     office.get("/admin/bookings/space/")
     office.post(
         "/admin/bookings/room/add/",
-        {"name": "Ático", "seats": 6, "rate_cents": 3000, "cleaning_minutes": 0, "is_active": "on"},
+        {"name": "Ático", "seats": 6, "rate_cents": "30.00", "cleaning_minutes": 0, "is_active": "on"},
     )
     office.post("/admin/bookings/plan/add/", {"name": "Socio", "discount_percent": 10})
     texts = {"title_en": "Keys", "text_en": "Ask.", "title_es": "Llaves", "text_es": "Pregunta."}

@@ -17,13 +17,13 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import actions
 from reservo_site.bookings.admin.booking_form import BookingForm
 from reservo_site.bookings.admin.importing import UploadForm, import_page
-from reservo_site.bookings.forms import day_from
+from reservo_site.bookings.forms import ExtrasForm, day_from
 from reservo_site.bookings.grid import day_grid
 from reservo_site.bookings.imports.bookings import import_bookings
 from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents
-from reservo_site.bookings.queries import bookings_during
+from reservo_site.bookings.queries import bookings_during, bookings_to_prepare
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
@@ -111,6 +111,7 @@ class BookingAdmin(BoundedAdmin):
         return [
             extra_page(self, "desk/", "desk", self.desk, "bookings.view_booking"),
             extra_page(self, "import/", "import", self.upload, "bookings.import_bookings"),
+            extra_page(self, "<int:pk>/extras/", "extras", self.extras, "bookings.change_booking"),
             extra_page(self, "<int:pk>/cancel/", "cancel", self.cancel, "bookings.change_booking"),
             extra_page(self, "<int:pk>/no-show/", "no_show", self.no_show, "bookings.change_booking"),
             extra_page(self, "<int:pk>/waive/", "waive", self.waive, "bookings.waive_fee"),
@@ -121,12 +122,26 @@ class BookingAdmin(BoundedAdmin):
         now = timezone.now()
         day = day_from(request.GET.get("date"), now=now)
         context = {"grid": day_grid(day, now=now), "bookings": bookings_during(instant(day), instant(day + DAY))}
+        context["to_prepare"] = bookings_to_prepare(day)
         return admin_page(request, "admin/bookings/desk.html", title=_("Front desk"), **context)
 
     def upload(self, request: HttpRequest) -> HttpResponse:
         importer = partial(import_bookings, by=signed_in(request), now=timezone.now())
         columns = "member, room, date, start, end, title / miembro, sala, fecha, inicio, fin, título"
         return import_page(request, BookingsUploadForm, importer, title=_("Import bookings"), columns=columns)
+
+    def extras(self, request: HttpRequest, pk: int) -> HttpResponse:
+        booking = get_object_or_404(Booking, pk=pk)
+        form = ExtrasForm(request.POST if request.method == "POST" else None, ordered=booking.extras)
+        if form.is_valid():
+            try:
+                actions.edit_booking(booking=booking, by=signed_in(request), now=timezone.now(), **form.cleaned_data)
+            except Refusal as refusal:
+                form.add_error(None, refusal.message)
+            else:
+                messages.success(request, _("Done. The booking's history is below."))
+                return redirect("admin:bookings_booking_change", booking.pk)
+        return admin_page(request, "admin/bookings/post.html", title=_("Extras"), form=form, booking=booking)
 
     def cancel(self, request: HttpRequest, pk: int) -> HttpResponse:
         booking = get_object_or_404(Booking, pk=pk)

@@ -50,9 +50,9 @@ class MembersUploadForm(UploadForm):
 
 @admin.register(User)
 class MemberAdmin(TranslatedRights, UserAdmin[User]):
-    list_display = ["username", "name", "email", "plan", "is_active", "is_staff"]
-    list_filter = ["membership__plan", "is_active", "is_staff", "groups"]
-    list_select_related = ["membership__plan"]
+    list_display = ["username", "name", "email", "plan", "membership__company", "is_active", "is_staff"]
+    list_filter = ["membership__plan", "membership__company", "is_active", "is_staff", "groups"]
+    list_select_related = ["membership__plan", "membership__company__plan"]
     search_fields = resembling("username", "name", "email")
     inlines = [MembershipInline]
     actions = ["send_invitations"]
@@ -93,5 +93,6 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
             messages.warning(request, _("Members who are inactive or have no email address were not invited."))
 
     def upload(self, request: HttpRequest) -> HttpResponse:
-        columns = "username, email, name, plan, language / usuario, correo, nombre, plan, idioma"
+        columns = "username, email, name, plan, language, company, manager / "
+        columns += "usuario, correo, nombre, plan, idioma, empresa, responsable"
         return import_page(request, MembersUploadForm, import_members, title=_("Import members"), columns=columns)

@@ -18,6 +18,7 @@ from reservo_site.bookings.space_file.loading import load_space
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import SingletonAdmin, extra_page
 from reservo_site.common.lookups import resembling
+from reservo_site.common.money_field import MoneyAdmin
 
 
 def _warn_of_bookings_while_closed(request: HttpRequest) -> None:
@@ -75,9 +76,19 @@ class HolidayAdmin(admin.ModelAdmin[Holiday]):
 
 
 @admin.register(Room)
-class RoomAdmin(admin.ModelAdmin[Room]):
+class RoomAdmin(MoneyAdmin):
     list_display = ["name", "seats", "rate", "cleaning_minutes", "is_active"]
-    fields = ["name", "aliases", "seats", "rate_cents", "equipment", "cleaning_minutes", "is_active"]
+    fields = [
+        "name",
+        "aliases",
+        "seats",
+        "rate_cents",
+        "half_day_cents",
+        "day_cents",
+        "equipment",
+        "cleaning_minutes",
+        "is_active",
+    ]
     search_fields = resembling("name", "aliases")
     formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
@@ -94,8 +105,9 @@ class EquipmentAdmin(admin.ModelAdmin[Equipment]):
 
 @admin.register(Plan)
 class PlanAdmin(admin.ModelAdmin[Plan]):
-    list_display = ["name", "discount_percent", "aliases"]
-    fields = ["name", "discount_percent", "aliases"]
+    list_display = ["name", "discount_percent", "included_minutes", "aliases"]
+    fields = ["name", "discount_percent", "included_minutes", "included_rooms", "aliases"]
+    formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
 
 @admin.register(Policy)

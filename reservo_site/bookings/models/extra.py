@@ -2,8 +2,9 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.models.room import MOST_CENTS, Aliased
+from reservo_site.bookings.models.room import Aliased
 from reservo_site.common import formats
+from reservo_site.common.money_field import MOST_CENTS
 from reservo_site.common.text import listed
 
 

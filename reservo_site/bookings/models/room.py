@@ -9,9 +9,8 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models.space import validate_quarter_hour
 from reservo_site.common import formats
+from reservo_site.common.money_field import MOST_CENTS
 from reservo_site.common.text import listed
-
-MOST_CENTS = 10**10
 
 
 class Aliased(models.Model):
@@ -94,7 +93,10 @@ class Plan(Aliased):
         _("discount, in percent"), default=0, validators=[MaxValueValidator(100)]
     )
     included_minutes = models.PositiveIntegerField(
-        _("included time, in minutes a month"), default=0, validators=[validate_quarter_hour, MaxValueValidator(10**6)]
+        _("included time, in minutes a month"),
+        default=0,
+        blank=True,
+        validators=[validate_quarter_hour, MaxValueValidator(10**6)],
     )
     included_rooms = models.ManyToManyField(
         Room,
@@ -111,6 +113,9 @@ class Plan(Aliased):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        self.included_minutes = self.included_minutes or 0
 
 
 class Company(models.Model):

@@ -13,5 +13,6 @@ urlpatterns = [
     path("bookings/<int:booking_id>/cancel/", views.cancel, name="cancel"),
     path("proposals/<int:proposal_id>/", views.proposal, name="proposal"),
     path("statement/", views.statement, name="statement"),
+    path("company/", views.company, name="company"),
     path("calendar/<str:key>.ics", views.feed, name="feed"),
 ]

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -20,6 +20,7 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
 from reservo_site.bookings import proposals
 from reservo_site.bookings.calendars import as_calendar
+from reservo_site.bookings.extras import extras_on_offer
 from reservo_site.bookings.forms import (
     NewBookingForm,
     SearchForm,
@@ -27,19 +28,21 @@ from reservo_site.bookings.forms import (
     TitleAndGuestsForm,
     day_from,
     entered_stay,
+    extras_values,
     form_values,
 )
 from reservo_site.bookings.grid import day_grid
-from reservo_site.bookings.ledger import next_month, previous_month, statement_for
+from reservo_site.bookings.ledger import next_month, previous_month, statements_for
 from reservo_site.bookings.models import Booking, Proposal, Room
-from reservo_site.bookings.pricing import cancellation_fee_cents, plan_of, quote_room
-from reservo_site.bookings.queries import upcoming_bookings
+from reservo_site.bookings.payers import Payer, company_managed_by, company_of
+from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, left_minutes, plan_of
+from reservo_site.bookings.queries import company_bookings, upcoming_bookings
 from reservo_site.bookings.refusals import Refusal, TermsChanged
 from reservo_site.bookings.rooms import bookable_rooms, with_seats_for
 from reservo_site.bookings.search import Window, free_stays, nearest_outside
 from reservo_site.common import formats
 
-PAST_A_PAGE = 20
+PAST_A_PAGE, COMPANY_PAGE = 20, 50
 FEED_HISTORY = timedelta(days=90)
 
 
@@ -52,7 +55,24 @@ def my_bookings(request: HttpRequest) -> HttpResponse:
     page = Paginator(past.prefetch_related("events").order_by("-starts_at", "-id"), PAST_A_PAGE).get_page(
         request.GET.get("page")
     )
-    return render(request, "bookings/list.html", {"upcoming": upcoming, "page": page, "now": now})
+    context = {"upcoming": upcoming, "page": page, "now": now, **_allowance(member, formats.local(now).date())}
+    context["has_extras"] = bool(extras_on_offer())
+    return render(request, "bookings/list.html", context)
+
+
+@login_required
+@require_GET
+def company(request: HttpRequest) -> HttpResponse:
+    member, now = signed_in(request), timezone.now()
+    if company_managed_by(member) is None:
+        raise Http404
+    page = Paginator(company_bookings(member=member, now=now), COMPANY_PAGE).get_page(request.GET.get("page"))
+    return render(request, "bookings/company.html", {"page": page, **_allowance(member, formats.local(now).date())})
+
+
+def _allowance(member: User, month: date) -> dict[str, object]:
+    left = left_minutes(member=member, month=month)
+    return {"plan": plan_of(member), "company": company_of(member), "month": month, "left_minutes": left}
 
 
 @login_required
@@ -80,13 +100,11 @@ def find(request: HttpRequest) -> HttpResponse:
 def _search(
     member: User, *, minutes: int, room: Room | None, people: int | None, cheapest: bool, **bounds: Any
 ) -> dict[str, object]:
-    now, plan = timezone.now(), plan_of(member)
+    now, pricer = timezone.now(), Pricer.of(Payer.of(member))
     rooms, window = with_seats_for(people or 1, [room] if room else bookable_rooms()), Window.between(now=now, **bounds)
-    fitting = free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=cheapest)
+    fitting = free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=cheapest, member=member)
     stays = fitting or nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now)
-    options = [
-        (stay, quote_room(room=stay.room, plan=plan, minutes=minutes), urlencode(form_values(stay))) for stay in stays
-    ]
+    options = [(stay, pricer.price_of(stay), urlencode(form_values(stay))) for stay in stays]
     return {"options": options, "nothing_fits": not fitting}
 
 
@@ -97,7 +115,12 @@ def book(request: HttpRequest) -> HttpResponse:
     def propose() -> Proposal:
         stay, title, guests = entered_stay(form.cleaned_data), form.cleaned_data["title"], form.cleaned_data["guests"]
         return proposals.propose_booking(
-            member=signed_in(request), stays=[stay], title=title, guests=guests, now=timezone.now()
+            member=signed_in(request),
+            stays=[stay],
+            title=title,
+            guests=guests,
+            extras=form.cleaned_data["extras"],
+            now=timezone.now(),
         )
 
     return _ask(request, form, propose, heading=_("Book a room"))
@@ -118,12 +141,15 @@ def move(request: HttpRequest, booking_id: int) -> HttpResponse:
 @login_required
 def edit(request: HttpRequest, booking_id: int) -> HttpResponse:
     booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
-    form = TitleAndGuestsForm(request.POST or None, initial={"title": booking.title, "guests": booking.guests})
+    form = TitleAndGuestsForm(
+        request.POST or None, initial={"title": booking.title, "guests": booking.guests}, ordered=booking.extras
+    )
 
     def propose() -> Proposal:
         return proposals.propose_edit(booking=booking, now=timezone.now(), **form.cleaned_data)
 
-    return _ask(request, form, propose, heading=_("Title and guests"), booking=booking, button=_("Check and confirm"))
+    heading = _("Title, guests and extras") if booking.extras or extras_on_offer() else _("Title and guests")
+    return _ask(request, form, propose, heading=heading, booking=booking, button=_("Check and confirm"))
 
 
 def _ask(request: HttpRequest, form: Form, propose: Callable[[], Proposal], **more: object) -> HttpResponse:
@@ -133,12 +159,15 @@ def _ask(request: HttpRequest, form: Form, propose: Callable[[], Proposal], **mo
             return _show(propose())
         except Refusal as refusal:
             title, guests = form.cleaned_data.get("title", ""), form.cleaned_data.get("guests", [])
-            context |= {"refusal": refusal.message, **_alternatives(refusal, title, guests)}
+            context |= {
+                "refusal": refusal.message,
+                **_alternatives(refusal, title, guests, form.cleaned_data.get("extras", {})),
+            }
     return render(request, "bookings/stay_form.html", context)
 
 
-def _alternatives(refusal: Refusal, title: str, guests: list[str]) -> dict[str, object]:
-    kept = {"title": title, "guests": ", ".join(guests)}
+def _alternatives(refusal: Refusal, title: str, guests: list[str], extras: dict[str, int]) -> dict[str, object]:
+    kept = {"title": title, "guests": ", ".join(guests), **extras_values(extras)}
     return {"alternatives": [(stay, form_values(stay) | kept) for stay in refusal.alternatives]}
 
 
@@ -178,7 +207,7 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
             address = (
                 reverse("bookings:move", args=[shown.booking_id]) if shown.booking_id else reverse("bookings:book")
             )
-            context |= {"form_address": address, **_alternatives(refusal, shown.title, shown.guests)}
+            context |= {"form_address": address, **_alternatives(refusal, shown.title, shown.guests, shown.extras)}
         else:
             done = {
                 "book": _("Booked: %(stay)s"),
@@ -195,11 +224,12 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
 @require_GET
 def statement(request: HttpRequest) -> HttpResponse:
     month = day_from(request.GET.get("month"), now=timezone.now())
-    context = {"previous": previous_month(month), "next": next_month(month)}
+    statements = statements_for(signed_in(request), month)
+    context = {"previous": previous_month(month), "next": next_month(month), **_allowance(signed_in(request), month)}
     return render(
         request,
         "bookings/statement.html",
-        {"statement": statement_for(member=signed_in(request), month=month), **context},
+        {"statements": statements, "statement": statements[0], **context},
     )
 
 

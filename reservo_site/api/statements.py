@@ -1,0 +1,119 @@
+"""Statements, included time, extras, and a company's bookings."""
+
+from datetime import date
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.api.base import validated
+from reservo_site.api.pagination import OldestFirst
+from reservo_site.api.serializers import BookingSerializer, LineSerializer, Plain
+from reservo_site.bookings.forms import month_from
+from reservo_site.bookings.ledger import statements_for
+from reservo_site.bookings.models import Booking, Extra
+from reservo_site.bookings.payers import company_of
+from reservo_site.bookings.pricing import left_minutes, plan_of
+from reservo_site.bookings.queries import company_bookings
+
+
+class EntrySerializer(Plain):
+    kind = serializers.CharField()
+    amount_cents = serializers.IntegerField()
+    day = serializers.DateField()
+    booked_by = serializers.CharField()
+    note = serializers.CharField()
+    booking = serializers.IntegerField(allow_null=True)
+    room = serializers.CharField(allow_null=True)
+    start = serializers.DateTimeField(allow_null=True)
+    end = serializers.DateTimeField(allow_null=True)
+    breakdown = LineSerializer(source="lines", many=True)
+
+
+class StatementSerializer(Plain):
+    month = serializers.CharField(source="month_text")
+    number = serializers.IntegerField(allow_null=True, help_text="Null until the month is closed.")
+    payer = serializers.CharField()
+    total_cents = serializers.IntegerField()
+    tax_cents = serializers.IntegerField()
+    lines = EntrySerializer(source="entries", many=True)
+
+
+class StatementQuerySerializer(Plain):
+    own = serializers.BooleanField(default=False, help_text="What a company's member pays themselves, if anything.")
+
+
+class PlanQuerySerializer(Plain):
+    month = serializers.CharField(required=False, help_text="YYYY-MM; this month if left out.")
+
+    def validate_month(self, text: str) -> date:
+        if (month := month_from(text)) is None:
+            raise serializers.ValidationError(_("Write the month as YYYY-MM."))
+        return month
+
+
+class PlanSerializer(Plain):
+    tier = serializers.CharField(source="plan.name")
+    discount_percent = serializers.IntegerField(source="plan.discount_percent")
+    included_minutes = serializers.IntegerField(source="plan.included_minutes")
+    left_minutes = serializers.IntegerField()
+    month = serializers.CharField()
+    company = serializers.CharField(allow_null=True)
+
+
+class ExtraSerializer(serializers.ModelSerializer[Extra]):
+    name = serializers.CharField(source="__str__")
+
+    class Meta:
+        model = Extra
+        fields = ["slug", "name", "price_cents", "per", "notice_minutes"]
+
+
+class CompanyBookingSerializer(BookingSerializer):
+    booked_by = serializers.CharField(source="member.get_full_name")
+
+    class Meta(BookingSerializer.Meta):
+        fields = [*BookingSerializer.Meta.fields, "booked_by"]
+
+
+@extend_schema(parameters=[StatementQuerySerializer], responses=StatementSerializer)
+@api_view()
+def statement(request: Request, month: str) -> Response:
+    """A month, as YYYY-MM. A manager gets the company's, and their colleagues their own lines of it."""
+    if (first := month_from(month)) is None:
+        raise Http404(_("Write the month as YYYY-MM."))
+    own = validated(StatementQuerySerializer, request.query_params)["own"]
+    return Response(StatementSerializer(statements_for(signed_in(request), first, with_own=own)[-1 if own else 0]).data)
+
+
+@extend_schema(parameters=[PlanQuerySerializer], responses=PlanSerializer)
+@api_view()
+def plan(request: Request) -> Response:
+    """The member's plan, and what is left of its included time."""
+    member = signed_in(request)
+    month = validated(PlanQuerySerializer, request.query_params).get("month") or timezone.localdate()
+    left = {"left_minutes": left_minutes(member=member, month=month), "month": f"{month:%Y-%m}"}
+    return Response(PlanSerializer({"plan": plan_of(member), "company": company_of(member), **left}).data)
+
+
+class ExtraList(generics.ListAPIView[Extra]):
+    queryset = Extra.objects.filter(is_active=True)
+    serializer_class = ExtraSerializer
+    pagination_class = OldestFirst
+
+
+class CompanyBookingList(generics.ListAPIView[Booking]):
+    """The upcoming bookings of the company that the member manages."""
+
+    queryset = Booking.objects.none()
+    serializer_class = CompanyBookingSerializer
+
+    def get_queryset(self) -> QuerySet[Booking]:
+        return company_bookings(member=signed_in(self.request), now=timezone.now())

@@ -1,0 +1,80 @@
+"""Rate periods, extras and companies."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db import models
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.utils import dates
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.bookings.models import Company, Extra, Rate
+from reservo_site.bookings.models.rate import WEEKDAYS
+from reservo_site.common import formats
+from reservo_site.common.lookups import resembling
+from reservo_site.common.money_field import MoneyAdmin
+
+
+class RateForm(forms.ModelForm[Rate]):
+    days = forms.MultipleChoiceField(
+        label=_("Days"),
+        choices=[(name, dates.WEEKDAYS[number]) for number, name in enumerate(WEEKDAYS)],
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    class Meta:
+        model = Rate
+        fields = ["name", "days", "starts", "ends", "percent"]
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors:
+            Rate(pk=self.instance.pk, **self.cleaned_data).check_apart()
+
+
+@admin.register(Rate)
+class RateAdmin(admin.ModelAdmin[Rate]):
+    form = RateForm
+    list_display = ["name", "when", "percent"]
+    formfield_overrides = {models.TimeField: {"widget": forms.TimeInput({"type": "time", "step": 900}, format="%H:%M")}}
+
+    @admin.display(description=_("when"))
+    def when(self, rate: Rate) -> str:
+        return f"{formats.all_of(formats.weekday(WEEKDAYS.index(day)) for day in rate.days)}, {rate.hours}"
+
+
+@admin.register(Extra)
+class ExtraAdmin(MoneyAdmin):
+    """Bookings name an extra by its slug, so one is withdrawn rather than deleted, and keeps its slug."""
+
+    list_display = ["name_es", "name_en", "price", "per", "notice_minutes", "is_active"]
+    fields = ["name_es", "name_en", "aliases", "price_cents", "per", "notice_minutes", "is_active", "slug"]
+
+    @admin.display(description=_("price"), ordering="price_cents")
+    def price(self, extra: Extra) -> str:
+        return formats.money(extra.price_cents)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Extra | None = None) -> list[str]:
+        return ["slug"] if obj else []
+
+    def get_prepopulated_fields(self, request: HttpRequest, obj: Extra | None = None) -> dict[str, Any]:
+        return {} if obj else {"slug": ["name_en"]}
+
+    def has_delete_permission(self, request: HttpRequest, obj: Extra | None = None) -> bool:
+        return False
+
+
+@admin.register(Company)
+class CompanyAdmin(admin.ModelAdmin[Company]):
+    list_display = ["name", "plan", "members"]
+    search_fields = resembling("name")
+    ordering = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Company]:
+        return super().get_queryset(request).annotate(member_count=Count("memberships"))
+
+    @admin.display(description=_("members"), ordering="member_count")
+    def members(self, company: Any) -> int:
+        return int(company.member_count)
