@@ -29,7 +29,7 @@ messages: .venv/installed
 soak: .venv/installed
 	$(BIN)/python manage.py fetch_encoder
 	$(BIN)/pytest -m soak
-	RESERVO_SOAK=1 $(BIN)/pytest tests/faults tests/bookings/test_machine.py tests/bookings/test_search.py $(ARGS)
+	RESERVO_SOAK=1 $(BIN)/pytest tests/faults tests/bookings/test_machine.py tests/bookings/test_search.py tests/money/test_machine.py $(ARGS)
 	RESERVO_SOAK=1 $(BIN)/python -m tests.on_postgresql tests/bookings/test_machine.py
 
 bench: .venv/installed

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.any_database
 KEPT = {
     "accounts_user": "username, email, name",
     "bookings_booking": "member_id, room_id, starts_at, ends_at, status, price_cents, fee_cents, uid",
-    "bookings_charge": "booking_id, kind, amount_cents, day",
+    "bookings_charge": "member_id, booking_id, kind, amount_cents, day",
     "bookings_policy": "slug, text_es, text_en",
     "chat_turn": "text, answer, facts",
     "agents_agentrun": "agent, task, history",
@@ -34,6 +34,15 @@ for turn in Turn.objects.all():
     print(member.get(f"/chat/{turn.conversation_id}/").status_code)
     print(staff.get(f"/admin/chat/turn/{turn.pk}/change/").status_code)
 """
+CLOSE_MONTHS = """
+from datetime import timedelta
+from reservo_site.bookings.closing import close_month
+from reservo_site.bookings.models import Booking, Charge
+for month in Charge.objects.dates("day", "month"):
+    close_month(month, by=None, now=Booking.objects.latest("ends_at").ends_at + timedelta(days=40))
+print(all(sum(line.amount_cents for line in b.lines) == b.price_cents for b in Booking.objects.all()))
+"""
+OWED = "SELECT member_id, date(day, 'start of month'), SUM(amount_cents) FROM bookings_charge GROUP BY 1, 2"
 
 
 @pytest.mark.parametrize("version", ["1.0.0"])
@@ -46,10 +55,13 @@ def test_a_releases_data_opens_whole(version, tmp_path):
     def contents():
         return {table: space.rows(f"SELECT {columns} FROM {table} ORDER BY id") for table, columns in KEPT.items()}
 
-    before = contents()
+    before, owed = contents(), {tuple(row) for row in space.rows(OWED) if row[2]}
     space.run("migrate")
     assert all(before.values())
     assert contents() == before
     rights = space.rows("SELECT codename FROM auth_permission p JOIN auth_group_permissions ON permission_id = p.id")
     assert {"waive_fee", "add_block", "answer_members"} <= {name for (name,) in rights}
     assert set(space.run("shell", "-v0", "-c", OPEN_PAGES).split()) == {"200"}
+    assert space.run("shell", "-v0", "-c", CLOSE_MONTHS).split() == ["True"]
+    issued = space.rows("SELECT member_id, month, total_cents FROM bookings_issuedstatement WHERE total_cents <> 0")
+    assert set(map(tuple, issued)) == owed

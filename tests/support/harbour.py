@@ -1,0 +1,19 @@
+"""The example space that charges in every way."""
+
+from types import SimpleNamespace
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings.imports.members import import_members
+from reservo_site.bookings.space_file.loading import load_space
+from tests.support.environment import ROOT
+
+SPACE, MEMBERS = ROOT / "docs/examples/harbour.toml", ROOT / "docs/examples/harbour-members.csv"
+
+
+def load_harbour():
+    """Dora drops in, René has an hour a month, and Marta manages the company that Colin is in."""
+    load_space(SPACE.read_bytes())
+    import_members(MEMBERS.read_bytes(), dry_run=False)
+    User.objects.update(language="en")
+    User.objects.create_superuser("owner")
+    return SimpleNamespace(**{user.username: user for user in User.objects.all()})
