@@ -2,10 +2,11 @@
 
 import django.core.validators
 import django.db.models.deletion
-import reservo_site.bookings.models.rate
-import reservo_site.bookings.models.space
 from django.conf import settings
 from django.db import migrations, models
+
+import reservo_site.bookings.models.rate
+import reservo_site.bookings.models.space
 
 
 class Migration(migrations.Migration):
