@@ -11,7 +11,13 @@ from pathlib import Path
 from benchmarks.support import report, scratch_folder, set_up
 
 MEMBERS, LINES, MONTH = 2000, 50_000, date(2025, 3, 1)
-COMMAND = [sys.executable, str(Path(__file__).parents[1] / "manage.py"), "close_month", f"{MONTH:%Y-%m}"]
+COMMAND = [
+    sys.executable,
+    str(Path(__file__).parents[1] / "manage.py"),
+    "close_month",
+    "--skip-checks",
+    f"{MONTH:%Y-%m}",
+]
 
 
 def fill() -> None:

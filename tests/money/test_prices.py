@@ -149,3 +149,13 @@ def test_the_cheapest_is_what_costs_the_member_least(people):
     assert free_stays(**asked, member=people.rene)[0] == stay("Deck", "03-04 08:00", "09:00")
     wanted = stay("Cabin", "03-04 14:00", "15:00")
     assert proposals.propose_cheapest(member=people.rene, stay=wanted, rooms=rooms, now=NOW).room.name == "Deck"
+
+
+def test_a_series_draws_month_by_month_and_leaves_out_dates_too_near_for_its_extras(people):
+    days = [at(f"{day} 00:00").date() for day in ("03-02", "03-23", "03-30", "04-06")]
+    asked = {"rooms": list(Room.objects.all()), "days": days, "start": at("03-02 10:00").time(), "minutes": 45}
+    draft, skipped = proposals.propose_series(member=people.rene, **asked, extras={"coffee": 2}, now=NOW)
+    assert [(entry.day, entry.refusal.reason) for entry in skipped] == [(days[0], "short_notice")]
+    assert (draft.price_cents, draft.included_minutes, draft.extras) == (2587, 105, {"coffee": 2})
+    confirm(draft)
+    assert [booking.price_cents for booking in Booking.objects.order_by("starts_at")] == [600, 1387, 600]
