@@ -7,28 +7,36 @@ taken room first, then proposal, then booking, then member, then company, then t
 while holding the payer's lock.
 """
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import included, notices, refusals, rules
-from reservo_site.bookings.availability import find_alternatives
+from reservo_site.bookings import attendance, holds, included, notices, refusals, rules
+from reservo_site.bookings.availability import find_alternatives, is_free
 from reservo_site.bookings.extras import checked_order
 from reservo_site.bookings.guests import admit_guests, guest_list
 from reservo_site.bookings.ledger import draft_charge, post_charge
-from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Plan, Room, Slot, Space
+from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Plan, Proposal, Room, Slot, Space
+from reservo_site.bookings.offers import offer_another_room
 from reservo_site.bookings.payers import Payer, lock_payers
 from reservo_site.bookings.pricing import Price, Pricer, late_fee_cents, minutes_lost, with_extras
 from reservo_site.bookings.queries import bookings_during
-from reservo_site.bookings.stays import Stay, round_down
+from reservo_site.bookings.signals import time_freed
+from reservo_site.bookings.stays import Stay, next_quarter, round_down
 
 
 def lock_room(room: Room) -> Room:
     """The room as it is now, held until the transaction ends. Racers queue here instead of deadlocking."""
     return Room.objects.select_for_update(no_key=True).get(pk=room.pk)
+
+
+def lock_all_rooms() -> None:
+    """For a change that may end in an offer of any of them."""
+    list(Room.objects.select_for_update(no_key=True).order_by("pk").values("pk"))
 
 
 def lock_booking(booking: Booking) -> Booking:
@@ -55,7 +63,8 @@ def book_stays(
     admit_guests(member=member, room=room, guests=guests, now=now)
     bookings, pricer = [], Pricer.of(payer)
     for index, stay in enumerate(Stay(room, stay.starts_at, stay.ends_at) for stay in stays):
-        rules.check_booking(stay, now=now, guests=guests)
+        rules.check_booking(stay, now=now, guests=guests, member=member)
+        holds.make_way(member=member, stay=stay, now=now)
         extras = checked_order(extras, starts_at=stay.starts_at, now=now)
         price = prices[index] if prices else pricer.draw(stay, extras)
         draft = draft_booking(
@@ -68,6 +77,7 @@ def book_stays(
             price=price,
             payer=payer,
         )
+        draft.checked_in_at = now if attendance.needs_no_asking(draft, now=now) else None
         bookings.append(draft)
         store_bookings(bookings[-1:], by=by, now=now, imported=imported)
     if not imported:
@@ -100,6 +110,7 @@ def draft_booking(
         extras=price.extras,
         free_cancellation_minutes=space.free_cancellation_minutes,
         fee_percent=space.fee_percent,
+        check_in_minutes=space.check_in_minutes,
     )
     booking.set_price(price)
     return booking
@@ -109,6 +120,9 @@ def draft_booking(
 def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime, imported: bool) -> None:
     """The caller has locked their rooms and checked the rules, and tells the members."""
     kind = BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED
+    for draft in drafts:
+        if draft.check_in_minutes and now >= attendance.opens_at(draft):
+            draft.checked_in_at = now
     bookings = Booking.objects.bulk_create(drafts)
     Slot.objects.bulk_create(slot for booking in bookings for slot in booking.slots_needed())
     Charge.objects.bulk_create(draft_charge(b, Charge.Kind.BOOKING, b.price_cents, now=now) for b in bookings)
@@ -187,9 +201,14 @@ def move_booking(
     included.give_back(booking, booking.included_minutes, now=now)
     price = price or Pricer.of(Payer.of_booking(booking)).draw(stay, booking.extras, already=booking.extras)
     post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
-    booking.reminded = booking.reminded and stay.starts_at == booking.starts_at
+    holds.make_way(member=booking.member, stay=stay, now=now)
+    time_freed.send(Booking, room_id=booking.room_id, now=now)
+    keeps_its_start = stay.starts_at == booking.starts_at
+    booking.reminded = booking.reminded and keeps_its_start
     booking.room, booking.starts_at, booking.ends_at = stay.room, stay.starts_at, stay.ends_at
-    booking.held_until = stay.held_until
+    booking.held_until, booking.released_minutes = stay.held_until, 0
+    if not keeps_its_start:
+        booking.checked_in_at = now if attendance.needs_no_asking(booking, now=now) else None
     booking.set_price(price)
     booking.sequence += 1
     booking.save()
@@ -211,14 +230,71 @@ def cancel_booking(*, booking: Booking, by: User, now: datetime, by_staff: bool 
 
 
 @transaction.atomic
-def mark_no_show(*, booking: Booking, by: User, now: datetime) -> Booking:
+def mark_no_show(*, booking: Booking, by: User | None, now: datetime) -> Booking:
     booking = lock_booking(booking)
     rules.check_still_booked(booking)
     if now < booking.starts_at:
         raise refusals.TooEarly(_("That booking has not started yet."))
     _close(booking, Booking.Status.NO_SHOW, is_free=False, now=now)
     _record(booking, BookingEvent.Kind.NO_SHOW, by=by, now=now)
-    notices.tell_missed(booking, now=now)
+    notices.tell_missed(booking, now=now, by_staff=by is not None)
+    return booking
+
+
+@transaction.atomic
+def undo_no_show(*, booking: Booking, by: User, now: datetime) -> Booking:
+    """It stands again at its price, checked in. Its time is taken back from an offer, but not from another booking."""
+    room, booking = lock_room(booking.room), lock_booking(booking)
+    if booking.status != Booking.Status.NO_SHOW:
+        raise refusals.NothingToChange(_("That booking is not marked as a no-show."))
+    stay = Stay(room, booking.starts_at, booking.ends_at)
+    for offer in holds.in_the_way_of(stay):
+        holds.let_go(offer, status=Proposal.Status.FAILED)
+    if not is_free(stay, ignoring=booking):
+        raise refusals.RoomTaken(_("Some of its time has been booked or blocked since. You can waive the fee instead."))
+    lock_payers(Payer.of_booking(booking), members=[booking.member_id])
+    if booking.fee_cents:
+        post_charge(booking, Charge.Kind.WAIVER, -booking.fee_cents, now=now)
+    included.give_back(booking, booking.lost_minutes, now=now)
+    booking.status, booking.held_until, booking.checked_in_at = Booking.Status.CONFIRMED, stay.held_until, now
+    booking.fee_cents = booking.lost_minutes = 0
+    booking.sequence += 1
+    booking.save()
+    post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
+    included.draw([booking], now=now)
+    _record(booking, BookingEvent.Kind.RESTORED, by=by, now=now)
+    notices.tell_restored(booking, now=now)
+    return booking
+
+
+@transaction.atomic
+def mark_checked_in(*, booking: Booking, by: User | None, now: datetime) -> None:
+    """It, and those that follow on from it. The caller has locked it and checked the time."""
+    current: Booking | None = booking
+    while current and current.status == Booking.Status.CONFIRMED and not current.checked_in:
+        current.checked_in_at = now
+        Booking.objects.filter(pk=current.pk).update(checked_in_at=now)
+        _record(current, BookingEvent.Kind.CHECKED_IN, by=by, now=now)
+        follower = attendance.follower_of(current)
+        current = follower and lock_booking(follower)
+
+
+@transaction.atomic
+def release_booking(*, booking: Booking, by: User, now: datetime) -> Booking:
+    """End it at the next quarter hour. Neither ledger changes."""
+    booking = lock_booking(booking)
+    rules.check_release(booking, now=now)
+    given_up = booking.ends_at - next_quarter(now)
+    booking.ends_at -= given_up
+    booking.held_until -= given_up
+    booking.released_minutes += given_up // timedelta(minutes=1)
+    if booking.check_in_minutes:
+        booking.checked_in_at = booking.checked_in_at or now
+    booking.sequence += 1
+    booking.save()
+    _record(booking, BookingEvent.Kind.RELEASED, by=by, now=now)
+    notices.tell_released(booking, now=now)
+    time_freed.send(Booking, room_id=booking.room_id, now=now)
     return booking
 
 
@@ -242,19 +318,39 @@ def bookings_hit_by(block: Block, *, now: datetime) -> list[Booking]:
     return list(during.filter(room=block.room, status=Booking.Status.CONFIRMED)) if block.ends_at > now else []
 
 
+def bookings_to_come(room: Room, *, now: datetime) -> list[Booking]:
+    coming = room.bookings.filter(status=Booking.Status.CONFIRMED, starts_at__gt=now)
+    return list(coming.select_related("member").order_by("starts_at"))
+
+
 @transaction.atomic
 def block_room(*, block: Block, by: User, now: datetime) -> list[Booking]:
-    """Store the block, and cancel the bookings that it hits free of charge."""
-    lock_room(block.room)
+    """Store the block, cancel the bookings that it hits free of charge, and offer their members another room."""
+    lock_all_rooms()
     block.save()
-    hit = [lock_booking(booking) for booking in bookings_hit_by(block, now=now)]
-    cancelled = [booking for booking in hit if booking in bookings_hit_by(block, now=now)]  # Unchanged meanwhile.
+    return _displace(partial(bookings_hit_by, block, now=now), reason=block.reason, by=by, now=now)
+
+
+@transaction.atomic
+def retire_room(*, room: Room, by: User, now: datetime) -> list[Booking]:
+    """As a block with no end, except that a booking under way is left to finish."""
+    lock_all_rooms()
+    Room.objects.filter(pk=room.pk).update(is_active=False)
+    reason = _("The room can no longer be booked")
+    return _displace(partial(bookings_to_come, room, now=now), reason=reason, by=by, now=now)
+
+
+def _displace(find: Callable[[], list[Booking]], *, reason: str, by: User, now: datetime) -> list[Booking]:
+    hit = [lock_booking(booking) for booking in find()]
+    unchanged = find()
+    cancelled = [booking for booking in hit if booking in unchanged]
     for booking in cancelled:
         _close(booking, Booking.Status.CANCELLED, is_free=True, now=now)
-        _record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=block.reason)
+        _record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=reason)
     for booking in cancelled:
         alternatives = find_alternatives(booking.stay, now=now)
-        notices.tell_cancelled(booking, now=now, reason=block.reason, alternatives=alternatives)
+        notices.tell_cancelled(booking, now=now, reason=reason, alternatives=alternatives)
+        offer_another_room(booking, now=now)
     return cancelled
 
 
@@ -270,6 +366,7 @@ def _close(booking: Booking, status: Booking.Status, *, is_free: bool, now: date
     post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
     if fee_cents:
         post_charge(booking, Charge.Kind.NO_SHOW_FEE if missed else Charge.Kind.LATE_FEE, fee_cents, now=now)
+    time_freed.send(Booking, room_id=booking.room_id, now=now)
 
 
 def _record(booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = "") -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
+from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Block, Booking, Room, Slot
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
@@ -13,19 +14,26 @@ from reservo_site.common import formats
 MOST_ALTERNATIVES = 3
 
 
-def busy_quarters(room: Room, start: datetime, end: datetime, ignoring: Booking | None = None) -> set[datetime]:
-    """Quarter hours that a new booking cannot use, counting the cleaning that must follow it."""
+def busy_quarters(
+    room: Room, start: datetime, end: datetime, ignoring: Booking | None = None, member: User | None = None
+) -> set[datetime]:
+    """Quarter hours that a new booking cannot use, counting the cleaning that must follow it.
+
+    What is held on offer to `member` is not in their way.
+    """
     cleaning = timedelta(minutes=room.cleaning_minutes)
     slots = Slot.objects.filter(room=room, starts_at__gte=start, starts_at__lt=end + cleaning)
     if ignoring:
         slots = slots.exclude(booking=ignoring)
+    if member:
+        slots = slots.exclude(offer__member=member)
     spans = [(held - cleaning, held + QUARTER) for held in slots.values_list("starts_at", flat=True)]
     spans += Block.objects.filter(room=room, starts_at__lt=end, ends_at__gt=start).values_list("starts_at", "ends_at")
     return {quarter for a, b in spans for quarter in quarters(max(a, start), min(b, end))}
 
 
-def is_free(stay: Stay, *, ignoring: Booking | None = None) -> bool:
-    return not busy_quarters(stay.room, stay.starts_at, stay.ends_at, ignoring)
+def is_free(stay: Stay, *, ignoring: Booking | None = None, member: User | None = None) -> bool:
+    return not busy_quarters(stay.room, stay.starts_at, stay.ends_at, ignoring, member)
 
 
 def free_gaps(

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from reservo_site.bookings.calendars import as_calendar_message
-from reservo_site.bookings.models import Booking, Space
+from reservo_site.bookings.models import Booking, Proposal, Space
 from reservo_site.bookings.stays import Stay
 from reservo_site.mail.outbox import queue_mail
 
@@ -45,8 +45,25 @@ def tell_cancelled(booking: Booking, *, now: datetime, reason: str = "", alterna
     _tell_guests([booking], booking.guests, "cancelled", now=now)
 
 
-def tell_missed(booking: Booking, *, now: datetime) -> None:
-    _tell([booking], _("Missed: %(stay)s"), "missed", now=now)
+def tell_missed(booking: Booking, *, now: datetime, by_staff: bool = True) -> None:
+    _tell([booking], _("Missed: %(stay)s"), "missed", now=now, by_staff=by_staff)
+
+
+def tell_restored(booking: Booking, *, now: datetime) -> None:
+    _tell([booking], _("Booked: %(stay)s"), "restored", now=now)
+
+
+def tell_released(booking: Booking, *, now: datetime) -> None:
+    _tell([booking], _("Ended early: %(stay)s"), "released", now=now)
+
+
+def tell_offered(offer: Proposal) -> None:
+    with translation.override(offer.member.mail_language):
+        queue_mail(
+            recipient=offer.member.email,
+            subject=_("Held for you: %(stay)s") % {"stay": offer.stays[0]},
+            body=render_to_string("mail/offer.txt", {"offer": offer, "site": settings.RESERVO_URL}),
+        )
 
 
 def queue_reminders(*, now: datetime) -> int:

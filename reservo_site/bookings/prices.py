@@ -11,7 +11,7 @@ from reservo_site.common import formats
 
 @dataclass(frozen=True)
 class Line:
-    kind: Literal["included", "time", "half_day", "day", "discount", "extra", "room"]
+    kind: Literal["included", "time", "half_day", "day", "discount", "old_price", "extra", "room"]
     amount_cents: int = 0
     minutes: int = 0
     quantity: int = 0
@@ -34,6 +34,7 @@ class Line:
             "half_day": _("Capped at the half-day price of %(price)s"),
             "day": _("Capped at the day price of %(price)s"),
             "discount": _("%(percent)d%% off with the %(name)s plan"),
+            "old_price": _("Reduced to what the cancelled booking cost"),
             "extra": "%(name)s: %(quantity)d × %(price)s",
             "room": _("Room"),
         }
@@ -66,8 +67,13 @@ class Price:
                 minutes=so_far.minutes + line.minutes,
                 quantity=so_far.quantity + line.quantity,
             )
-        order = ["included", "room", "time", "half_day", "day", "discount", "extra"]
+        order = ["included", "room", "time", "half_day", "day", "discount", "old_price", "extra"]
         return cls(sorted(alike.values(), key=lambda line: order.index(line.kind)))
+
+    def at_most(self, cents: int | None) -> "Price":
+        if cents is None or self.price_cents <= cents:
+            return self
+        return Price([*self.room_lines, Line("old_price", cents - self.price_cents), *self.extra_lines])
 
     @property
     def price_cents(self) -> int:

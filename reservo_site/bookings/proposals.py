@@ -8,30 +8,31 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from functools import cache, partial
 from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import Model
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, rules
+from reservo_site.bookings import actions, releasing, rules, waiting
 from reservo_site.bookings.availability import find_alternatives, is_free
+from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.drafts import price_together as price_together
 from reservo_site.bookings.extras import check_notice, checked_order, find_extras
 from reservo_site.bookings.guests import check_guests, guest_list
-from reservo_site.bookings.models import Booking, Proposal, Room, Space
+from reservo_site.bookings.models import Booking, Proposal, Room, Space, Wait
 from reservo_site.bookings.payers import Payer, lock_payers
-from reservo_site.bookings.pricing import Price, Pricer, cancellation_fee_cents, load_week, minutes_lost, with_extras
+from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, load_week, minutes_lost
 from reservo_site.bookings.refusals import NothingToChange, ProposalClosed, Refusal, RoomTaken, TermsChanged, TooShort
 from reservo_site.bookings.rooms import with_seats_for
+from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, instant
 from reservo_site.common import formats
-from reservo_site.common.text import one_line
 
 Action, Status = Proposal.Action, Proposal.Status
 Row = TypeVar("Row", bound=Model)
-LONGEST_TITLE = 200
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,9 @@ def propose_booking(
     guests = guest_list(guests)
     check_guests(member=member, room=stays[0].room, guests=guests, now=now)
     for stay in stays:
-        rules.check_booking(stay, now=now, guests=guests)
+        rules.check_booking(stay, now=now, guests=guests, member=member)
     extras = checked_order(extras, starts_at=min(stay.starts_at for stay in stays), now=now)
-    return _draft(Action.BOOK, member, stays, now=now, title=title, guests=guests, extras=extras)
+    return draft(Action.BOOK, member, stays, now=now, title=title, guests=guests, extras=extras)
 
 
 def propose_cheapest(
@@ -73,7 +74,7 @@ def propose_cheapest(
     rules.check_times(stay, now=now)
     rooms = with_seats_for(len(guest_list(guests)) + 1, rooms)
     for room in _cheapest_first(rooms, member, stay.minutes, [stay.starts_at]):
-        if is_free(option := Stay(room, stay.starts_at, stay.ends_at)):
+        if is_free(option := Stay(room, stay.starts_at, stay.ends_at), member=member):
             return propose_booking(member=member, stays=[option], now=now, title=title, guests=guests, extras=extras)
     if rooms and stay.room not in rooms:
         stay = replace(stay, room=rooms[0])
@@ -123,7 +124,7 @@ def propose_series(
     if not stays:
         raise skipped[0].refusal
     check_guests(member=member, room=stays[0].room, guests=guests, now=now)
-    return _draft(Action.BOOK, member, stays, now=now, title=title, guests=guests, extras=extras), skipped
+    return draft(Action.BOOK, member, stays, now=now, title=title, guests=guests, extras=extras), skipped
 
 
 def _series_stays(
@@ -144,12 +145,12 @@ def _series_stays(
 
 def propose_move(*, booking: Booking, stay: Stay, now: datetime) -> Proposal:
     rules.check_move(booking, stay, now=now)
-    return _draft(Action.MOVE, booking.member, [stay], now=now, booking=booking)
+    return draft(Action.MOVE, booking.member, [stay], now=now, booking=booking)
 
 
 def propose_cancellation(*, booking: Booking, now: datetime) -> Proposal:
     rules.check_cancellation(booking, now=now)
-    proposal = _draft(Action.CANCEL, booking.member, [booking.stay], now=now, booking=booking)
+    proposal = draft(Action.CANCEL, booking.member, [booking.stay], now=now, booking=booking)
     proposal.fee_cents = cancellation_fee_cents(booking=booking, now=now)
     if not booking.is_free_to_cancel(now):
         proposal.lost_minutes = minutes_lost(included_minutes=booking.included_minutes, fee_percent=booking.fee_percent)
@@ -170,7 +171,7 @@ def propose_edit(
     check_guests(member=booking.member, room=booking.room, guests=guests, now=now, already=booking.guests)
     if extras is not None:
         extras = checked_order(extras, starts_at=booking.starts_at, now=now, already=booking.extras)
-    proposal = _draft(
+    proposal = draft(
         Action.EDIT, booking.member, [booking.stay], now=now, booking=booking, title=title, guests=guests, extras=extras
     )
     if (proposal.title, set(proposal.guests), proposal.extras) == (booking.title, set(booking.guests), booking.extras):
@@ -179,30 +180,6 @@ def propose_edit(
         raise NothingToChange(_("The booking already has that title and those guests."))
     proposal.before = {"title": booking.title, "guests": booking.guests, "extras": booking.extras}
     return proposal
-
-
-def price_together(proposals: Sequence[Proposal], *, now: datetime) -> None:
-    """Price the proposals of one answer, in place: what they cancel or move is given back, then all draw by date."""
-    pricer_of = cache(partial(Pricer.of, week=load_week()))
-
-    def pricer(proposal: Proposal) -> Pricer:
-        return pricer_of(Payer.of_booking(proposal.booking) if proposal.booking else Payer.of(proposal.member))
-
-    for booking, proposal in {p.booking: p for p in proposals if p.action in (Action.CANCEL, Action.MOVE)}.items():
-        if booking:
-            pricer(proposal).release(booking, losing=proposal.lost_minutes)
-    drawing = [proposal for proposal in proposals if proposal.action not in (Action.CANCEL, Action.EDIT)]
-    pricers, prices = [*map(pricer, drawing)], dict[tuple[int, Stay], Price]()
-    for index, stay in sorted(((i, s) for i, p in enumerate(drawing) for s in p.stays), key=lambda x: x[1].starts_at):
-        extras, is_move = drawing[index].extras, drawing[index].action == Action.MOVE
-        prices[index, stay] = pricers[index].draw(stay, extras, already=extras if is_move else {})
-    for index, proposal in enumerate(drawing):
-        proposal.prices = [prices[index, stay] for stay in proposal.stays]
-        proposal.set_price(Price.total_of(proposal.prices))
-    moved = {proposal.booking_id: proposal.price for proposal in drawing}
-    for proposal in proposals:
-        if proposal.action == Action.EDIT and proposal.booking:
-            proposal.set_price(with_extras(moved.get(proposal.booking_id) or proposal.booking.price, proposal.extras))
 
 
 @dataclass(frozen=True)
@@ -215,6 +192,24 @@ class Handler:
 
 def _booking_of(proposal: Proposal) -> Booking:
     return Booking.objects.get(pk=proposal.booking_id or 0)
+
+
+def _wait_of(proposal: Proposal) -> Wait:
+    return Wait.objects.get(pk=proposal.wait_id or 0)
+
+
+def _join(proposal: Proposal, now: datetime) -> list[Booking]:
+    waiting.join_waitlist(member=proposal.member, stay=proposal.stays[0], now=now)
+    return []
+
+
+def _leave(proposal: Proposal, now: datetime) -> list[Booking]:
+    waiting.leave_waitlist(wait=_wait_of(proposal), now=now)
+    return []
+
+
+def _release(proposal: Proposal, now: datetime) -> list[Booking]:
+    return [actions.release_booking(booking=_booking_of(proposal), by=proposal.member, now=now)]
 
 
 HANDLERS: dict[str, Handler] = {
@@ -251,14 +246,21 @@ HANDLERS: dict[str, Handler] = {
             )
         ],
     ),
+    Action.WAIT: Handler(lambda p, now: waiting.propose_wait(member=p.member, stay=p.stays[0], now=now), _join),
+    Action.LEAVE_WAIT: Handler(lambda p, now: waiting.propose_leaving(wait=_wait_of(p), now=now), _leave),
+    Action.RELEASE: Handler(lambda p, now: releasing.propose_ending(booking=_booking_of(p), now=now), _release),
 }
 # What frees a room goes before what may need it.
-TURNS: dict[str, int] = {Action.CANCEL: 0, Action.MOVE: 1}
+TURNS: dict[str, int] = {Action.CANCEL: 0, Action.RELEASE: 0, Action.LEAVE_WAIT: 0, Action.MOVE: 1}
 
 
 def propose_again(proposal: Proposal, *, now: datetime) -> Proposal:
     """The same request, at the price and terms that hold now."""
-    return HANDLERS[proposal.action].renew(proposal, now)
+    again = HANDLERS[proposal.action].renew(proposal, now)
+    if proposal.most_cents is not None and now <= proposal.expires_at:
+        again.most_cents = proposal.most_cents
+        again.set_price(again.price.at_most(again.most_cents))
+    return again
 
 
 def confirm_proposal(*, proposal: Proposal, now: datetime) -> Proposal:
@@ -304,8 +306,10 @@ def confirm_together(*, proposals: Sequence[Proposal], now: datetime) -> list[Pr
 
 def close_proposals(proposals: Iterable[Proposal], *, status: Proposal.Status = Status.DECLINED) -> None:
     """Decline or replace those that are still pending; one that has been confirmed stays so."""
-    if ids := [proposal.pk for proposal in proposals]:
-        Proposal.objects.filter(pk__in=ids, status=Status.PENDING).update(status=status)
+    if proposals := list(proposals):
+        Proposal.objects.filter(pk__in=[one.pk for one in proposals], status=Status.PENDING).update(status=status)
+    for room_id in {proposal.room_id for proposal in proposals if proposal.is_offer}:
+        time_freed.send(Proposal, room_id=room_id, now=timezone.now())
 
 
 def _lock(proposals: Sequence[Proposal]) -> dict[int, Proposal]:
@@ -338,7 +342,9 @@ def _check_open(proposal: Proposal, now: datetime) -> None:
 def _carry_out(proposal: Proposal, priced: Proposal, now: datetime) -> None:
     """`priced` is a copy of the proposal at the price that holds now."""
     current = propose_again(proposal, now=now)
-    if proposal.action != Action.EDIT:
+    if current.action != proposal.action:
+        raise TermsChanged(_("The room is free now, so you can book it instead of waiting."))
+    if proposal.action in (Action.BOOK, Action.MOVE, Action.CANCEL):
         current.set_price(priced.price)
         _check_terms(proposal, current)
     # An edit agrees to nothing but the price of the extras that it changes: it may follow a move that changes the rest.
@@ -346,7 +352,8 @@ def _carry_out(proposal: Proposal, priced: Proposal, now: datetime) -> None:
         raise _price_changed(current)
     proposal.results.add(*HANDLERS[proposal.action].carry_out(priced, now))
     proposal.status = Status.CONFIRMED
-    proposal.save(update_fields=["status"])
+    proposal.ends_at = current.ends_at  # A release ends after the yes, which may come a quarter hour later.
+    proposal.save(update_fields=["status", "ends_at"])
 
 
 def _check_terms(shown: Proposal, current: Proposal) -> None:
@@ -364,40 +371,3 @@ def _check_terms(shown: Proposal, current: Proposal) -> None:
 def _price_changed(current: Proposal) -> TermsChanged:
     price = formats.money(current.price_cents)
     return TermsChanged(_("The price is now %(price)s, so I have done nothing.") % {"price": price})
-
-
-def _draft(
-    action: Proposal.Action,
-    member: User,
-    stays: Sequence[Stay],
-    *,
-    now: datetime,
-    booking: Booking | None = None,
-    title: str | None = None,
-    guests: Sequence[str] | None = None,
-    extras: Mapping[str, int] | None = None,
-) -> Proposal:
-    """A title, guests or extras that are not given are the booking's."""
-    space = Space.load()
-    terms, kept = booking or space, booking or Booking()
-    proposal = Proposal(
-        member=member,
-        action=action,
-        room=stays[0].room,
-        starts_at=stays[0].starts_at,
-        ends_at=stays[0].ends_at,
-        repeats=[[stay.starts_at.isoformat(), stay.ends_at.isoformat()] for stay in stays[1:]],
-        title=kept.title if title is None else one_line(title)[:LONGEST_TITLE].rstrip(),
-        guests=list(kept.guests if guests is None else guests),
-        extras=dict(kept.extras if extras is None else extras),
-        free_cancellation_minutes=terms.free_cancellation_minutes,
-        fee_percent=terms.fee_percent,
-        booking=booking,
-        booking_sequence=booking.sequence if booking else 0,
-        expires_at=now + timedelta(minutes=space.proposal_minutes),
-    )
-    if booking and action == Action.CANCEL:
-        proposal.set_price(booking.price)
-    else:
-        price_together([proposal], now=now)
-    return proposal

@@ -19,6 +19,18 @@ class Refusal(Exception):
 class RoomTaken(Refusal):
     reason = "taken"
 
+    def __init__(self, message: str, *, alternatives: Sequence[Stay] = (), stay: Stay | None = None) -> None:
+        super().__init__(message, alternatives=alternatives)
+        self.stay = stay  # What was asked for, if that was one room.
+
+
+class RoomFree(Refusal):
+    reason = "free"
+
+
+class TooManyWaits(Refusal):
+    reason = "too_many_waits"
+
 
 class SpaceClosed(Refusal):
     reason = "closed"

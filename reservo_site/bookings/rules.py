@@ -5,13 +5,14 @@ from datetime import date, datetime, time, timedelta
 
 from django.utils.translation import gettext as _
 
+from reservo_site.accounts.models import User
 from reservo_site.bookings import refusals
 from reservo_site.bookings.availability import find_alternatives, is_free
 from reservo_site.bookings.extras import check_notice
 from reservo_site.bookings.models import Booking, Room, Space
 from reservo_site.bookings.rooms import check_seats, rooms_that_fit
 from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.stays import DAY, QUARTER, Stay, clocks_show, instant
+from reservo_site.bookings.stays import DAY, QUARTER, Stay, clocks_show, instant, next_quarter
 from reservo_site.common import formats
 
 LONGEST_MINUTES = 7 * 24 * 60
@@ -71,11 +72,18 @@ def check_grid(*lengths: timedelta) -> None:
         )
 
 
-def check_free(stay: Stay, *, now: datetime, ignoring: Booking | None = None, guests: Sequence[str] = ()) -> None:
-    if not is_free(stay, ignoring=ignoring):
+def check_free(
+    stay: Stay,
+    *,
+    now: datetime,
+    ignoring: Booking | None = None,
+    guests: Sequence[str] = (),
+    member: User | None = None,
+) -> None:
+    if not is_free(stay, ignoring=ignoring, member=member):
         rooms = rooms_that_fit(people=len(guests) + 1) if guests else None
         raise refusals.RoomTaken(
-            not_free(stay), alternatives=find_alternatives(stay, now=now, rooms=rooms, ignoring=ignoring)
+            not_free(stay), alternatives=find_alternatives(stay, now=now, rooms=rooms, ignoring=ignoring), stay=stay
         )
 
 
@@ -84,9 +92,9 @@ def not_free(stay: Stay) -> str:
     return _("%(room)s is not free on %(when)s.") % values
 
 
-def check_booking(stay: Stay, *, now: datetime, guests: Sequence[str] = ()) -> None:
+def check_booking(stay: Stay, *, now: datetime, guests: Sequence[str] = (), member: User | None = None) -> None:
     check_times(stay, now=now)
-    check_free(stay, now=now, guests=guests)
+    check_free(stay, now=now, guests=guests, member=member)
 
 
 def check_still_booked(booking: Booking) -> None:
@@ -107,6 +115,8 @@ def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = 
     old = booking.stay
     if stay == old:
         raise refusals.NothingToChange(_("The booking already has that room and time."))
+    if booking.released_minutes and not by_staff:  # Pricing it anew would refund the time that was given up.
+        raise refusals.TooLate(_("You have freed the room. To stay longer, make a new booking."))
     only_longer = stay.room == old.room and stay.starts_at <= old.starts_at and stay.ends_at >= old.ends_at
     is_late = not (by_staff or booking.is_free_to_cancel(now))
     if is_late and not only_longer:
@@ -120,7 +130,7 @@ def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = 
     if stay.room != old.room:
         check_seats(room=stay.room, people=len(booking.guests) + 1)
     try:
-        check_free(stay, now=now, ignoring=booking, guests=booking.guests)
+        check_free(stay, now=now, ignoring=booking, guests=booking.guests, member=booking.member)
     except refusals.RoomTaken as taken:
         if is_late:
             taken.alternatives = []  # It is too late to move to any of them.
@@ -131,3 +141,12 @@ def check_cancellation(booking: Booking, *, now: datetime, by_staff: bool = Fals
     check_still_booked(booking)
     if now >= booking.starts_at and not by_staff:
         raise refusals.TooLate(_("That booking has already started, so only reception can cancel it."))
+
+
+def check_release(booking: Booking, *, now: datetime) -> None:
+    check_still_booked(booking)
+    if not booking.starts_at <= now < booking.ends_at:
+        raise refusals.NoBooking(_("That booking is not under way, so it cannot be ended early."))
+    if next_quarter(now) >= booking.ends_at:
+        text = _("Your booking ends at %(time)s anyway, so there is nothing to free.")
+        raise refusals.NothingToChange(text % {"time": formats.clock(booking.ends_at)})

@@ -4,12 +4,21 @@ from datetime import datetime
 
 from django.utils.translation import gettext as _
 
-from reservo_site.bookings import proposals
+from reservo_site.bookings import proposals, waiting
 from reservo_site.bookings.models import Booking, BookingEvent, Proposal
 from reservo_site.bookings.refusals import NothingToUndo
 
 
 def propose_opposite(done: Proposal, *, now: datetime) -> list[Proposal]:
+    if done.action == Proposal.Action.WAIT:
+        waits = [wait for wait in waiting.waits_of(member=done.member, now=now) if wait.stay == done.stays[0]]
+        if not waits:
+            raise NothingToUndo(_("You are no longer on the waitlist for that."))
+        return [waiting.propose_leaving(wait=waits[0], now=now)]
+    if done.action == Proposal.Action.LEAVE_WAIT:
+        return [waiting.propose_wait(member=done.member, stay=done.stays[0], now=now)]
+    if done.action == Proposal.Action.RELEASE:
+        raise NothingToUndo(_("You have freed the room. To stay longer, make a new booking."))
     bookings = list(done.results.select_related("room").order_by("starts_at"))
     if done.action == Proposal.Action.BOOK:
         standing = [booking for booking in bookings if booking.status == Booking.Status.CONFIRMED]

@@ -97,7 +97,7 @@ class Vacancies:
                     yield Stay(room, start, start + self._length)
 
     def _read(self, batch: range) -> dict[int, list[Gap]]:
-        but_one = f" AND booking_id <> {self._ignoring.pk:d}" if self._ignoring else ""
+        but_one = f" AND COALESCE(booking_id, 0) <> {self._ignoring.pk:d}" if self._ignoring else ""
         sql = GAPS.format(
             probes=", ".join(f"({number:d}, %s)" for number in batch),
             rooms=", ".join(f"{room.pk:d}" for room in self._rooms),

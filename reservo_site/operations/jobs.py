@@ -8,7 +8,9 @@ from datetime import datetime, timedelta
 from django.db import Error
 from django.utils import timezone
 
+from reservo_site.bookings.no_shows import mark_no_shows
 from reservo_site.bookings.notices import queue_reminders
+from reservo_site.bookings.waitlist import move_along
 from reservo_site.chat.dispatch import recover_turns
 from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
 from reservo_site.common.text import one_line
@@ -43,6 +45,8 @@ class Job:
 JOBS = [
     Job("turns", recover_turns, every_seconds=2),
     Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
+    Job("no-shows", mark_no_shows, every_seconds=15),
+    Job("waitlist", move_along, every_seconds=5),
     Job("desk", mail_the_desk, every_seconds=30),
     Job("replies", mail_unseen_replies, every_seconds=30),
     Job("mail", deliver_mail, every_seconds=2),

@@ -1,12 +1,14 @@
 from reservo_site.bookings.models.booking import Block, Booking, BookingEvent, Invitation, Slot
 from reservo_site.bookings.models.charge import Charge, TimeEntry
 from reservo_site.bookings.models.closing import ClosedMonth, IssuedStatement
+from reservo_site.bookings.models.door import Door, Watch
 from reservo_site.bookings.models.extra import Extra
 from reservo_site.bookings.models.policy import Policy
 from reservo_site.bookings.models.proposal import Proposal
 from reservo_site.bookings.models.rate import Rate
 from reservo_site.bookings.models.room import Company, Equipment, Membership, Plan, Room
 from reservo_site.bookings.models.space import Holiday, OpeningHours, Space
+from reservo_site.bookings.models.wait import Wait
 
 __all__ = [
     "Block",
@@ -15,6 +17,7 @@ __all__ = [
     "Charge",
     "ClosedMonth",
     "Company",
+    "Door",
     "Equipment",
     "Extra",
     "Holiday",
@@ -30,4 +33,6 @@ __all__ = [
     "Slot",
     "Space",
     "TimeEntry",
+    "Wait",
+    "Watch",
 ]

@@ -46,6 +46,10 @@ class Booking(Priced):
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     sequence = models.PositiveIntegerField(default=0)
     reminded = models.BooleanField(default=False)
+    # The space's figure when it was made. With 0, failing to check in costs nothing.
+    check_in_minutes = models.PositiveSmallIntegerField(default=0)
+    checked_in_at = models.DateTimeField(_("checked in"), null=True, blank=True)
+    released_minutes = models.PositiveIntegerField(default=0)  # Paid for, and given up by leaving early.
 
     class Meta:
         verbose_name = _("booking")
@@ -83,6 +87,10 @@ class Booking(Priced):
         return self.starts_at <= timezone.now()
 
     @property
+    def checked_in(self) -> bool:
+        return self.checked_in_at is not None
+
+    @property
     def free_until(self) -> datetime:
         """The last moment at which cancelling is free."""
         return free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
@@ -94,12 +102,21 @@ class Booking(Priced):
 class Slot(models.Model):
     """One held quarter hour of a room. Its unique constraint is what makes an overlap impossible."""
 
-    booking = models.ForeignKey(Booking, models.CASCADE, related_name="slots")
+    # It is held by a booking, or by an offer that waits for its yes.
+    booking = models.ForeignKey(Booking, models.CASCADE, related_name="slots", null=True)
+    offer = models.ForeignKey("bookings.Proposal", models.CASCADE, related_name="slots", null=True, db_index=False)
     room = models.ForeignKey(Room, models.CASCADE, related_name="+", db_index=False)
     starts_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["room", "starts_at"], name="room_is_booked_once")]
+        indexes = [models.Index(fields=["offer"], condition=models.Q(offer__isnull=False), name="slots_on_offer")]
+        constraints = [
+            models.UniqueConstraint(fields=["room", "starts_at"], name="room_is_booked_once"),
+            models.CheckConstraint(
+                condition=models.Q(booking__isnull=False, offer=None) | models.Q(booking=None, offer__isnull=False),
+                name="slot_has_one_holder",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.room}, {formats.moment(self.starts_at)}"
@@ -118,6 +135,9 @@ class BookingEvent(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
         NO_SHOW = "no_show", _("Marked as a no-show")
         WAIVED = "waived", _("Fee waived")
+        CHECKED_IN = "checked_in", _("Checked in")
+        RELEASED = "released", _("Ended early")
+        RESTORED = "restored", _("No-show undone")
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="events")
     kind = models.CharField(_("what"), max_length=10, choices=Kind)

@@ -10,18 +10,22 @@ from reservo_site.bookings.deadline import free_until, is_in_time
 from reservo_site.bookings.models.booking import Booking
 from reservo_site.bookings.models.priced import Priced
 from reservo_site.bookings.models.room import Room
+from reservo_site.bookings.models.wait import Wait
 from reservo_site.bookings.prices import Price
 from reservo_site.bookings.stays import Stay
 
 
 class Proposal(Priced):
-    """A change that waits for its member's yes. It holds no slot."""
+    """A change that waits for its member's yes. It holds no slot, unless it is an offer."""
 
     class Action(models.TextChoices):
         BOOK = "book", _("Book")
         MOVE = "move", _("Move")
         CANCEL = "cancel", _("Cancel booking")
         EDIT = "edit", _("Change details")
+        WAIT = "wait", _("Join the waitlist")
+        LEAVE_WAIT = "leave_wait", _("Leave the waitlist")
+        RELEASE = "release", _("Free the room")
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Waiting for your answer")
@@ -32,7 +36,7 @@ class Proposal(Priced):
         FAILED = "failed", _("No longer possible")
 
     member = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="proposals")
-    action = models.CharField(max_length=8, choices=Action)
+    action = models.CharField(max_length=10, choices=Action)
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
     room = models.ForeignKey(Room, models.CASCADE, related_name="+")
     starts_at = models.DateTimeField()
@@ -52,8 +56,15 @@ class Proposal(Priced):
     # What confirming made or changed.
     results = models.ManyToManyField(Booking, related_name="proposals")
     expires_at = models.DateTimeField()
+    # An offer is a `book` that the space proposes unasked, to the waitlist or in place of a booking that it cancelled.
+    is_offer = models.BooleanField(default=False)
+    wait = models.ForeignKey(Wait, models.CASCADE, null=True, related_name="proposals")  # To leave, or that is offered.
+    most_cents = models.PositiveBigIntegerField(null=True)  # What the cancelled booking cost.
 
     prices: Sequence[Price] = ()  # Each stay's, just after pricing. Only their total is stored.
+
+    class Meta:
+        indexes = [models.Index(fields=["member"], condition=models.Q(is_offer=True), name="offers_by_member")]
 
     def __str__(self) -> str:
         return f"{self.get_action_display()}: {self.stays[0]}"

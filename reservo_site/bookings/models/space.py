@@ -46,8 +46,15 @@ class Space(models.Model):
         validators=[MaxValueValidator(100)],
         help_text=_("Prices include it. Statements show how much of their total it is."),
     )
-    check_in_minutes = models.PositiveSmallIntegerField(_("check-in, in minutes after the start"), default=0)
-    offer_minutes = models.PositiveSmallIntegerField(_("minutes that an offer to the waitlist lasts"), default=30)
+    check_in_minutes = models.PositiveSmallIntegerField(
+        _("check-in, in minutes after the start"),
+        default=0,
+        validators=[MaxValueValidator(24 * 60)],
+        help_text=_("A booking that is not checked in by then becomes a no-show. 0 switches check-in off."),
+    )
+    offer_minutes = models.PositiveSmallIntegerField(
+        _("minutes that an offer to the waitlist lasts"), default=30, validators=[MinValueValidator(1)]
+    )
 
     class Meta:
         verbose_name = _("opening hours and terms")
