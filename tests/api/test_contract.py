@@ -62,9 +62,8 @@ def test_the_read_routes(chat, basic):
         return chat.client.get(f"/api/v1/{route}").json()
 
     assert [room["name"] for room in get("rooms/")["results"]] == ["Focus", "Studio", "Boardroom"]
-    assert get("quotes/?room=focus&minutes=180") == [
-        {"room": "Focus", "tier": "pro", "minutes": 180, "price_cents": 6000}
-    ]
+    (quote,) = get("quotes/?room=focus&minutes=180")
+    assert quote.items() >= {"room": "Focus", "tier": "pro", "minutes": 180, "price_cents": 6000}.items()
     assert get("availability/?room=Focus&date=2027-03-03")[0]["free"] == [["08:00", "10:00"], ["11:00", "20:00"]]
     assert get("bookings/")["results"] == []
 

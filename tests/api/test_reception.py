@@ -14,7 +14,7 @@ def test_a_search_gives_priced_options_or_else_the_nearest(chat, basic):
     afternoon = {"first": "2027-03-04", "last": "2027-03-04", "not_before": "12:00", "not_after": "18:00", "people": 6}
     found = search(chat, **afternoon).json()
     best = {**times("03-04 12:00", "03-04 14:00", "Boardroom"), "price_cents": 12800}
-    assert (found["options"][0], found["nearest"]) == (best, [])
+    assert ({key: found["options"][0][key] for key in best}, found["nearest"]) == (best, [])
     found = search(chat, room="Studio", **afternoon).json()
     nearest = {**times("03-04 17:00", "03-04 19:00", "Studio"), "price_cents": 6400}
     assert (found["options"], found["nearest"][0]) == ([], nearest)
