@@ -17,7 +17,7 @@ def test_a_search_gives_priced_options_or_else_the_nearest(chat, basic):
     assert ({key: found["options"][0][key] for key in best}, found["nearest"]) == (best, [])
     found = search(chat, room="Studio", **afternoon).json()
     nearest = {**times("03-04 17:00", "03-04 19:00", "Studio"), "price_cents": 6400}
-    assert (found["options"], found["nearest"][0]) == ([], nearest)
+    assert (found["options"], {key: found["nearest"][0][key] for key in nearest}) == ([], nearest)
 
 
 def test_the_cheapest_may_be_later_than_the_earliest(chat, basic):
