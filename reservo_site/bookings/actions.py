@@ -21,7 +21,8 @@ from reservo_site.bookings.guests import admit_guests, guest_list
 from reservo_site.bookings.ledger import draft_charge, post_charge
 from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Plan, Room, Slot, Space
 from reservo_site.bookings.payers import Payer, lock_payers
-from reservo_site.bookings.pricing import Price, Pricer, late_fee_cents, minutes_lost, with_extras
+from reservo_site.bookings.prices import Price
+from reservo_site.bookings.pricing import Pricer, late_fee_cents, minutes_lost, with_extras
 from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.stays import Stay, round_down
 

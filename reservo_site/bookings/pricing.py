@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.models import User
 from reservo_site.bookings.arithmetic import Week, extra_line, price_stay
 from reservo_site.bookings.extras import find_extras
-from reservo_site.bookings.included import left_minutes, month_drawn_on, used_minutes
+from reservo_site.bookings.included import month_drawn_on, used_minutes
 from reservo_site.bookings.models import Booking, Plan, Rate, Room
 from reservo_site.bookings.models.rate import A_WEEK
 from reservo_site.bookings.payers import Payer
-from reservo_site.bookings.prices import Line, Price
+from reservo_site.bookings.prices import Price
 from reservo_site.bookings.refusals import UnknownPlan
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats

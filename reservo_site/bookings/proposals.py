@@ -22,7 +22,8 @@ from reservo_site.bookings.extras import check_notice, checked_order, find_extra
 from reservo_site.bookings.guests import check_guests, guest_list
 from reservo_site.bookings.models import Booking, Proposal, Room, Space
 from reservo_site.bookings.payers import Payer, lock_payers
-from reservo_site.bookings.pricing import Price, Pricer, cancellation_fee_cents, load_week, minutes_lost, with_extras
+from reservo_site.bookings.prices import Price
+from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, load_week, minutes_lost, with_extras
 from reservo_site.bookings.refusals import NothingToChange, ProposalClosed, Refusal, RoomTaken, TermsChanged, TooShort
 from reservo_site.bookings.rooms import with_seats_for
 from reservo_site.bookings.stays import Stay, instant

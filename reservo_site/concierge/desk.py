@@ -16,6 +16,7 @@ from agents.interface import Model
 from agents.records import Branch, Run
 from agents.session import Limits, Session
 from agents.supervisor import supervise
+from reservo_site.bookings.models import Policy
 from reservo_site.common.threads import Threads, release_connection
 from reservo_site.concierge import providers
 from reservo_site.concierge.answer import Answer
@@ -40,6 +41,10 @@ _threads = Threads(name="agent", size=settings.RESERVO_TURNS_AT_ONCE * 4)
 def assent_in(text: str, situation: Situation) -> Assent:
     """A yes writes, so it is read by the engine's list of words whichever model is configured."""
     return Reader(text, situation).assent() if situation.asked_about or situation.awaited else Assent.NEITHER
+
+
+def find_policy(question: str) -> Policy | None:
+    return Library(shipped()).find(question)
 
 
 def answer_message(
@@ -71,7 +76,7 @@ def consult(
     session = Session(
         team=TEAM,
         model=model,
-        caller=replace(situation, find_policy=lambda question: Library(shipped()).find(question)),
+        caller=replace(situation, find_policy=find_policy),
         submit=_threads.submit,
         briefing=briefing(situation) if model.is_remote else "",
         limits=Limits(seconds=settings.RESERVO_TURN_SECONDS),

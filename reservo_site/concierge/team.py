@@ -43,13 +43,10 @@ TEAM = Team(
     specialists=[
         _agent(
             BOOKING_AGENT,
-            "Rooms, one quote, free times, the member's bookings, and any change to them or its undoing, extras on them, the waitlist and checking in.",
+            "Rooms, one quote, free times, the member's bookings and any change to them, the waitlist, checking in.",
         ),
         _agent(POLICY_AGENT, "House rules, facilities and opening hours."),
-        _agent(
-            PRICING_AGENT,
-            "Comparing or explaining prices, cheaper rooms or times, which extras there are, and the member's plan, included hours and charges.",
-        ),
+        _agent(PRICING_AGENT, "Comparing or explaining prices, the list of extras, the member's plan and charges."),
     ],
     context=Details,
 )

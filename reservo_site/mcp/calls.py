@@ -17,17 +17,17 @@ from agents.store import storable
 from agents.tools import BadCall, Tool
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.proposals import price_together
 from reservo_site.chat.intake import LONGEST_MESSAGE, check_rate
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import situation_before, store_answer, store_trace
 from reservo_site.chat.story import labelled
 from reservo_site.common import formats
 from reservo_site.concierge.answer import Answer
-from reservo_site.concierge.builtin.learning.shipped import shipped
-from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.capability import facts_of
-from reservo_site.concierge.changes import ProposalFact
+from reservo_site.concierge.changes import Deed, ProposalFact
 from reservo_site.concierge.compose import FAILED
+from reservo_site.concierge.desk import find_policy
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation
@@ -47,7 +47,7 @@ def run_call(member: User, tool: Tool[Situation, Any], arguments: Json, *, now: 
     text = _in_words(call)
     conversation = _todays_conversation(member, now)
     turn = Turn(conversation=conversation, member=member, text=text, language=formats.language(), created_at=now)
-    situation = replace(situation_before(turn, now=now), find_policy=lambda asked: Library(shipped()).find(asked))
+    situation = replace(situation_before(turn, now=now), find_policy=find_policy)
     run = _run(tool, call, text, situation)
     answer = replace(_answer(run, situation), report=Report(run, duration_ms=run.end_ms or 0), model=CALLER)
     with transaction.atomic():
@@ -96,5 +96,7 @@ def _answer(run: Run, situation: Situation) -> Answer:
         return Answer.of([FAILED if run.fault else RefusalFact(reason="bad_call", message=run.error)])
     facts = facts_of(run)
     proposals = [value for value in run.values if isinstance(value, Proposal)]
+    price_together(proposals, now=situation.now)
+    deeds = [value for value in run.values if isinstance(value, Deed)]
     answer = Answer.of([fact for fact in facts if not isinstance(fact, ProposalFact)], proposals)
-    return replace(answer, replaced=replaced_by(proposals, facts, situation))
+    return replace(answer, replaced=replaced_by(proposals, facts, situation), deeds=deeds)

@@ -43,7 +43,7 @@ class ExtrasFact(Fact):
 
 
 def counted(order: Mapping[str, int | None], people: int | None) -> dict[str, int] | None:
-    """Where no number was said it is one, or one for each person. None if that takes a head count, and there is none."""
+    """Where no number was said it is one, or one for each person. None if a head count is needed and lacking."""
     once = set(Extra.objects.filter(slug__in=order, per=Extra.Per.BOOKING).values_list("slug", flat=True))
     if not people and any(quantity is None and slug not in once for slug, quantity in order.items()):
         return None
