@@ -19,7 +19,7 @@ PENDING = Details(action="book", room="Focus", date=THURSDAY, start=time(10), mi
 
 @pytest.fixture
 def run(pro):
-    return lambda *commands, state=State(): apply_commands(commands, state, Situation(pro, NOW))
+    return lambda *commands, state=None: apply_commands(commands, state or State(), Situation(pro, NOW))
 
 
 def command(kind, action, *variants, **more):
