@@ -12,9 +12,9 @@ from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, multip
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
 from reservo_site.bookings.closing import close_month
+from reservo_site.bookings.included import left_minutes
 from reservo_site.bookings.ledger import post_adjustment, statement_for
 from reservo_site.bookings.models import Booking, Charge, IssuedStatement, Room
-from reservo_site.bookings.pricing import left_minutes
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import QUARTER, Stay
 from tests.support.space import at

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from reservo_site.bookings import actions, proposals
 from reservo_site.bookings.arithmetic import price_stay
 from reservo_site.bookings.imports.bookings import import_bookings
+from reservo_site.bookings.included import left_minutes
 from reservo_site.bookings.models import Booking, Extra, Membership, Plan, Rate, Room
 from reservo_site.bookings.models.rate import quarter_of_week
-from reservo_site.bookings.pricing import left_minutes, price_for
+from reservo_site.bookings.pricing import price_for
 from reservo_site.bookings.refusals import Refusal, ShortNotice, TermsChanged
 from reservo_site.bookings.search import Window, free_stays
 from reservo_site.bookings.undoing import propose_opposite

@@ -32,10 +32,11 @@ from reservo_site.bookings.forms import (
     form_values,
 )
 from reservo_site.bookings.grid import day_grid
+from reservo_site.bookings.included import left_minutes
 from reservo_site.bookings.ledger import next_month, previous_month, statements_for
 from reservo_site.bookings.models import Booking, Proposal, Room
 from reservo_site.bookings.payers import Payer, company_managed_by, company_of
-from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, left_minutes, plan_of
+from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, plan_of
 from reservo_site.bookings.queries import company_bookings, upcoming_bookings
 from reservo_site.bookings.refusals import Refusal, TermsChanged
 from reservo_site.bookings.rooms import bookable_rooms, with_seats_for
