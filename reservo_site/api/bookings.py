@@ -16,7 +16,7 @@ from reservo_site.api import serializers
 from reservo_site.api.base import OwnViewSet, validated
 from reservo_site.api.errors import refusal_response
 from reservo_site.api.pagination import OldestFirst
-from reservo_site.bookings import actions, proposals, rules
+from reservo_site.bookings import actions, checking_in, proposals, releasing, rules
 from reservo_site.bookings.availability import as_clock_times, free_gaps
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Space
 from reservo_site.bookings.payers import Payer
@@ -159,14 +159,37 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
         """Propose cancelling. It shows the fee, and waits to be confirmed."""
         return self._proposed(proposals.propose_cancellation(booking=self.get_object(), now=timezone.now()))
 
+    @extend_schema(request=None)
+    @action(methods=["post"], detail=True, url_path="check-in")
+    def check_in(self, request: Request, pk: int) -> Response:
+        """Say that the member has come. Repeating this changes nothing more."""
+        try:
+            booking = checking_in.check_in(booking=self.get_object(), by=signed_in(request), now=timezone.now())
+        except Refusal as refusal:
+            return refusal_response(refusal, status=409)
+        return Response(self.get_serializer(booking).data)
+
+    @extend_schema(request=None, responses={201: serializers.ProposalSerializer})
+    @action(methods=["post"], detail=True)
+    def release(self, request: Request, pk: int) -> Response:
+        """Propose ending a booking that is under way at the next quarter hour. Its price stays."""
+        return self._proposed(releasing.propose_ending(booking=self.get_object(), now=timezone.now()))
+
     def _proposed(self, proposal: Proposal) -> Response:
         proposal.save()
         return Response(serializers.ProposalSerializer(proposal).data, 201)
 
 
-class ProposalViewSet(OwnViewSet[Proposal]):
+class ProposalViewSet(mixins.ListModelMixin, OwnViewSet[Proposal]):
+    """The list holds those that wait for the member's answer, offers included."""
+
     queryset: QuerySet[Proposal] = Proposal.objects.select_related("room")
     serializer_class = serializers.ProposalSerializer
+
+    def get_queryset(self) -> QuerySet[Proposal]:
+        own = super().get_queryset()
+        pending = own.filter(status=Proposal.Status.PENDING, expires_at__gte=timezone.now())
+        return pending if self.action == "list" else own
 
     @extend_schema(request=None)
     @action(methods=["post"], detail=True)

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from django.utils import timezone
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
 from reservo_site.bookings.refusals import NotAManager, Refusal, RoomTaken
+from reservo_site.bookings.signals import turned_away
 from reservo_site.chat.intake import NotAccepted, TooManyMessages
 from reservo_site.common.text import one_line
 from reservo_site.concierge.facts import StayRow
@@ -17,6 +19,8 @@ def refusal_response(refusal: Refusal, *, status: int) -> Response:
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, RoomTaken) and error.stay:
+        turned_away.send(RoomTaken, stay=error.stay, now=timezone.now())
     if isinstance(error, Refusal):
         return refusal_response(error, status={RoomTaken: 409, NotAManager: 403}.get(type(error), 400))
     if isinstance(error, NotAccepted):

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from agents.tools import plain_schema
 from reservo_site.bookings.extras import MOST_OF_ONE
 from reservo_site.bookings.guests import LONGEST_ADDRESS
-from reservo_site.bookings.models import Booking, Policy, Proposal, Room
+from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Wait
 from reservo_site.bookings.policies import policy_text
 from reservo_site.bookings.series import MOST_DATES
 from reservo_site.chat.intake import LONGEST_MESSAGE
@@ -182,13 +182,24 @@ class BookingSerializer(serializers.ModelSerializer[Booking]):
     free_until = serializers.DateTimeField()
     extras = serializers.DictField(child=serializers.IntegerField())
     breakdown = LineSerializer(source="lines", many=True)
+    checked_in = serializers.BooleanField()
 
     class Meta:
         model = Booking
         fields = [
             *("id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "guests", "free_until"),
-            *("included_minutes", "lost_minutes", "extras", "breakdown"),
+            *("included_minutes", "lost_minutes", "extras", "breakdown", "checked_in"),
         ]
+
+
+class WaitSerializer(serializers.ModelSerializer[Wait]):
+    room = serializers.CharField()
+    start = serializers.DateTimeField(source="starts_at")
+    end = serializers.DateTimeField(source="ends_at")
+
+    class Meta:
+        model = Wait
+        fields = ["id", "room", "start", "end"]
 
 
 class ProposalSerializer(serializers.ModelSerializer[Proposal]):
@@ -207,7 +218,7 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
         model = Proposal
         fields = [
             *("id", "status", "action", "room", "start", "end", "count", "price_cents", "fee_cents"),
-            *("dates", "title", "guests", "booking", "free_until", "expires_at"),
+            *("dates", "title", "guests", "booking", "free_until", "expires_at", "is_offer"),
             *("included_minutes", "lost_minutes", "extras", "breakdown"),
         ]
 

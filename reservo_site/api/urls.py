@@ -2,13 +2,14 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from reservo_site.api import bookings, conversations, statements
+from reservo_site.api import bookings, conversations, statements, waits
 
 router = SimpleRouter(use_regex_path=False)
 router.register("rooms", bookings.RoomViewSet)
 router.register("policies", bookings.PolicyViewSet)
 router.register("bookings", bookings.BookingViewSet)
 router.register("proposals", bookings.ProposalViewSet)
+router.register("waits", waits.WaitViewSet)
 router.register("conversations", conversations.ConversationViewSet)
 router.register("turns", conversations.TurnViewSet)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from reservo_site.bookings.models import Block, Booking, Room, Space
+from reservo_site.bookings.models import Block, Booking, Room, Slot, Space
 from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
@@ -19,7 +19,7 @@ Use = tuple[str, Booking | None, Block | None]
 @dataclass
 class Cell:
     room: Room
-    kind: str  # free, booked, cleaning, blocked or closed
+    kind: str  # free, booked, cleaning, blocked, offered or closed
     starts_at: datetime
     quarters: int
     booking: Booking | None
@@ -61,6 +61,8 @@ def day_grid(day: date, *, now: datetime) -> Grid:
     # A little of the day before, for cleaning that runs past midnight.
     bookings = list(bookings_during(start - timedelta(hours=4), end).exclude(status=Booking.Status.CANCELLED))
     blocks = list(Block.objects.filter(starts_at__lt=end, ends_at__gt=start))
+    on_offer = Slot.objects.filter(offer__isnull=False, starts_at__gte=start, starts_at__lt=end)
+    offered = set(on_offer.values_list("room", "starts_at"))
     open_times = {quarter for span in schedule.open_spans(day, day) for quarter in quarters(*span)}
     # A booking stays in view even if the hours have since changed around it.
     shown = open_times | {q for b in bookings for q in quarters(max(b.starts_at, start), min(b.ends_at, end))}
@@ -71,6 +73,7 @@ def day_grid(day: date, *, now: datetime) -> Grid:
     for room in rooms:
         own = [booking for booking in bookings if booking.room_id == room.pk]
         uses = {quarter: _use(quarter, own, [b for b in blocks if b.room_id == room.pk], bookable) for quarter in rows}
+        uses |= {quarter: ("offered", None, None) for quarter in rows if (room.pk, quarter) in offered}
         for (kind, booking, block), group in groupby(rows, uses.__getitem__):
             stretch = list(group)
             # A free stretch is offered by the half hour.

@@ -69,7 +69,10 @@ def hand_back(enquiry: Enquiry, *, read_up_to: int) -> bool:
 
 
 def mark_seen(turns: Iterable[Turn]) -> None:
-    """Their replies are being shown to the member, and need no mail. Prefetch them."""
+    """They are being shown to the member, so a yes may be for them, and their replies need no mail. Prefetch those."""
+    turns = list(turns)
+    if offers := [turn.pk for turn in turns if turn.is_unseen]:
+        Turn.objects.filter(pk__in=offers).update(is_unseen=False)
     if new := [reply.pk for turn in turns for reply in turn.replies.all() if not reply.is_delivered]:
         StaffReply.objects.filter(pk__in=new).update(is_delivered=True)
 

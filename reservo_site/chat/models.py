@@ -70,6 +70,8 @@ class Turn(models.Model):
     language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES)
     by_button = models.BooleanField(default=False)
     to_staff = models.BooleanField(default=False)  # Written while staff had the conversation, and never run.
+    is_offer = models.BooleanField(default=False)  # The member said nothing: its text only names the offer.
+    is_unseen = models.BooleanField(default=False)  # An offer that no page or API client has fetched yet.
     idempotency_key = models.CharField(max_length=255, blank=True)
     created_at = models.DateTimeField(_("date"), default=timezone.now, db_index=True)
 

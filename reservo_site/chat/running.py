@@ -20,6 +20,7 @@ from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.proposals import close_proposals
 from reservo_site.chat.enquiries import hand_to_staff, staff_came_between
 from reservo_site.chat.models import Turn
+from reservo_site.chat.offers import offer_came_between
 from reservo_site.common.logs import logging_turn
 from reservo_site.common.threads import release_connection
 from reservo_site.concierge.answer import Answer
@@ -90,7 +91,7 @@ def _answer(turn: Turn, now: datetime) -> None:
     situation = situation_before(turn, now=now)
     assent = assent_in(turn.text, situation)
     settle = settlement(assent, situation)
-    if assent is Assent.YES and situation.just_proposed and staff_came_between(turn):
+    if situation.just_proposed and _may_mean_something_else(assent, turn, now):
         settle = partial(Answer.of, [], situation.just_proposed, opening=_("Just to be sure:"))
     if settle:
         # One transaction, so that no crash can leave a booking made and its member not told.
@@ -111,6 +112,12 @@ def _answer(turn: Turn, now: datetime) -> None:
             stopped_turn_traced.send(Turn, turn=turn, report=answer.report)
         elif turn.trace:
             turn.trace.delete()  # Another process has the turn, and will store its own.
+
+
+def _may_mean_something_else(assent: Assent, turn: Turn, now: datetime) -> bool:
+    if assent is Assent.YES and staff_came_between(turn):
+        return True
+    return assent in (Assent.YES, Assent.NO) and offer_came_between(turn, now=now)
 
 
 def _claimed(turn: Turn) -> QuerySet[Turn]:

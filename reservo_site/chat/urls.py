@@ -6,6 +6,7 @@ app_name = "chat"
 urlpatterns = [
     path("", views.chat, name="home"),
     path("chat/", views.conversations, name="conversations"),
+    path("chat/offers/", views.offers, name="offers"),
     path("chat/send/", views.send, name="send"),
     path("chat/<int:conversation_id>/", views.chat, name="conversation"),
     path("chat/<int:conversation_id>/news/", views.news, name="news"),

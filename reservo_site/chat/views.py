@@ -13,9 +13,11 @@ from django_htmx.http import push_url, retarget
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.offers import offers_to
 from reservo_site.chat import buttons, dispatch, enquiries
 from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Conversation, Enquiry, StaffReply, Turn
+from reservo_site.chat.offers import post_offer
 from reservo_site.chat.running import stop_turn
 from reservo_site.chat.suggestions import example_requests
 from reservo_site.common.errors import error_response, is_htmx
@@ -26,6 +28,10 @@ CONVERSATIONS_A_PAGE = 50
 
 def _own_turn(request: HttpRequest, turn_id: int) -> Turn:
     return get_object_or_404(Turn.objects.select_related("trace"), pk=turn_id, member=signed_in(request))
+
+
+def _number(given: str) -> int:
+    return int(given) if given.isdecimal() and len(given) < 19 else 0
 
 
 def _enquiry(conversation_id: int) -> Enquiry | None:
@@ -39,6 +45,7 @@ def _last_reply(conversation: Conversation) -> int:
 
 def _page(request: HttpRequest, conversation: Conversation | None, *, status: int = 200, **more: str) -> HttpResponse:
     context: dict[str, object] = {"conversation": conversation, **more}
+    offered = list(offers_to(member=signed_in(request), now=timezone.now()))
     if conversation:
         context |= {"enquiry": _enquiry(conversation.pk), "last_reply": _last_reply(conversation)}
         related = ("trace__runs__handoff", "proposals__room", "proposals__booking__room", "replies__author")
@@ -49,6 +56,13 @@ def _page(request: HttpRequest, conversation: Conversation | None, *, status: in
         enquiries.mark_seen(page)
     else:
         context["examples"] = example_requests()
+    here = (
+        set(conversation.turns.filter(proposals__in=offered).values_list("proposals", flat=True))
+        if conversation
+        else ()
+    )
+    context["offers"] = [offer for offer in offered if offer.pk not in here]
+    context["last_offer"] = offered[-1].pk if offered else 0
     return render(request, "chat/page.html", context, status=status)
 
 
@@ -195,14 +209,31 @@ def news(request: HttpRequest, conversation_id: int) -> HttpResponse:
         return redirect(conversation)
     enquiry, last_reply = _enquiry(conversation.pk), _last_reply(conversation)
     has_switched = enquiry is None or request.GET.get("live") != str(enquiry.is_live)
-    given = request.GET.get("after", "")
-    after = int(given) if given.isdecimal() and len(given) < 19 else 0
+    after = _number(request.GET.get("after", ""))
     if last_reply <= after and not has_switched:
         return HttpResponse(status=204)
     turns = conversation.turns.filter(replies__gt=after).distinct().order_by("id").prefetch_related("replies__author")
     enquiries.mark_seen(turns)
     context = {"turns": turns, "last_reply": last_reply, "enquiry": enquiry, "has_switched": has_switched}
     return render(request, "chat/news.html", context)
+
+
+@login_required
+@require_GET
+@never_cache
+def offers(request: HttpRequest) -> HttpResponse:
+    """The first offer after `offer`, as a turn of the conversation that the page shows."""
+    member, now, given = signed_in(request), timezone.now(), request.GET.get("conversation", "")
+    if not is_htmx(request):
+        return redirect("chat:home")
+    conversation = get_object_or_404(member.conversations, pk=_number(given)) if given else None
+    offer = offers_to(member=member, now=now).filter(pk__gt=_number(request.GET.get("offer", ""))).first()
+    if not (offer and (turn := post_offer(offer, conversation, now=now))):
+        return HttpResponse(status=204)
+    enquiries.mark_seen([turn])
+    turn.conversation.refresh_from_db()
+    response = render(request, "chat/offer.html", {"turn": turn, "last_offer": offer.pk, "opens": not conversation})
+    return response if conversation else push_url(response, turn.conversation.get_absolute_url())
 
 
 @login_required

@@ -13,6 +13,7 @@ from reservo_site.bookings.notices import queue_reminders
 from reservo_site.bookings.waitlist import move_along
 from reservo_site.chat.dispatch import recover_turns
 from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
+from reservo_site.chat.offers import post_offers
 from reservo_site.common.text import one_line
 from reservo_site.mail.outbox import deliver_mail
 from reservo_site.operations.models import Incident, JobRun
@@ -47,6 +48,7 @@ JOBS = [
     Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
     Job("no-shows", mark_no_shows, every_seconds=15),
     Job("waitlist", move_along, every_seconds=5),
+    Job("offers", post_offers, every_seconds=5),
     Job("desk", mail_the_desk, every_seconds=30),
     Job("replies", mail_unseen_replies, every_seconds=30),
     Job("mail", deliver_mail, every_seconds=2),

@@ -7,8 +7,10 @@ class ReviewConfig(AppConfig):
     verbose_name = _("Review")
 
     def ready(self) -> None:
+        from reservo_site.bookings.signals import turned_away
         from reservo_site.chat.running import stopped_turn_traced, turn_finished
-        from reservo_site.review.tallies import count_late_cost, count_turn
+        from reservo_site.review.tallies import count_demand, count_late_cost, count_turn
 
+        turned_away.connect(count_demand)
         turn_finished.connect(count_turn)
         stopped_turn_traced.connect(count_late_cost)

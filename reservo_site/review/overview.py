@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from django.db.models import F, Sum
+from django.db.models import F, Q, Sum
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from agents.models import Trace
-from reservo_site.bookings.models import Booking, Charge, Room
+from reservo_site.bookings.models import Booking, Charge, Proposal, Room
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.chat.models import Turn
@@ -18,6 +18,7 @@ from reservo_site.common import formats
 from reservo_site.review.models import DemandTally, TurnTally
 
 LISTED = 10
+MINUTE = timedelta(minutes=1)
 SERVED = (Turn.Outcome.ANSWERED, Turn.Outcome.ASKED, Turn.Outcome.REFUSED)
 
 
@@ -49,7 +50,7 @@ def _count(value: float) -> str:
 
 
 def overview(first: date, last: date) -> dict[str, object]:
-    return {**_assistant(first, last), **_rooms(first, last), **_unmet_demand(first, last)}
+    return {**_assistant(first, last), **_rooms(first, last), **_unmet_demand(first, last), **_won_back(first, last)}
 
 
 def _assistant(first: date, last: date) -> dict[str, object]:
@@ -125,3 +126,22 @@ def _unmet_demand(first: date, last: date) -> dict[str, object]:
         if fact.get("cause") == "no_policy" and fact["part"]
     }
     return {"taken_hours": _bars(taken, _count), "questions": list(questions.items())[:LISTED]}
+
+
+def _won_back(first: date, last: date) -> dict[str, object]:
+    """Time that would have stood empty and was freed, and, apart from that, time that the waitlist filled."""
+    period = Q(starts_at__gte=instant(first), starts_at__lt=instant(last + DAY))
+    freed = Booking.objects.filter(period & (Q(status=Booking.Status.NO_SHOW) | Q(released_minutes__gt=0))).aggregate(
+        missed=Sum(F("ends_at") - F("held_until"), filter=Q(status=Booking.Status.NO_SHOW)),
+        released=Sum("released_minutes", default=0),
+    )
+    taken = Proposal.objects.filter(period, is_offer=True, wait__isnull=False, status=Proposal.Status.CONFIRMED)
+    refilled = taken.aggregate(time=Sum(F("ends_at") - F("starts_at")))["time"]
+    missed_minutes, refilled_minutes = ((time or timedelta()) // MINUTE for time in (freed["missed"], refilled))
+    minutes = {
+        _("Freed after a no-show"): missed_minutes,
+        _("Freed by leaving early"): freed["released"],
+        _("Booked from the waitlist"): refilled_minutes,
+    }
+    bars = _bars(minutes, lambda count: formats.length(round(count))) if any(minutes.values()) else []
+    return {"won_back": bars}

@@ -1,11 +1,12 @@
 """Adds each finished turn to the running totals."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import F
 
 from agents.models import Trace
+from reservo_site.bookings.stays import Stay
 from reservo_site.chat.models import Turn
 from reservo_site.common import formats
 from reservo_site.review.models import DemandTally, TurnTally
@@ -22,6 +23,12 @@ def count_turn(sender: object, turn: Turn, **kwargs: object) -> None:
         if was_taken and "date" in asked and "start" in asked:
             hour = {"weekday": date.fromisoformat(asked["date"]).weekday(), "hour": int(asked["start"][:2])}
             _add(DemandTally, {"day": day, "room": fact.get("room", asked.get("room", ""))[:60], **hour}, requests=1)
+
+
+def count_demand(sender: object, stay: Stay, now: datetime, **kwargs: object) -> None:
+    start = formats.local(stay.starts_at)
+    key = {"day": formats.local(now).date(), "room": stay.room.name, "weekday": start.weekday(), "hour": start.hour}
+    _add(DemandTally, key, requests=1)
 
 
 def count_late_cost(sender: object, turn: Turn, **kwargs: object) -> None:

@@ -105,6 +105,7 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     // A choice sends only its number, which would answer the newest question.
     for (const button of thread.querySelectorAll(".turn:not(:last-of-type) [data-says] button")) button.disabled = true;
     thread.querySelector(".pending")?.remove();
+    document.querySelector(".welcome")?.setAttribute("hidden", "");
     showNewestTurn();
     if (problem.dataset.status === "409") say(""); // It said that an answer was still on its way.
   }
@@ -119,6 +120,7 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
 // A reply counts as seen once it is fetched, so a tab in the background leaves it for the mail.
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (event.target.id === "news" && document.hidden) event.preventDefault();
+  if (event.target.id === "offers" && (document.hidden || sending)) event.preventDefault();
 });
 
 document.addEventListener("htmx:oobAfterSwap", ({ detail: { target } }) => {
@@ -131,7 +133,8 @@ document.addEventListener("htmx:oobErrorNoTarget", ({ detail: { content } }) => 
   if (content.id.startsWith("replies-")) location.replace(location.pathname);
 });
 
-document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig } }) => {
+document.addEventListener("htmx:beforeOnLoad", ({ target, detail: { xhr, requestConfig } }) => {
+  if (target.id === "offers") return; // Nobody asked, so it neither raises nor clears a notice.
   if (xhr.status >= 400) {
     const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
     say(isOurs ? xhr.responseText : composer.dataset.offline, xhr.status);
@@ -143,5 +146,5 @@ document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig }
 });
 
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, () => say(composer.dataset.offline));
+  document.addEventListener(failure, ({ target }) => target.id === "offers" || say(composer.dataset.offline));
 }

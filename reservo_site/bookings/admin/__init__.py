@@ -1,3 +1,3 @@
-from reservo_site.bookings.admin import blocks, bookings, ledger, members, price_list, space, statements
+from reservo_site.bookings.admin import blocks, bookings, ledger, members, price_list, rooms, space, statements, waits
 
-__all__ = ["blocks", "bookings", "ledger", "members", "price_list", "space", "statements"]
+__all__ = ["blocks", "bookings", "ledger", "members", "price_list", "rooms", "space", "statements", "waits"]

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, rules
+from reservo_site.bookings import actions, holds, rules
 from reservo_site.bookings.forms import GuestsField, clock_field, day_field, entered_stay, form_values
 from reservo_site.bookings.guests import check_guests
 from reservo_site.bookings.models import Block, Booking, Slot
@@ -59,7 +59,7 @@ class BookingForm(forms.ModelForm[Booking]):
             if booking and set(values["guests"]) != set(already):
                 rules.check_changeable(booking, now=now)
             if booking is None:
-                rules.check_booking(self.stay, now=now, guests=values["guests"])
+                rules.check_booking(self.stay, now=now, guests=values["guests"], member=member)
             elif self.stay != booking.stay:
                 booking.guests = values["guests"]  # It is they who need seats in the new room.
                 rules.check_move(booking, self.stay, now=now, by_staff=True)
@@ -74,6 +74,7 @@ class BookingForm(forms.ModelForm[Booking]):
         others = Booking.objects.filter(pk__in=slots.values("booking")).exclude(pk=self.instance.pk)
         blocks = Block.objects.filter(room=stay.room, starts_at__lt=stay.ends_at, ends_at__gt=stay.starts_at)
         clashes = [f"{other.member}, {other}" for other in others] + [f"{block} ({block.reason})" for block in blocks]
+        clashes += [f"{offer.member}, {offer.stays[0]} ({_('Offered')})" for offer in holds.in_the_way_of(stay)]
         lines = [taken.message, *(_("It clashes with: %(other)s.") % {"other": clash} for clash in clashes)]
         if stay.room.cleaning_minutes:
             length = formats.length(stay.room.cleaning_minutes)

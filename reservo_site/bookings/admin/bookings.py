@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from reservo_site.accounts.credentials import signed_in
-from reservo_site.bookings import actions
+from reservo_site.bookings import actions, checking_in
 from reservo_site.bookings.admin.booking_form import BookingForm
 from reservo_site.bookings.admin.importing import UploadForm, import_page
 from reservo_site.bookings.forms import ExtrasForm, day_from
@@ -114,6 +114,9 @@ class BookingAdmin(BoundedAdmin):
             extra_page(self, "<int:pk>/extras/", "extras", self.extras, "bookings.change_booking"),
             extra_page(self, "<int:pk>/cancel/", "cancel", self.cancel, "bookings.change_booking"),
             extra_page(self, "<int:pk>/no-show/", "no_show", self.no_show, "bookings.change_booking"),
+            extra_page(self, "<int:pk>/undo-no-show/", "undo_no_show", self.undo_no_show, "bookings.waive_fee"),
+            extra_page(self, "<int:pk>/check-in/", "check_in", self.check_in, "bookings.change_booking"),
+            extra_page(self, "<int:pk>/release/", "release", self.release, "bookings.change_booking"),
             extra_page(self, "<int:pk>/waive/", "waive", self.waive, "bookings.waive_fee"),
             *super().get_urls(),
         ]
@@ -154,6 +157,20 @@ class BookingAdmin(BoundedAdmin):
         fee_cents = late_fee_cents(price_cents=booking.price_cents, fee_percent=booking.fee_percent)
         return self._confirm(request, booking, actions.mark_no_show, title=_("Mark as a no-show"), fee_cents=fee_cents)
 
+    def undo_no_show(self, request: HttpRequest, pk: int) -> HttpResponse:
+        booking = get_object_or_404(Booking, pk=pk)
+        price = formats.money(booking.price_cents)
+        note = _("The fee is dropped, and the booking stands again at %(price)s.") % {"price": price}
+        return self._confirm(request, booking, actions.undo_no_show, title=_("Undo the no-show"), note=note)
+
+    def check_in(self, request: HttpRequest, pk: int) -> HttpResponse:
+        check_in = partial(checking_in.check_in, by_staff=True)
+        return self._confirm(request, get_object_or_404(Booking, pk=pk), check_in, title=_("Check in"))
+
+    def release(self, request: HttpRequest, pk: int) -> HttpResponse:
+        booking, note = get_object_or_404(Booking, pk=pk), _("The price stays as it is, included time too.")
+        return self._confirm(request, booking, actions.release_booking, title=_("Free the room"), note=note)
+
     def waive(self, request: HttpRequest, pk: int) -> HttpResponse:
         booking = get_object_or_404(Booking, pk=pk)
         return self._confirm(
@@ -167,7 +184,8 @@ class BookingAdmin(BoundedAdmin):
         act: Callable[..., Booking],
         *,
         title: StrOrPromise,
-        fee_cents: int,
+        fee_cents: int = 0,
+        note: StrOrPromise = "",
         asks: type[forms.Form] = forms.Form,
     ) -> HttpResponse:
         """Show the fee first, and act only if it is still the one shown."""
@@ -185,5 +203,11 @@ class BookingAdmin(BoundedAdmin):
                 messages.success(request, _("Done. The booking's history is below."))
             return redirect("admin:bookings_booking_change", booking.pk)
         return admin_page(
-            request, "admin/bookings/confirm.html", title=title, booking=booking, form=form, fee_cents=fee_cents
+            request,
+            "admin/bookings/confirm.html",
+            title=title,
+            booking=booking,
+            form=form,
+            fee_cents=fee_cents,
+            note=note,
         )

@@ -1,4 +1,4 @@
-"""Rooms, plans, hours, terms and policies."""
+"""Equipment, plans, hours, terms and policies."""
 
 from typing import Any
 
@@ -11,14 +11,12 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.admin.importing import UploadForm, import_page
-from reservo_site.bookings.models import Equipment, Holiday, OpeningHours, Plan, Policy, Room, Space
+from reservo_site.bookings.models import Equipment, Holiday, OpeningHours, Plan, Policy, Space
 from reservo_site.bookings.schedule import bookings_while_closed
 from reservo_site.bookings.space_file.dumping import MODELS, dump_space
 from reservo_site.bookings.space_file.loading import load_space
-from reservo_site.common import formats
 from reservo_site.common.admin_tools import SingletonAdmin, extra_page
 from reservo_site.common.lookups import resembling
-from reservo_site.common.money_field import MoneyAdmin
 
 
 def _warn_of_bookings_while_closed(request: HttpRequest) -> None:
@@ -39,7 +37,6 @@ class OpeningHoursInline(admin.TabularInline[OpeningHours, Space]):
 @admin.register(Space)
 class SpaceAdmin(SingletonAdmin):
     inlines = [OpeningHoursInline]
-    exclude = ["check_in_minutes", "offer_minutes"]  # A space file may hold them, but nothing acts on them.
 
     def ensure_row(self) -> None:
         Space.ensure()
@@ -73,28 +70,6 @@ class HolidayAdmin(admin.ModelAdmin[Holiday]):
     def save_model(self, request: HttpRequest, obj: Holiday, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         _warn_of_bookings_while_closed(request)
-
-
-@admin.register(Room)
-class RoomAdmin(MoneyAdmin):
-    list_display = ["name", "seats", "rate", "cleaning_minutes", "is_active"]
-    fields = [
-        "name",
-        "aliases",
-        "seats",
-        "rate_cents",
-        "half_day_cents",
-        "day_cents",
-        "equipment",
-        "cleaning_minutes",
-        "is_active",
-    ]
-    search_fields = resembling("name", "aliases")
-    formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
-
-    @admin.display(description=_("an hour"), ordering="rate_cents")
-    def rate(self, room: Room) -> str:
-        return formats.money(room.rate_cents)
 
 
 @admin.register(Equipment)

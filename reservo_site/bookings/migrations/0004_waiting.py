@@ -67,7 +67,7 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "place on the waitlist",
                 "verbose_name_plural": "waitlist",
-                "default_permissions": ("view", "change"),
+                "default_permissions": (),
             },
         ),
         migrations.CreateModel(

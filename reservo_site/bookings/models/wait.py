@@ -36,7 +36,7 @@ class Wait(models.Model):
     class Meta:
         verbose_name = _("place on the waitlist")
         verbose_name_plural = _("waitlist")
-        default_permissions = ("view", "change")
+        default_permissions = ()
 
     def __str__(self) -> str:
         return str(self.stay)

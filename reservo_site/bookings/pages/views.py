@@ -18,7 +18,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
-from reservo_site.bookings import proposals
+from reservo_site.bookings import attendance, proposals
 from reservo_site.bookings.calendars import as_calendar
 from reservo_site.bookings.extras import extras_on_offer
 from reservo_site.bookings.forms import (
@@ -34,13 +34,16 @@ from reservo_site.bookings.forms import (
 from reservo_site.bookings.grid import day_grid
 from reservo_site.bookings.included import left_minutes
 from reservo_site.bookings.ledger import next_month, previous_month, statements_for
-from reservo_site.bookings.models import Booking, Proposal, Room
+from reservo_site.bookings.models import Booking, Proposal, Room, Space
+from reservo_site.bookings.offers import offers_to
 from reservo_site.bookings.payers import Payer, company_managed_by, company_of
 from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, plan_of
 from reservo_site.bookings.queries import company_bookings, upcoming_bookings
-from reservo_site.bookings.refusals import Refusal, TermsChanged
+from reservo_site.bookings.refusals import Refusal, RoomTaken, TermsChanged
 from reservo_site.bookings.rooms import bookable_rooms, with_seats_for
 from reservo_site.bookings.search import Window, free_stays, nearest_outside
+from reservo_site.bookings.signals import turned_away
+from reservo_site.bookings.waiting import waits_of
 from reservo_site.common import formats
 
 PAST_A_PAGE, COMPANY_PAGE = 20, 50
@@ -58,6 +61,11 @@ def my_bookings(request: HttpRequest) -> HttpResponse:
     )
     context = {"upcoming": upcoming, "page": page, "now": now, **_allowance(member, formats.local(now).date())}
     context["has_extras"] = bool(extras_on_offer())
+    context |= {"waits": waits_of(member=member, now=now), "offers": offers_to(member=member, now=now)}
+    space = context["space"] = Space.load()
+    context["to_check_in"] = [
+        booking for booking, _fee in upcoming if attendance.is_open(booking, space=space, now=now)
+    ]
     return render(request, "bookings/list.html", context)
 
 
@@ -164,12 +172,15 @@ def _ask(request: HttpRequest, form: Form, propose: Callable[[], Proposal], **mo
                 "refusal": refusal.message,
                 **_alternatives(refusal, title, guests, form.cleaned_data.get("extras", {})),
             }
+            if isinstance(refusal, RoomTaken) and refusal.stay:
+                turned_away.send(Proposal, stay=refusal.stay, now=timezone.now())
     return render(request, "bookings/stay_form.html", context)
 
 
 def _alternatives(refusal: Refusal, title: str, guests: list[str], extras: dict[str, int]) -> dict[str, object]:
     kept = {"title": title, "guests": ", ".join(guests), **extras_values(extras)}
-    return {"alternatives": [(stay, form_values(stay) | kept) for stay in refusal.alternatives]}
+    wanted = form_values(refusal.stay) if isinstance(refusal, RoomTaken) and refusal.stay else None
+    return {"alternatives": [(stay, form_values(stay) | kept) for stay in refusal.alternatives], "wanted": wanted}
 
 
 def _show(proposal: Proposal) -> HttpResponse:
@@ -198,7 +209,7 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
         return redirect("bookings:list")
     if request.POST.get("answer") == "yes" and shown.status != Proposal.Status.CONFIRMED:
         try:
-            proposals.confirm_proposal(proposal=shown, now=now)
+            shown = proposals.confirm_proposal(proposal=shown, now=now)
         except Refusal as refusal:
             messages.error(request, refusal.message)
             if isinstance(refusal, TermsChanged):
@@ -215,6 +226,9 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
                 "move": _("Moved: %(stay)s"),
                 "cancel": _("Cancelled: %(stay)s"),
                 "edit": _("Changed: %(stay)s"),
+                "wait": _("On the waitlist: %(stay)s"),
+                "leave_wait": _("Off the waitlist: %(stay)s"),
+                "release": _("Ended early: %(stay)s"),
             }
             messages.success(request, done[shown.action] % {"stay": shown.stays[0]})
             return redirect("bookings:list")

@@ -1,0 +1,37 @@
+"""The member's places on the waitlist."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.api import serializers
+from reservo_site.api.base import OwnViewSet, validated
+from reservo_site.bookings import waiting
+from reservo_site.bookings.models import Wait
+from reservo_site.bookings.rooms import find_room
+from reservo_site.bookings.stays import Stay
+
+
+class WaitViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, OwnViewSet[Wait]):
+    """The member's places on the waitlist. An offer of one is among their proposals."""
+
+    queryset: QuerySet[Wait] = Wait.objects.select_related("room")
+    serializer_class = serializers.WaitSerializer
+
+    def get_queryset(self) -> QuerySet[Wait]:
+        return super().get_queryset() & Wait.objects.open(timezone.now())
+
+    @extend_schema(request=serializers.StaySerializer, responses={201: serializers.WaitSerializer})
+    def create(self, request: Request) -> Response:
+        """Wait for a stay that is taken: this call is the member's yes. One that is free is a 400."""
+        given = validated(serializers.StaySerializer, request.data)
+        stay = Stay(find_room(given["room"]), given["start"], given["end"])
+        wait = waiting.join_waitlist(member=signed_in(request), stay=stay, now=timezone.now())
+        return Response(self.get_serializer(wait).data, 201)
+
+    def perform_destroy(self, instance: Wait) -> None:
+        waiting.leave_waitlist(wait=instance, now=timezone.now())
