@@ -7,6 +7,7 @@ from functools import cache
 from reservo_site.concierge.builtin.learning.features import cut_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
+from reservo_site.concierge.capability import registry
 
 # The engine's two thresholds: how likely a reading must be to be answered, and each of its words to be harmless
 # for it to be proposed.
@@ -76,4 +77,9 @@ def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
 
     clauses = best_up_to(len(places) - 1)[1]
     unsure = [clause for clause in clauses if clause.confidence < SURE and clause.phrase.own_words][:MOST_ENCODED]
-    return [label_clause(c.phrase, learnt, use_encoder=True) if c in unsure else c for c in clauses]
+    clauses = [label_clause(c.phrase, learnt, use_encoder=True) if c in unsure else c for c in clauses]
+    if len(clauses) == 1 or any(c.label in (*registry(), "details") and c.confidence > PROPOSE for c in clauses):
+        return clauses
+    whole = label_clause(message, learnt, use_encoder=True)  # "Finance wants my statement. Could you pull it up?"
+    is_a_question = whole.label in registry() and not registry()[whole.label].proposes and whole.confidence > ANSWER
+    return [whole] if is_a_question else clauses

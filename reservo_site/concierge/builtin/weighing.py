@@ -6,7 +6,7 @@ a rule that it never saw for something outside its job.
 
 from itertools import takewhile
 
-from reservo_site.concierge.builtin.grouping import OUTSIDE, PARTS, SMALL_TALK, proposes, takes_values
+from reservo_site.concierge.builtin.grouping import FEE_TOPICS, OUTSIDE, PARTS, SMALL_TALK, proposes, takes_values
 from reservo_site.concierge.builtin.learning.features import VERBS
 from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
 from reservo_site.concierge.builtin.policies import Library
@@ -88,6 +88,9 @@ def _second_thought(clause: Clause, state: State, *, is_outdone: bool) -> str | 
         is_all_there_is = not is_outdone and confidence < PROPOSE and (state.is_open or phrase.tagged("room"))
         if is_all_there_is or (corrects and (confidence < SURE or not is_outdone)):
             return "details"
+    follows_on = state.focus and phrase.opens_with("also") and phrase.entities and not is_outdone
+    if follows_on and label in ("policy", "condition") and clause.topic not in FEE_TOPICS and confidence < SURE:
+        return "details"  # "And if we stop at five?"
     if proposes(label) and confidence < SURE and _is_negated(phrase):
         return "keep"
     is_a_sentence = phrase.own_words and "stop" in phrase.tokens[-1]
@@ -133,6 +136,8 @@ def _beside_a_request(clause: Clause) -> str:
     if label in ("booking", "undo") and not (phrase.is_asked or phrase.says("question") or phrase.opens_with("also")):
         return "chatter"  # "I'm running late, so move it."
     if label not in ("chatter", "tag") and clause.confidence > (ANSWER if is_marked else PROPOSE):
+        return label
+    if label in registry() and not proposes(label) and phrase.opens_with("question") and clause.confidence > ANSWER / 2:
         return label
     if phrase.tagged("room") and phrase.says("if"):
         return "if_taken"

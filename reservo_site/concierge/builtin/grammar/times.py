@@ -160,7 +160,7 @@ def deadline(match: Match) -> Tags | None:
     return {"bound": match["clock"]["clock"]} if is_a_time and "weak_number" not in match["clock"] else None
 
 
-@TIMES.rule("prior|prior_of lunch")
+@TIMES.rule("prior|prior_of the|the_hour? lunch")
 def before_lunch(match: Match) -> Tags:
     return {"bound": Clock(13)}
 

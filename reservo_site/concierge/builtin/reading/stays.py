@@ -202,7 +202,7 @@ def read_charges(phrase: Phrase, today: date) -> Slots:
     for token in (token for token in figures if not token.any("weak_number", "at")):
         if found := TYPED_AMOUNT.search(phrase.typed_for(token)):
             return Slots(month=month, amount_cents=int(found[1]) * 100 + int((found[2] or "0").ljust(2, "0")))
-        if token.any("number", "money"):
+        if "money" in token or ("number" in token and token["number"] > 12):
             return Slots(month=month, amount_cents=token.tags.get("money") or token["number"] * 100)
     return Slots(month=month)
 

@@ -1,0 +1,52 @@
+"""Joining the waitlist for a slot that is taken."""
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from agents.tools import Outcome, tool
+from reservo_site.bookings import rules
+from reservo_site.bookings.rooms import bookable_rooms, find_room
+from reservo_site.bookings.waiting import propose_wait
+from reservo_site.concierge.capabilities.question import QuestionFact
+from reservo_site.concierge.capability import BOOKING_AGENT
+from reservo_site.concierge.changes import Change, Replacing, proposal_fact
+from reservo_site.concierge.details import Details, Missing, Needs
+from reservo_site.concierge.facts import found
+from reservo_site.concierge.refusals import refusals_as_facts
+from reservo_site.concierge.situation import Situation
+
+
+class WaitRequest(Replacing, Needs):
+    pass
+
+
+@tool
+@refusals_as_facts("wait")
+def join_waitlist(situation: Situation, given: WaitRequest) -> Outcome:
+    """Propose waiting for a room and time that is taken. If it is free, this proposes booking it."""
+    if not (given.room and given.date and given.start and given.length_minutes):
+        missing: list[Missing] = given.but(people=None, equipment=[]).lacking_to_book
+        names = None if given.room else [room.name for room in bookable_rooms()]
+        return found(QuestionFact(missing=missing, known=Details.of("wait", given), rooms=names))
+    stay = rules.stay_at(room=find_room(given.room), day=given.date, start=given.start, minutes=given.length_minutes)
+    proposal = propose_wait(member=situation.member, stay=stay, now=situation.now)
+    return found(proposal_fact(proposal, given), proposals=[proposal])
+
+
+CAPABILITY = Change(
+    name="wait",
+    tool=join_waitlist,
+    agents=(BOOKING_AGENT,),
+    did=gettext_lazy("Prepared a place on the waitlist"),
+    offer=gettext_lazy("put you on a room's waitlist"),
+    needs=("room", "date", "start", "duration"),
+    proposed=lambda fact: (
+        _(
+            "I can put you on the waitlist for %(room)s on %(when)s. If it comes free you get an offer, now at %(price)s."
+        )
+        % fact.words
+    ),
+    done=lambda fact: (
+        _("You are on the waitlist for %(room)s on %(when)s. I will tell you here and by mail.") % fact.words
+    ),
+)
