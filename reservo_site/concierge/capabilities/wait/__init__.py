@@ -9,7 +9,7 @@ from reservo_site.bookings.rooms import bookable_rooms, find_room
 from reservo_site.bookings.waiting import propose_wait
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, Replacing, proposal_fact
+from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, proposal_fact
 from reservo_site.concierge.details import Details, Missing, Needs
 from reservo_site.concierge.facts import found
 from reservo_site.concierge.refusals import refusals_as_facts
@@ -33,6 +33,17 @@ def join_waitlist(situation: Situation, given: WaitRequest) -> Outcome:
     return found(proposal_fact(proposal, given), proposals=[proposal])
 
 
+def _proposed(fact: ProposalFact) -> str:
+    text = _(
+        "I can put you on the waitlist for %(room)s on %(when)s. If it comes free you get an offer, now at %(price)s."
+    )
+    return text % fact.words
+
+
+def _done(fact: OutcomeFact) -> str:
+    return _("You are on the waitlist for %(room)s on %(when)s. I will tell you here and by mail.") % fact.words
+
+
 CAPABILITY = Change(
     name="wait",
     tool=join_waitlist,
@@ -40,13 +51,6 @@ CAPABILITY = Change(
     did=gettext_lazy("Prepared a place on the waitlist"),
     offer=gettext_lazy("put you on a room's waitlist"),
     needs=("room", "date", "start", "duration"),
-    proposed=lambda fact: (
-        _(
-            "I can put you on the waitlist for %(room)s on %(when)s. If it comes free you get an offer, now at %(price)s."
-        )
-        % fact.words
-    ),
-    done=lambda fact: (
-        _("You are on the waitlist for %(room)s on %(when)s. I will tell you here and by mail.") % fact.words
-    ),
+    proposed=_proposed,
+    done=_done,
 )
