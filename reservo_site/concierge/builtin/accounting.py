@@ -7,7 +7,7 @@ from collections.abc import Collection
 from itertools import pairwise
 
 from reservo_site.concierge.builtin.grouping import Ask
-from reservo_site.concierge.builtin.learning.features import VERBS, word_features
+from reservo_site.concierge.builtin.learning.features import word_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
 from reservo_site.concierge.builtin.segmenting import PROPOSE
@@ -16,7 +16,7 @@ from reservo_site.concierge.builtin.tokens import Token
 # The cues whose words are accounted for, because a reader acts on them.
 ACTED_ON = {
     *("otherwise", "except", "cheapest", "any_room", "whenever", "series", "filler"),
-    *("title", "titling", "invite", "usual_stay", "last_stay"),
+    *("title", "titling", "invite", "usual_stay", "last_stay", "waitlist"),
 }
 
 
@@ -32,7 +32,7 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
             doubted = phrase.own_words if not ask.phrase.tagged("title", "address", "extra") else doubted
         if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word", "waitlist")):
             doubted += _strange_objects(phrase, learnt)
-        if any(token in phrase.own_words and not token.cues & VERBS for token in doubted) or any(
+        if any(_has_weight(token, phrase, learnt) for token in doubted) or any(
             token.start in places for token in phrase
         ):
             left = [index for index, token in enumerate(phrase) if token.start in places or token in doubted]
@@ -40,12 +40,23 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
     return stretches + ask.conditions
 
 
+def _has_weight(token: Token, phrase: Phrase, learnt: Shipped) -> bool:
+    """A doubt on nothing but the usual wording, such as "can you", is no reason to refuse."""
+    return token in phrase.own_words and (token.form in learnt.barring or token.form not in learnt.wording)
+
+
 def _doubted(phrase: Phrase, action: str, learnt: Shipped) -> list[Token]:
     """Beside a day and a time, what follows "for" is a purpose, short of a word that is known to bar."""
     may_have_a_purpose = action == "book" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS)
     doubted, in_a_purpose = [], False
-    for token, row in zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True):
-        in_a_purpose = bool(may_have_a_purpose) and ("for" in token or (in_a_purpose and not token.kind))
+    for index, (token, row) in enumerate(
+        zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
+    ):
+        in_a_purpose = bool(may_have_a_purpose) and (
+            "for" in token
+            or ("purpose" in token.cues and phrase.at(index - 1).is_a_mark)
+            or (in_a_purpose and not token.kind)
+        )
         is_excused = token.is_a_mark or token.cues & ACTED_ON or (in_a_purpose and token.form not in learnt.barring)
         if not is_excused and learnt.words.chance(row) > 1 - PROPOSE:
             doubted.append(token)

@@ -35,6 +35,10 @@ def _sibling(label: str, phrase: Phrase, state: State) -> str:
             state.action == "waits" and not phrase.says("booking_word") and not phrase.entities
         ):
             return "leave_wait"
+        case "book" | "waits" if phrase.says("waitlist") and (
+            label == "book" or (state.stage == "refused" and not phrase.is_asked)
+        ):
+            return "wait"
         case "cancel" | "move" | "book" if "extra" in first and (label != "book" or phrase.says("mine", "made")):
             return "edit"
         case "again" if state.focus and not state.booking_ids and not phrase.says("mine", "usual_stay", "last_stay"):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from reservo_site.concierge.builtin.phrase import LINKING_CUES, TIME_TAGS, Phrase, joined
+from reservo_site.concierge.builtin.phrase import LINKING_CUES, PART_TAGS, TIME_TAGS, Phrase, joined
 from reservo_site.concierge.builtin.segmenting import ANSWER, Clause
 from reservo_site.concierge.capability import registry
 
@@ -92,7 +92,9 @@ def group_clauses(clauses: list[Clause]) -> Reading:
 
 
 def _says_nothing(clause: Clause) -> bool:
-    """As "Actually," does."""
+    """As "Actually," and "Morning!" do."""
+    if clause.phrase.at(0).any(*PART_TAGS) and not clause.phrase.entities:
+        return clause.label == "details" and len(clause.phrase) == 2
     return clause.label == "details" and all(
         token.is_a_mark or (token.cues & LINKING_CUES and not (token.is_a_value or "ordinal" in token))
         for token in clause.phrase
@@ -101,14 +103,14 @@ def _says_nothing(clause: Clause) -> bool:
 
 def _is_the_same_question(ask: Ask, clause: Clause) -> bool:
     """On a rule: "Is there a fee for cancelling, and how much?"."""
-    asks_how_much = clause.label == "quote" and ask.head.topic in FEE_TOPICS and len(clause.phrase.own_words) < 4
+    asks_how_much = clause.label == "quote" and ask.head.topic in FEE_TOPICS and len(clause.phrase.own_words) < 6
     is_on_its_topic = (clause.label, clause.topic) == ("policy", ask.head.topic)
     return ask.label == "policy" and (is_on_its_topic or (asks_how_much and not clause.phrase.entities))
 
 
 def _less_what_is_repeated(phrase: Phrase, before: Phrase) -> Phrase:
     said = [token[token.kind] for token in before.entities]
-    opens = next((token.start for token in phrase if "if" in token.cues), 0)
+    opens = next((token.start for token in phrase if "if" in token.cues), len(phrase.message))
     return phrase.where(
         lambda t: t.start < opens or not t.is_a_value or (t.kind in ("room", "day", "range") and t[t.kind] not in said)
     )
@@ -161,7 +163,11 @@ def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause 
             return None if first.entities and second.entities and second.says("cancel") and not is_tied else ask.head
         case ("book" | "again", "edit") if not second.tagged("day", "start") or not second.says("mine", "source"):
             return ask.head  # "... and invite Ana."
-        case ("book" | "availability", "wait") | ("wait", "book") if not (first.entities and second.entities):
+        case ("release", "move" | "cancel") | ("move" | "cancel", "release") if not (first + second).tagged(
+            "day", *TIME_TAGS
+        ):
+            return clause if label == "release" else ask.head
+        case ("book" | "availability", "wait") | ("wait", "book") if not (_is_whole(first) and _is_whole(second)):
             return clause if label == "wait" else ask.head  # "If it comes free I want it, waitlist me."
         case "wait", "wait":
             return None if _is_whole(first) and _is_whole(second) else ask.head

@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from agents.interface import ModelRequest, Reply
 from agents.messages import Json, Text, ToolUse
 from agents.records import opening_data
-from reservo_site.common import formats
 from reservo_site.concierge.builtin.reader import Reader
 from reservo_site.concierge.capabilities.policy.fees import priced_among
 from reservo_site.concierge.capabilities.quote import QuoteFact
@@ -17,7 +16,7 @@ from reservo_site.concierge.capability import POLICY_AGENT, SUPERVISOR, facts_in
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.commands import CannotHandle
 from reservo_site.concierge.dialogue.routing import Agenda, Work
-from reservo_site.concierge.facts import Fact, Place, describe, of_kind
+from reservo_site.concierge.facts import Fact, Place, bullets, describe, of_kind
 from reservo_site.concierge.situation import Situation
 
 MOST_REMARKS = 4
@@ -124,8 +123,6 @@ def _small_talk(kind: str) -> str:
         "thanks": _("You're welcome! Write whenever you need a room."),
         "kept": _("All right, I have changed nothing."),
     }
-    offers = formats.all_of(str(capability.offer) for capability in registry().values() if capability.offer)
-    return replies.get(kind) or _(
-        "I can %(offers)s. Just tell me what you need, several things at once if you like. "
-        "Nothing changes until you say yes."
-    ) % {"offers": offers}
+    offers = (str(capability.offer) for capability in registry().values() if capability.offer)
+    closing = _("Tell me what you need, several things at once if you like. Nothing changes until you say yes.")
+    return replies.get(kind) or f"{bullets(_('I can:'), offers)}\n\n{closing}"

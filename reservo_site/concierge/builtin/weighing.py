@@ -57,7 +57,11 @@ def _after_a_change(clause: Clause, label: str, change: Phrase) -> str:
 def _may_be_a_rule(clause: Clause, label: str) -> bool:
     phrase = clause.phrase
     if takes_values(label):
-        return clause.confidence < PROPOSE and bool(phrase.own_words) and not phrase.tagged("room", "day", *TIME_TAGS)
+        return (
+            clause.confidence < PROPOSE
+            and bool(phrase.own_words)
+            and not phrase.tagged("room", "day", "length", *TIME_TAGS)
+        )
     return label in (*OUTSIDE, "help") or (label in ("chatter", "tag", "keep", "condition") and phrase.is_asked)
 
 
@@ -133,7 +137,8 @@ def _beside_a_request(clause: Clause) -> str:
     """Most of what is said beside a request is its reason, so it takes more to count as a second one."""
     phrase, label = clause.phrase, clause.label
     is_marked = phrase.is_asked or phrase.says(label, "question") or (takes_values(label) and phrase.tagged("room"))
-    if label in ("booking", "undo") and not (phrase.is_asked or phrase.says("question") or phrase.opens_with("also")):
+    is_sure = clause.confidence > SURE or phrase.entities or phrase.says("mine")
+    if label in ("booking", "undo") and not (is_sure and (phrase.is_asked or phrase.says("question", "also"))):
         return "chatter"  # "I'm running late, so move it."
     if label not in ("chatter", "tag") and clause.confidence > (ANSWER if is_marked else PROPOSE):
         return label
