@@ -5,7 +5,7 @@ from reservo_site.bookings.models import Door, Space
 from tests.browser.conftest import PHONE, serious_findings
 from tests.support.space import at, book
 
-pytestmark = [pytest.mark.browser, pytest.mark.any_database]
+pytestmark = pytest.mark.browser
 
 
 def press(page, name):

@@ -71,7 +71,7 @@ def test_the_longest_waiter_gets_one_offer_that_holds_the_slot(taken, basic, thi
     assert confirm(offer).results.get().price_cents == 5000
     run_jobs()
     assert list(Wait.objects.order_by("id").values_list("status", flat=True)) == ["booked", "waiting"]
-    assert overview(NOW.date(), at("03-03 10:00").date())["won_back"][2].text == "2 h"
+    assert overview(NOW.date(), at("03-03 10:00").date())["won_back"][2].text == "2 hours"
 
 
 @pytest.mark.parametrize("ending", ["declined", "expired", "left"])

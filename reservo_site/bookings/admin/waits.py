@@ -17,7 +17,8 @@ from reservo_site.common.lookups import resembling
 class WaitAdmin(admin.ModelAdmin[Wait]):
     """It is part of the front desk's work, and takes the rights over bookings."""
 
-    list_display = fields = ["when", "room", "member", "status", "created_at"]
+    list_display = ["when", "room", "member", "status", "created_at"]
+    fields = ["when", "room", "member", "status", "created_at"]
     list_filter = ["status", "room", ("starts_at", DateRangeFilter)]
     list_select_related = ["room", "member"]
     search_fields = resembling("member__username", "member__name", "room__name")
