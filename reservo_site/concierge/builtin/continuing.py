@@ -35,6 +35,8 @@ def _sibling(label: str, phrase: Phrase, state: State) -> str:
             state.action == "waits" and not phrase.says("booking_word") and not phrase.entities
         ):
             return "leave_wait"
+        case "book" if phrase.says("like"):
+            return "again" if not ((state.focus and not state.booking_ids) or has_a_time) else label
         case "book" | "waits" if phrase.says("waitlist") and (
             label == "book" or (state.stage == "refused" and not phrase.is_asked)
         ):
@@ -42,7 +44,7 @@ def _sibling(label: str, phrase: Phrase, state: State) -> str:
         case "cancel" | "move" | "book" if "extra" in first and (label != "book" or phrase.says("mine", "made")):
             return "edit"
         case "again" if state.focus and not state.booking_ids and not phrase.says("mine", "usual_stay", "last_stay"):
-            return "book"  # The same as what was just quoted or proposed.
+            return "details" if phrase.is_asked else "book"  # The same as what was just quoted or proposed.
         case "quote" | "search" | "cheaper" if phrase.tagged("money") and not phrase.tagged("room"):
             return "rooms"
         case "quote" | "cheaper" if (
@@ -129,9 +131,9 @@ def _after_an_answer(phrase: Phrase, state: State) -> tuple[str, bool] | None:
         if phrase.tagged("day", *TIME_TAGS):
             return "book" if settles_a_time else "availability", False
         return ("quote", False) if phrase.tagged("length") else ("rooms", True)
-    takes_it = action in ("availability", "search") or (action == "quote" and phrase.tagged("day"))
-    if takes_it and settles_a_time and state.stage == "answered" and not phrase.opens_with("also"):
+    if action in ("availability", "search") and settles_a_time and not phrase.opens_with("also"):
         return "book", False
-    if action == "quote" and phrase.tagged("day") and not phrase.tagged("room", "length", "plan", *TIME_TAGS):
+    has_a_time = state.focus[-1].start or phrase.tagged("room", "length", "plan", *TIME_TAGS)
+    if action == "quote" and phrase.tagged("day") and not has_a_time:
         return "availability", False
     return action, True

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from reservo_site.concierge.builtin.pairing import is_whole, one_request
 from reservo_site.concierge.builtin.phrase import LINKING_CUES, PART_TAGS, TIME_TAGS, Phrase, joined
 from reservo_site.concierge.builtin.segmenting import ANSWER, Clause
 from reservo_site.concierge.capability import registry
@@ -120,82 +121,25 @@ def _has_a_time(phrase: Phrase) -> bool:
     return bool(phrase.tagged(*TIME_TAGS))
 
 
-def _is_whole(phrase: Phrase) -> bool:
-    return bool(phrase.tagged("room", "head_count", "for_number")) and _has_a_time(phrase)
-
-
 def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
     """If the clause says more about the same request, the one of the two that says what is asked."""
     first, second, label = ask.phrase, clause.phrase, clause.label
     is_tied = second.opens_with("correction") or ask.clauses[-1].label in ("if_taken", "retract")
     if label in (*PARTS, "retract"):
         is_a_new_sentence = "stop" in first.tokens[-1] and second.opens_with("also") and not is_tied
-        return (
-            None if is_a_new_sentence and ask.label == "book" and _is_whole(first) and _is_whole(second) else ask.head
-        )
+        return None if is_a_new_sentence and ask.label == "book" and is_whole(first) and is_whole(second) else ask.head
     if not takes_values(label):
         return None
     if ask.label == "details":  # "Focus tomorrow 3-4, call it Retro" books.
-        return ask.head if label == "edit" and _is_whole(first) and not first.says("mine") else clause
+        return ask.head if label == "edit" and is_whole(first) and not first.says("mine") else clause
     if (
-        ask.clauses[-1].label == "if_taken"
+        (ask.clauses[-1].label == "if_taken" or second.opens_with("otherwise"))
         and second.entities
         and proposes(label if not proposes(ask.label) else ask.label)
     ):
         return ask.head if proposes(ask.label) else clause
-    return _head_of_two_requests(ask, clause, is_tied=is_tied) if is_next else None
-
-
-def _head_of_two_requests(ask: Ask, clause: Clause, *, is_tied: bool) -> Clause | None:
-    first, second, label = ask.phrase, clause.phrase, clause.label
-    match ask.label, label:
-        case "book", "book":
-            return ask.head if is_tied or not (_is_whole(first) and _is_whole(second)) else None
-        case "move", "move":
-            is_another = second.says("also") and second.says("move") and second.says("mine", "source") and not is_tied
-            return None if first.entities and len(second.entities) > 1 and is_another else ask.head
-        case "quote", "quote":
-            stand_apart = (
-                first.tagged("room") and second.tagged("room") and second.opens_with("also", "question", "price")
-            )
-            return None if stand_apart and not is_tied else ask.head
-        case "cancel", "cancel":
-            return None if first.entities and second.entities and second.says("cancel") and not is_tied else ask.head
-        case ("book" | "again", "edit") if not second.tagged("day", "start") or not second.says("mine", "source"):
-            return ask.head  # "... and invite Ana."
-        case ("release", "move" | "cancel") | ("move" | "cancel", "release") if not (first + second).tagged(
-            "day", *TIME_TAGS
-        ):
-            return clause if label == "release" else ask.head
-        case ("book" | "availability", "wait") | ("wait", "book") if not (_is_whole(first) and _is_whole(second)):
-            return clause if label == "wait" else ask.head  # "If it comes free I want it, waitlist me."
-        case "wait", "wait":
-            return None if _is_whole(first) and _is_whole(second) else ask.head
-        case "edit", "edit":
-            return None if first.tagged("day") and second.tagged("day") else ask.head
-        case ("again", "book" | "move") | ("book", "again") if not (_is_whole(first) or _is_whole(second)):
-            return clause if label == "again" else ask.head
-        case ("search", "availability" | "rooms") | ("availability" | "rooms", "search") if not (
-            first.entities and second.tagged("day", "room")
-        ):
-            return clause if label == "search" else ask.head
-        case ("book", "move") | ("move", "book"):  # "Book Focus at 3, make it two hours."
-            stands = second.says(label) and (second.says("mine") if label == "move" else second.tagged("room"))
-            return None if stands and first.entities else ask.head
-        case ("book", "rooms") | ("rooms", "book"):
-            needs = first if ask.label == "rooms" else second
-            is_a_need = not needs.is_asked and needs.tagged("head_count", "equipment", "for_number")
-            return (ask.head if ask.label == "book" else clause) if is_a_need else None
-        case (
-            "book",
-            "quote" | "availability" | "search",
-        ):  # "I need a room on Friday, how much is Studio?" asks one thing.
-            return (
-                None
-                if (first.says("book") or (_is_whole(first) and first.tagged("day"))) and not first.opens_with("if")
-                else clause
-            )
-    return ask.head if ask.label == label else None
+    meant = one_request(ask.label, label, first, second, is_tied=is_tied) if is_next else None
+    return None if meant is None else ask.head if meant == ask.label else clause
 
 
 def _hang(clause: Clause, reading: Reading) -> None:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 
-from reservo_site.concierge.builtin.learning.features import cut_features
+from reservo_site.concierge.builtin.learning.features import VERBS, cut_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
 from reservo_site.concierge.capability import registry
@@ -61,7 +61,11 @@ def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
         for index in range(1, len(message))
         if message.tokens[index].may_open_a_clause
     }
-    likely = sorted((index for index in odds if odds[index] > math.log(UNLIKELY_CUT)), key=lambda index: -odds[index])
+    verbs = [index for index in odds if message.at(index).cues & VERBS and not message.at(index - 1).cues & VERBS]
+    likely = sorted(
+        (index for index in odds if odds[index] > math.log(UNLIKELY_CUT) or index in verbs),
+        key=lambda index: -odds[index],
+    )
     places = [0, *sorted(likely[:MOST_CUTS]), len(message)]
 
     @cache

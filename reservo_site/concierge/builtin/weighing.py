@@ -62,7 +62,9 @@ def _may_be_a_rule(clause: Clause, label: str) -> bool:
             and bool(phrase.own_words)
             and not phrase.tagged("room", "day", "length", *TIME_TAGS)
         )
-    return label in (*OUTSIDE, "help") or (label in ("chatter", "tag", "keep", "condition") and phrase.is_asked)
+    return label in (*OUTSIDE, "help") or (
+        label in ("chatter", "tag", "keep", "condition") and (phrase.is_asked or phrase.says("question"))
+    )
 
 
 def _is_a_question(phrase: Phrase) -> bool:
@@ -81,6 +83,18 @@ def _is_negated(phrase: Phrase) -> bool:
     return len(lead) > 1 and phrase.of(lead).says("negation") and not phrase.of(lead).says("if", "cancel", "contrast")
 
 
+def _safer_reading(clause: Clause) -> str | None:
+    """Of what may be an order. A wrong answer costs the member less than a wrong proposal."""
+    if _is_negated(clause.phrase):
+        return "keep"
+    question = next(
+        label for label in clause.chances if label in registry() and not proposes(label) and label != "check_in"
+    )
+    is_weak = clause.confidence < PROPOSE or not clause.phrase.says(*VERBS, "waitlist")
+    is_a_question = clause.phrase.is_asked or clause.phrase.says("price")
+    return question if is_weak and is_a_question and clause.chance_of(question) > 1 - SURE else None
+
+
 def _second_thought(clause: Clause, state: State, *, is_outdone: bool) -> str | None:
     """Another label than the classifier's, where the words or the conversation speak against that."""
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
@@ -95,8 +109,8 @@ def _second_thought(clause: Clause, state: State, *, is_outdone: bool) -> str | 
     follows_on = state.focus and phrase.opens_with("also") and phrase.entities and not is_outdone
     if follows_on and label in ("policy", "condition") and clause.topic not in FEE_TOPICS and confidence < SURE:
         return "details"  # "And if we stop at five?"
-    if proposes(label) and confidence < SURE and _is_negated(phrase):
-        return "keep"
+    if proposes(label) and confidence < SURE and (safer := _safer_reading(clause)):
+        return safer
     is_a_sentence = phrase.own_words and "stop" in phrase.tokens[-1]
     if (label == "condition" and confidence < ANSWER and not phrase.says("if")) or (
         label == "details" and confidence < PROPOSE and is_outdone and is_a_sentence  # "Happy Tuesday!"

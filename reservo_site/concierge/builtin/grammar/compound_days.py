@@ -131,6 +131,8 @@ def day_of_the_same_month(match: Match) -> Tags | None:
     ends_the_list = match.before().any("and", "or") or (
         match.after().any("and", "or", "pause") and match.after(2).any("number", "day")
     )
+    if is_bare and match.before().any("to", "dash", "until", "at", "the_hour"):
+        return None
     if is_bare and (
         "digits" not in match["d"] or not ends_the_list or (starts_a_time(match) and "to" not in match.after())
     ):

@@ -107,7 +107,8 @@ def weekday(match: Match) -> Tags | None:
     said_next = "next" in match or "next" in match["this"]
     is_today = ahead == 0 and "this" in match and not said_next
     day = Day(today + (ahead or (0 if is_today else 7)) * DAY, None, True, not (ahead or said_next or is_today))
-    repeats = "every" in match or "weekly_weekday" in match["weekday"]
+    is_possessive = match["weekday"].end - match["weekday"].start > len(match["weekday"].text) > 5  # "Friday's".
+    repeats = "every" in match or ("weekly_weekday" in match["weekday"] and not is_possessive)
     return {"day": day, **_towards(match)} | ({"repeats": True} if repeats else {})
 
 

@@ -83,7 +83,7 @@ def _barring(samples: list[Sample]) -> set[str]:
     for sample in samples:
         for token, is_left in zip(sample.phrase, sample.left_over, strict=True):
             lead[token.form] += 1 if is_left or sample.label in BARRING else -1
-    return {word for word, count in lead.items() if count > 1}
+    return {word for word, count in lead.items() if count > 2}
 
 
 def _made_up(clauses: list[Sample]) -> Iterator[list[Sample]]:

@@ -18,7 +18,7 @@ def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
     for index, token in enumerate(tokens):
         if action == "quote" and state.focus and "towards" in token and "start" in token and token.text.count(" ") == 1:
             tokens[index] = replace(token, tags=_as_length(token["start"].hour))  # "Cut it to four."
-        elif action != "move" and "both" in token.cues and "at" not in token and phrase[index + 1 :].tagged(*TIME_TAGS):
+        elif action != "move" and "both" in token.cues and "at" not in token and len(phrase.tagged(*TIME_TAGS)) > 1:
             tokens[index] = replace(token, tags={})  # "Las dos de 4 a 6" is "both".
         elif token.tags.get("unit_days") == 1 and action != "book" and phrase[:index].closes_with("several"):
             tokens[index] = replace(token, tags={"number": token["days_count"]})  # "All three days."
