@@ -350,8 +350,8 @@ def _displace(find: Callable[[], list[Booking]], *, reason: str, by: User, now: 
         _record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=reason)
     for booking in cancelled:
         alternatives = find_alternatives(booking.stay, now=now)
-        notices.tell_cancelled(booking, now=now, reason=reason, alternatives=alternatives)
         offer_another_room(booking, now=now)
+        notices.tell_cancelled(booking, now=now, reason=reason, alternatives=alternatives)
     return cancelled
 
 

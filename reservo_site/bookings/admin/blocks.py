@@ -20,7 +20,7 @@ class BlockForm(DisplacingForm):
     def clean(self) -> None:
         if not self.errors:
             actions.lock_all_rooms()
-            block = Block(**{name: self.cleaned_data[name] for name in self.Meta.fields})
+            block = Block(**{name: self.cleaned_data[name] for name in ("room", "starts_at", "ends_at")})
             self.warn_of(actions.bookings_hit_by(block, now=timezone.now()))
 
 
