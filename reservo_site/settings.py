@@ -28,6 +28,7 @@ RESERVO_CURRENCY = env.currency("RESERVO_CURRENCY", "USD")
 RESERVO_REGION = env.text("RESERVO_REGION").upper()
 RESERVO_PORT = env.count("PORT", 8000)
 RESERVO_URL = env.text("RESERVO_URL", f"http://127.0.0.1:{RESERVO_PORT}").rstrip("/")
+BRAND_LOADER = "reservo_site.bookings.venue.load_brand"
 
 # The assistant
 RESERVO_MODEL = env.text("RESERVO_MODEL", "builtin")
@@ -133,6 +134,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "reservo_site.bookings.venue.venue",
             ],
         },
     }

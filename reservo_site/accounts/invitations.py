@@ -11,6 +11,8 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
+from reservo_site.common.brand import current_brand
+from reservo_site.common.text import one_line
 from reservo_site.mail.models import Mail
 from reservo_site.mail.outbox import queue_mail
 
@@ -19,14 +21,16 @@ RESET_PAUSE = timedelta(minutes=2)
 
 def invite(user: User) -> None:
     with translation.override(user.mail_language):
-        queue_mail(recipient=user.email, subject=_("Welcome to Reservo"), body=_with_link(user, "mail/invitation.txt"))
+        subject = _("Welcome to %(space)s") % {"space": current_brand().name}
+        queue_mail(recipient=user.email, subject=subject, body=_with_link(user, "mail/invitation.txt"))
 
 
 def offer_password_reset(address: str) -> None:
     """Unlike Django's own form, this also serves members who never set a first password."""
     for user in User.objects.filter(email__iexact=address, is_active=True):
         with translation.override(user.mail_language):
-            subject, body = _("Set a new password for Reservo"), _with_link(user, "mail/password_reset.txt")
+            subject = one_line(_("Set a new password for %(space)s") % {"space": current_brand().name})
+            body = _with_link(user, "mail/password_reset.txt")
         # Anyone can post the form, so it must not flood a mailbox: one mail waits at a time, and they leave spaced out.
         resets = Mail.objects.filter(recipient=user.email, subject=subject)
         if not resets.filter(status=Mail.Status.WAITING, body__contains=f"/{_uid(user)}/").update(body=body):

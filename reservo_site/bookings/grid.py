@@ -1,19 +1,17 @@
 """One day of all rooms as a table, for the members' page and the front desk."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from reservo_site.bookings.models import Block, Booking, Room, Slot, Space
-from reservo_site.bookings.queries import bookings_during
+from reservo_site.bookings.models import Block, Booking, Room
+from reservo_site.bookings.occupancy import Occupancy, Use
 from reservo_site.bookings.rooms import bookable_rooms
-from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.stays import DAY, QUARTER, instant, quarters
+from reservo_site.bookings.stays import DAY, QUARTER, quarters
 from reservo_site.common import formats
-
-Use = tuple[str, Booking | None, Block | None]
 
 
 @dataclass
@@ -26,6 +24,14 @@ class Cell:
     block: Block | None
     suggested_end: datetime
 
+    @property
+    def day(self) -> date:
+        return formats.local(self.starts_at).date()
+
+    @property
+    def ends_at(self) -> datetime:
+        return self.starts_at + self.quarters * QUARTER
+
 
 @dataclass
 class Row:
@@ -33,8 +39,12 @@ class Row:
     cells: list[Cell] = field(default_factory=list)
 
     @property
+    def clock(self) -> time:
+        return formats.local(self.starts_at).time()
+
+    @property
     def is_hour(self) -> bool:
-        return formats.local(self.starts_at).minute == 0
+        return self.clock.minute == 0
 
 
 @dataclass
@@ -53,42 +63,27 @@ class Grid:
         return self.day + DAY
 
 
-def day_grid(day: date, *, now: datetime) -> Grid:
-    schedule, rooms = Schedule.load(), bookable_rooms()
+def day_grid(day: date, *, now: datetime, rooms: list[Room] | None = None) -> Grid:
+    rooms = rooms or bookable_rooms()
     if not rooms:
         return Grid(day, rooms, [], _("There are no rooms to book yet."))
-    start, end = instant(day), instant(day + DAY)
-    # A little of the day before, for cleaning that runs past midnight.
-    bookings = list(bookings_during(start - timedelta(hours=4), end).exclude(status=Booking.Status.CANCELLED))
-    blocks = list(Block.objects.filter(starts_at__lt=end, ends_at__gt=start))
-    on_offer = Slot.objects.filter(offer__isnull=False, starts_at__gte=start, starts_at__lt=end)
-    offered = set(on_offer.values_list("room", "starts_at"))
-    open_times = {quarter for span in schedule.open_spans(day, day) for quarter in quarters(*span)}
-    # A booking stays in view even if the hours have since changed around it.
-    shown = open_times | {q for b in bookings for q in quarters(max(b.starts_at, start), min(b.ends_at, end))}
-    rows = {quarter: Row(quarter) for quarter in quarters(min(shown), max(shown) + QUARTER)} if shown else {}
-    too_far = (day - formats.local(now).date()).days > Space.load().days_ahead
-    bookable = set() if too_far else {quarter for quarter in open_times if quarter > now}
-
+    occupancy = Occupancy(day, day, now=now)
+    shown = occupancy.in_view
+    rows = [Row(quarter) for quarter in quarters(min(shown), max(shown) + QUARTER)] if shown else []
     for room in rooms:
-        own = [booking for booking in bookings if booking.room_id == room.pk]
-        uses = {quarter: _use(quarter, own, [b for b in blocks if b.room_id == room.pk], bookable) for quarter in rows}
-        uses |= {quarter: ("offered", None, None) for quarter in rows if (room.pk, quarter) in offered}
-        for (kind, booking, block), group in groupby(rows, uses.__getitem__):
-            stretch = list(group)
-            # A free stretch is offered by the half hour.
-            halves = [[*half] for _, half in groupby(stretch, lambda quarter: formats.local(quarter).minute // 30)]
-            for first, *rest in halves if kind == "free" else [stretch]:
-                suggested_end = min(first + timedelta(hours=1), stretch[-1] + QUARTER)
-                rows[first].cells.append(Cell(room, kind, first, 1 + len(rest), booking, block, suggested_end))
-    return Grid(day, rooms, list(rows.values()), schedule.describe_day(day))
+        for number, cell in column(room, [(row.starts_at, occupancy.use(room, row.starts_at)) for row in rows]):
+            rows[number].cells.append(cell)
+    return Grid(day, rooms, rows, occupancy.schedule.describe_day(day))
 
 
-def _use(quarter: datetime, bookings: list[Booking], blocks: list[Block], bookable: set[datetime]) -> Use:
-    for booking in bookings:
-        if booking.starts_at <= quarter < booking.held_until:
-            return ("booked", booking, None) if quarter < booking.ends_at else ("cleaning", None, None)
-    for block in blocks:
-        if block.starts_at < quarter + QUARTER and quarter < block.ends_at:
-            return "blocked", None, block
-    return "free" if quarter in bookable else "closed", None, None
+def column(room: Room, uses: Sequence[tuple[datetime, Use]]) -> Iterator[tuple[int, Cell]]:
+    """Joins quarters of one use into cells, each with the number of the row that it starts in."""
+    number = 0
+    for (kind, booking, block), group in groupby(uses, lambda pair: pair[1]):
+        stretch = [quarter for quarter, _use in group]
+        # A free stretch is offered by the half hour.
+        halves = [[*half] for _, half in groupby(stretch, lambda quarter: formats.local(quarter).minute // 30)]
+        for part in halves if kind == "free" else [stretch]:
+            suggested_end = min(part[0] + timedelta(hours=1), stretch[-1] + QUARTER)
+            yield number, Cell(room, kind, part[0], len(part), booking, block, suggested_end)
+            number += len(part)

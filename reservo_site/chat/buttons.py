@@ -9,15 +9,21 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.proposals import propose_cancellation
+from reservo_site.bookings.refusals import Refusal
 from reservo_site.chat.intake import StillAnswering
 from reservo_site.chat.models import Conversation, Enquiry, Turn
 from reservo_site.chat.running import situation_before, store_answer
+from reservo_site.chat.strips import stays_on
 from reservo_site.common.text import one_line
 from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.capabilities.availability import AvailabilityFact
 from reservo_site.concierge.capability import read_facts
+from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue import settling
 from reservo_site.concierge.facts import Offer, StayRow, of_kind
+from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation
 
 LONGEST_COMMENT = 1000
@@ -42,13 +48,31 @@ def press_decline(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
 
 def alternatives_in(turn: Turn) -> list[tuple[StayRow, Offer]]:
     """Each stay that the answer offers, with the fact that offers it."""
-    return [(row, fact) for fact in of_kind(read_facts(turn.facts), Offer) for row in fact.stays]
+    facts = read_facts(turn.facts)
+    offered = [(row, fact) for fact in of_kind(facts, Offer) for row in fact.stays]
+    for fact in of_kind(facts, AvailabilityFact):
+        offer = Offer(kind=fact.kind, known=fact.known)
+        offered += [(row, offer) for row in stays_on(fact).values()]
+    return offered
 
 
 def press_alternative(turn: Turn, number: int, *, key: str, now: datetime) -> Turn:
     row, offer = alternatives_in(turn)[number]
     with translation.override(turn.language):
         return _press(turn, row.label, f"pick:{number}:{key}", lambda s: settling.pick_alternative(row, offer, s), now)
+
+
+def press_cancel(turn: Turn, booking: Booking, *, now: datetime) -> Turn:
+    """Only proposes it, with its fee."""
+
+    def propose(situation: Situation) -> Answer:
+        try:
+            return Answer.of([], [propose_cancellation(booking=booking, now=now)])
+        except Refusal as refusal:
+            return Answer.of([RefusalFact.of(refusal, Details())])
+
+    with translation.override(turn.language):
+        return _press(turn, _("Cancel %(stay)s") % {"stay": booking.stay}, f"cancel:{booking.pk}", propose, now)
 
 
 def press_ask_for_person(turn: Turn, *, now: datetime) -> Turn:

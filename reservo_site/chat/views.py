@@ -175,6 +175,13 @@ def pick(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
 
 @login_required
 @require_POST
+def cancel(request: HttpRequest, turn_id: int, booking_id: int) -> HttpResponse:
+    turn, booking = _own_turn(request, turn_id), get_object_or_404(signed_in(request).bookings, pk=booking_id)
+    return _show(request, buttons.press_cancel(turn, booking, now=timezone.now()))
+
+
+@login_required
+@require_POST
 def ask_for_person(request: HttpRequest, turn_id: int) -> HttpResponse:
     return _show(request, buttons.press_ask_for_person(_own_turn(request, turn_id), now=timezone.now()))
 

@@ -88,6 +88,10 @@ class RefusalFact(Offer):
         return self.alternatives or []
 
     @property
+    def has_card(self) -> bool:
+        return bool(self.stays) or self.can_wait
+
+    @property
     def focus(self) -> list[Details]:
         known = self.known.but(shift_minutes=None, extra_minutes=None, **dict.fromkeys(FORGOTTEN.get(self.reason, ())))
         return [known] if known.action else []

@@ -7,12 +7,14 @@ from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, EmailMultiAlternatives
 from django.core.mail.message import SafeMIMEText, sanitize_address
 from django.db.models import F
 from django.utils import timezone
 
+from reservo_site.common.brand import current_brand
 from reservo_site.common.text import one_line
+from reservo_site.mail import letterhead
 from reservo_site.mail.models import Mail
 
 logger = logging.getLogger(__name__)
@@ -99,7 +101,11 @@ def _status_after(error: Exception, mail: Mail, *, now: datetime) -> Mail.Status
 def _as_message(mail: Mail) -> EmailMessage:
     # The same id on every attempt lets a mailbox drop a repeat.
     message_id = f"<{mail.pk}.{mail.created_at.timestamp()}@{urlsplit(settings.RESERVO_URL).hostname}>"
-    message = EmailMessage(mail.subject, mail.body, to=[mail.recipient], headers={"Message-ID": message_id})
+    brand = current_brand()
+    message = EmailMultiAlternatives(
+        mail.subject, mail.body, letterhead.sender(brand), [mail.recipient], headers={"Message-ID": message_id}
+    )
+    message.attach_alternative(letterhead.as_html(mail.body, brand), "text/html")
     if mail.calendar:
         part = SafeMIMEText(mail.calendar, "calendar", "utf-8")
         if method := re.search(r"^METHOD:(\w+)", mail.calendar, re.MULTILINE):

@@ -69,6 +69,13 @@ document.addEventListener("submit", (event) => {
   if (sending) box.value = draft;
 });
 
+// A strip of hours is one stop for Tab, and the arrows move along it.
+thread.addEventListener("keydown", ({ target, key }) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const hours = [...(target.closest(".strip")?.querySelectorAll("button") ?? [])];
+  if (step) hours[hours.indexOf(target) + step]?.focus();
+});
+
 composer.addEventListener("htmx:beforeRequest", (event) => {
   if (!box.value.trim()) return event.preventDefault();
   sending = box.value;
@@ -103,7 +110,7 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   const isNewTurn = detail.target === thread;
   if (isNewTurn || target.matches(".turn")) {
     // A choice sends only its number, which would answer the newest question.
-    for (const button of thread.querySelectorAll(".turn:not(:last-of-type) [data-says] button")) button.disabled = true;
+    for (const button of thread.querySelectorAll(".turn:not(:last-of-type) [data-says=''] button")) button.disabled = true;
     thread.querySelector(".pending")?.remove();
     document.querySelector(".welcome")?.setAttribute("hidden", "");
     showNewestTurn();

@@ -57,3 +57,11 @@ def serious_findings(page):
     ]
     overflows = page.evaluate("document.documentElement.scrollWidth > innerWidth + 1")
     return found + ([(page.url, "scrolls sideways")] if overflows else [])
+
+
+def findings(page, *, only=None):
+    """Of any impact, by all of axe's rules or `only` one."""
+    options = {"resultTypes": ["violations"]} | ({"runOnly": [only]} if only else {})
+    violations = Axe().run(page, options=options).response["violations"]
+    overflows = page.evaluate("[...document.querySelectorAll('html, main')].some(e => e.scrollWidth > innerWidth + 1)")
+    return [(v["id"], v["nodes"][0]["html"][:160]) for v in violations] + ["scrolls sideways"] * overflows

@@ -15,9 +15,11 @@ from django.utils.translation import gettext_lazy as _
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import actions
 from reservo_site.bookings.admin.displacing import DisplacingAdmin, DisplacingForm
+from reservo_site.bookings.admin.pictures import PictureAdmin, PictureField
 from reservo_site.bookings.doors import code_of
 from reservo_site.bookings.models import Door, Room, Space
 from reservo_site.bookings.models.door import new_door_key
+from reservo_site.bookings.pictures import PHOTO
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import admin_page, extra_page
@@ -27,6 +29,8 @@ from reservo_site.common.text import one_line
 
 
 class RoomForm(DisplacingForm):
+    picture = PictureField(_("Photo"), PHOTO)
+
     @property
     def retires(self) -> bool:
         return bool(self.instance.pk) and "is_active" in self.changed_data and not self.cleaned_data["is_active"]
@@ -39,12 +43,16 @@ class RoomForm(DisplacingForm):
 
 
 @admin.register(Room)
-class RoomAdmin(DisplacingAdmin, MoneyAdmin):
+class RoomAdmin(PictureAdmin, DisplacingAdmin, MoneyAdmin):
     form = RoomForm
+    picture_key = "photo"
     list_display = ["name", "seats", "rate", "cleaning_minutes", "is_active"]
     fields = [
         "name",
         "aliases",
+        "picture",
+        "description_en",
+        "description_es",
         "seats",
         "rate_cents",
         "half_day_cents",
@@ -62,7 +70,8 @@ class RoomAdmin(DisplacingAdmin, MoneyAdmin):
         return formats.money(room.rate_cents)
 
     def get_fields(self, request: HttpRequest, obj: Room | None = None) -> Any:
-        return [name for name in self.fields if name != "shown" or self.has_change_permission(request, obj)]
+        fields = super().get_fields(request, obj)
+        return [name for name in fields if name != "shown" or self.has_change_permission(request, obj)]
 
     def save_model(self, request: HttpRequest, obj: Room, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

@@ -11,7 +11,9 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.admin.pictures import PictureAdmin, PictureField
 from reservo_site.bookings.models import Equipment, Holiday, OpeningHours, Plan, Policy, Space
+from reservo_site.bookings.pictures import LOGO
 from reservo_site.bookings.schedule import bookings_while_closed
 from reservo_site.bookings.space_file.dumping import MODELS, dump_space
 from reservo_site.bookings.space_file.loading import load_space
@@ -34,9 +36,21 @@ class OpeningHoursInline(admin.TabularInline[OpeningHours, Space]):
     formfield_overrides = {models.TimeField: {"widget": forms.TimeInput({"type": "time", "step": 900}, format="%H:%M")}}
 
 
+class SpaceForm(forms.ModelForm[Space]):
+    picture = PictureField(_("Logo"), LOGO)
+
+    class Meta:
+        widgets = {"accent": forms.ColorInput}
+
+
 @admin.register(Space)
-class SpaceAdmin(SingletonAdmin):
+class SpaceAdmin(PictureAdmin, SingletonAdmin):
+    form = SpaceForm
+    picture_key = "logo"
     inlines = [OpeningHoursInline]
+
+    def get_fields(self, request: HttpRequest, obj: Space | None = None) -> Any:
+        return sorted(super().get_fields(request, obj), key=lambda name: name not in ("name", "accent", "picture"))
 
     def ensure_row(self) -> None:
         Space.ensure()

@@ -3,6 +3,7 @@ from reservo_site.bookings.models.charge import Charge, TimeEntry
 from reservo_site.bookings.models.closing import ClosedMonth, IssuedStatement
 from reservo_site.bookings.models.door import Door, Watch
 from reservo_site.bookings.models.extra import Extra
+from reservo_site.bookings.models.picture import Picture
 from reservo_site.bookings.models.policy import Policy
 from reservo_site.bookings.models.proposal import Proposal
 from reservo_site.bookings.models.rate import Rate
@@ -25,6 +26,7 @@ __all__ = [
     "IssuedStatement",
     "Membership",
     "OpeningHours",
+    "Picture",
     "Plan",
     "Policy",
     "Proposal",

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.bookings.models.picture import Picture
 from reservo_site.bookings.models.space import validate_quarter_hour
 from reservo_site.common import formats
 from reservo_site.common.money_field import MOST_CENTS
@@ -72,6 +73,9 @@ class Room(Aliased):
         help_text=_("Kept free after each booking made from now on, and not billed."),
     )
     is_active = models.BooleanField(_("can be booked"), default=True)
+    description_en = models.CharField(_("description in English"), max_length=200, blank=True)
+    description_es = models.CharField(_("description in Spanish"), max_length=200, blank=True)
+    photo = models.ForeignKey(Picture, models.SET_NULL, null=True, editable=False, related_name="rooms")
 
     class Meta:
         verbose_name = _("room")
@@ -85,6 +89,15 @@ class Room(Aliased):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def description(self) -> str:
+        """In the active language, or else in the one that it has."""
+        return getattr(self, f"description_{formats.language()}") or self.description_en or self.description_es
+
+    @property
+    def photo_path(self) -> str:
+        return Picture.path_of(self.photo_id)
 
 
 class Plan(Aliased):

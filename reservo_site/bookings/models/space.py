@@ -4,10 +4,13 @@ from datetime import time
 from typing import Self
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models, transaction
 from django.utils.dates import WEEKDAYS
 from django.utils.translation import gettext_lazy as _
+
+from reservo_site.bookings.models.picture import Picture
+from reservo_site.common.brand import DEFAULT_ACCENT
 
 
 def validate_quarter_hour(value: time | int) -> None:
@@ -19,6 +22,15 @@ class Space(models.Model):
     """There is one row."""
 
     name = models.CharField(_("name"), max_length=80, default="Reservo")
+    logo = models.ForeignKey(Picture, models.SET_NULL, null=True, editable=False, related_name="spaces")
+    accent = models.CharField(
+        _("accent colour"),
+        max_length=7,
+        default=DEFAULT_ACCENT,
+        blank=True,
+        validators=[RegexValidator(r"\A#[0-9a-fA-F]{6}\Z", _("Write the colour as # and six hexadecimal digits."))],
+        help_text=_("Of buttons and links. It is darkened or lightened as far as legible text needs."),
+    )
     free_cancellation_minutes = models.PositiveIntegerField(
         _("free cancellation, in minutes before the start"),
         default=120,

@@ -1,10 +1,10 @@
-from django.urls import path
+from django.urls import path, re_path
 
-from reservo_site.bookings.pages import door, views, waiting
+from reservo_site.bookings.pages import brand, calendar, door, views, waiting
 
 app_name = "bookings"
 urlpatterns = [
-    path("rooms/", views.rooms, name="rooms"),
+    path("rooms/", calendar.rooms, name="rooms"),
     path("rooms/find/", views.find, name="find"),
     path("rooms/book/", views.book, name="book"),
     path("bookings/", views.my_bookings, name="list"),
@@ -21,4 +21,8 @@ urlpatterns = [
     path("statement/", views.statement, name="statement"),
     path("company/", views.company, name="company"),
     path("calendar/<str:key>.ics", views.feed, name="feed"),
+    path("pictures/<str:name>", brand.picture, name="picture"),
+    re_path(r"^brand/(?P<digits>[0-9a-f]{6})\.css$", brand.accent, name="accent"),
+    path("brand/icon-<int:size>.png", brand.icon, name="icon"),
+    path("manifest.webmanifest", brand.manifest, name="manifest"),
 ]

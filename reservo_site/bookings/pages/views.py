@@ -31,7 +31,6 @@ from reservo_site.bookings.forms import (
     extras_values,
     form_values,
 )
-from reservo_site.bookings.grid import day_grid
 from reservo_site.bookings.included import left_minutes
 from reservo_site.bookings.ledger import next_month, previous_month, statements_for
 from reservo_site.bookings.models import Booking, Proposal, Room, Space
@@ -82,15 +81,6 @@ def company(request: HttpRequest) -> HttpResponse:
 def _allowance(member: User, month: date) -> dict[str, object]:
     left = left_minutes(member=member, month=month)
     return {"plan": plan_of(member), "company": company_of(member), "month": month, "left_minutes": left}
-
-
-@login_required
-@require_GET
-def rooms(request: HttpRequest) -> HttpResponse:
-    now = timezone.now()
-    grid = day_grid(day_from(request.GET.get("date"), now=now), now=now)
-    form = SearchForm(initial={"first": max(grid.day, formats.local(now).date())})
-    return render(request, "bookings/rooms.html", {"grid": grid, "form": form})
 
 
 @login_required
@@ -183,6 +173,13 @@ def _alternatives(refusal: Refusal, title: str, guests: list[str], extras: dict[
     return {"alternatives": [(stay, form_values(stay) | kept) for stay in refusal.alternatives], "wanted": wanted}
 
 
+def _form_query(proposal: Proposal) -> str:
+    """Opens the booking form on a proposal that is only a room and a time, as those from the calendar are."""
+    is_open = proposal.action == Proposal.Action.BOOK and proposal.current_status == Proposal.Status.PENDING
+    is_bare = not (proposal.title or proposal.guests or proposal.extras or proposal.is_offer or proposal.count > 1)
+    return urlencode(form_values(proposal.stays[0])) if is_open and is_bare else ""
+
+
 def _show(proposal: Proposal) -> HttpResponse:
     proposal.save()
     return redirect("bookings:proposal", proposal.pk)
@@ -203,7 +200,7 @@ def cancel(request: HttpRequest, booking_id: int) -> HttpResponse:
 @never_cache
 def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
     shown, now = get_object_or_404(signed_in(request).proposals, pk=proposal_id), timezone.now()
-    context: dict[str, object] = {"proposal": shown}
+    context: dict[str, object] = {"proposal": shown, "form_query": _form_query(shown)}
     if request.POST.get("answer") == "no":
         proposals.close_proposals([shown])
         return redirect("bookings:list")

@@ -59,6 +59,8 @@ class RoomTable(Table):
     day_cents: int | None = None
     aliases: Names | None = None
     equipment: list[str] | None = None
+    description_en: str | None = None
+    description_es: str | None = None
     cleaning_minutes: int | None = None
     is_active: bool | None = None
 

@@ -2,15 +2,20 @@
 
 from django import template
 
-from agents.messages import Json
+from reservo_site.bookings.models import Room
+from reservo_site.bookings.venue import Venue
+from reservo_site.chat import strips
 from reservo_site.chat.buttons import alternatives_in
 from reservo_site.chat.models import Turn
+from reservo_site.chat.quick_answers import quick_answers
 from reservo_site.concierge.capabilities.availability import AvailabilityFact
 from reservo_site.concierge.capabilities.quote import cheapest_of
 from reservo_site.concierge.facts import Offer, StayRow
 
 register = template.Library()
 register.filter("cheapest", cheapest_of)
+register.filter("hours", strips.hours_of)
+register.simple_tag(quick_answers)
 
 
 @register.filter
@@ -19,22 +24,13 @@ def numbered_alternatives(turn: Turn, fact: Offer) -> list[tuple[int, StayRow]]:
     return [(number, row) for number, (row, offer) in enumerate(alternatives_in(turn)) if offer == fact]
 
 
-def _minutes(clock: str) -> int:
-    return int(clock[:2]) * 60 + int(clock[3:])
+@register.filter
+def strips_in(facts: list[AvailabilityFact], turn: Turn) -> list[strips.Strip]:
+    numbers = {row: number for number, (row, _offer) in enumerate(alternatives_in(turn))}
+    return [strips.strip_of(fact, numbers) for fact in facts]
 
 
 @register.filter
-def strips(rows: list[AvailabilityFact]) -> Json:
-    """Positions in percent of the open day, for an SVG, since the page's policy allows no inline style."""
-    first, last = _minutes(rows[0].open[0][0]), _minutes(rows[0].open[-1][1])
-
-    def place(minutes: int) -> float:
-        return round(100 * (minutes - first) / (last - first), 2)
-
-    def bar(start: str, end: str) -> Json:
-        left = place(_minutes(start))
-        return {"x": str(left), "width": str(round(place(_minutes(end)) - left, 2)), "label": f"{start}–{end}"}
-
-    step = 120 if last - first <= 14 * 60 else 240
-    ticks = [{"x": str(place(m)), "label": m // 60} for m in range(-(-first // 60) * 60, last + 1, step)]
-    return {"ticks": ticks, "rows": [(row, [bar(*gap) for gap in row.free]) for row in rows]}
+def room_named(venue: Venue, name: str) -> Room | None:
+    """None for a room that has been renamed or retired since the answer."""
+    return venue.rooms.get(name)

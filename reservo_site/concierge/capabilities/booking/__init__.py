@@ -38,6 +38,10 @@ class BookingFact(BookingRow, Fact):
         return text % (values | {"end": formats.clock(self.end)})
 
     @property
+    def has_card(self) -> bool:
+        return True
+
+    @property
     def focus(self) -> list[Details]:
         return [self.details]
 

@@ -42,6 +42,10 @@ class BookingsFact(Fact):
         return bullets(heading % {"count": self.count}, lines)
 
     @property
+    def has_card(self) -> bool:
+        return bool(self.bookings)
+
+    @property
     def focus(self) -> list[Details]:
         return [row.details for row in self.bookings]
 

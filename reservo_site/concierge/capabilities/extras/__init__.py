@@ -41,6 +41,10 @@ class ExtrasFact(Fact):
             return _("This space offers no extras.")
         return bullets(_("You can add these to a booking:"), (row.line for row in self.extras))
 
+    @property
+    def has_card(self) -> bool:
+        return bool(self.extras)
+
 
 def counted(order: Mapping[str, int | None], people: int | None) -> dict[str, int] | None:
     """Where no number was said it is one, or one for each person. None if a head count is needed and lacking."""

@@ -44,6 +44,10 @@ class PlanFact(Fact):
         )
 
     @property
+    def has_card(self) -> bool:
+        return bool(self.included_minutes)
+
+    @property
     def focus(self) -> list[Details]:
         return [Details(action="plan")]
 

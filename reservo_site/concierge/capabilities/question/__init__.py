@@ -49,6 +49,12 @@ class QuestionFact(Fact):
         """Those that the member picks by number."""
         return [*map(_reading_label, self.readings or []), *(row.label for row in self.bookings or [])]
 
+    @property
+    def time_wanted(self) -> Missing | None:
+        """The first of a day, a start and a length that is missing."""
+        wanted = (name for name in self.missing if name in ("date", "start", "duration"))
+        return None if self.series else next(wanted, None)
+
     def sentence(self) -> str:
         if self.options:
             return numbered(_("Which do you mean?") if self.readings else _("Which booking do you mean?"), self.options)
@@ -74,7 +80,7 @@ class QuestionFact(Fact):
 
     @property
     def has_card(self) -> bool:
-        return bool(self.options or self.rooms)
+        return bool(self.options or self.rooms or self.time_wanted)
 
     @property
     def focus(self) -> list[Details]:

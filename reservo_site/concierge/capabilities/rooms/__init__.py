@@ -77,7 +77,7 @@ class RoomsFact(Fact):
 
     @property
     def has_card(self) -> bool:
-        return len(self.rooms) > 1 and self.known.amount_cents is None
+        return bool(self.rooms)
 
     @property
     def focus(self) -> list[Details]:

@@ -88,6 +88,10 @@ class StatementFact(Fact):
         return f"{reverse('bookings:statement')}?month={self.month}"
 
     @property
+    def has_card(self) -> bool:
+        return True
+
+    @property
     def focus(self) -> list[Details]:
         return [Details(action="statement")]
 

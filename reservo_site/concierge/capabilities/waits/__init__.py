@@ -30,6 +30,10 @@ class WaitsFact(Fact):
         return bullets(_("You are waiting for:"), (row.label for row in self.waits))
 
     @property
+    def has_card(self) -> bool:
+        return bool(self.waits)
+
+    @property
     def focus(self) -> list[Details]:
         return [row.over(Details(action="waits")) for row in self.waits]
 

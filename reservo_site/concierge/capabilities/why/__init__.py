@@ -27,10 +27,16 @@ class ArithmeticFact(Fact):
     room: str
     breakdown: list[dict[str, Any]]
 
+    @property
+    def lines(self) -> list[Line]:
+        return [Line(**one) for one in self.breakdown]
+
+    @property
+    def has_card(self) -> bool:
+        return bool(self.breakdown)
+
     def sentence(self) -> str:
-        lines = (
-            f"{line.label}: {formats.money(line.amount_cents)}" for line in (Line(**one) for one in self.breakdown)
-        )
+        lines = (f"{line.label}: {formats.money(line.amount_cents)}" for line in self.lines)
         return bullets(_("How the price of %(room)s adds up:") % {"room": self.room}, lines)
 
 

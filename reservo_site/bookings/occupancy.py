@@ -1,0 +1,43 @@
+"""What each room is used for in each quarter of an hour of some days, from a fixed number of queries."""
+
+from collections import defaultdict
+from datetime import date, datetime, timedelta
+
+from reservo_site.bookings.models import Block, Booking, Room, Slot, Space
+from reservo_site.bookings.queries import bookings_during
+from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.stays import DAY, QUARTER, instant, quarters
+from reservo_site.common import formats
+
+Use = tuple[str, Booking | None, Block | None]
+CLOSED: Use = ("closed", None, None)
+
+
+class Occupancy:
+    def __init__(self, first: date, last: date, *, now: datetime) -> None:
+        start, end = instant(first), instant(last + DAY)
+        self.schedule = Schedule.load()
+        open_times = {quarter for span in self.schedule.open_spans(first, last) for quarter in quarters(*span)}
+        horizon = instant(formats.local(now).date() + (Space.load().days_ahead + 1) * DAY)
+        self._bookable = {quarter for quarter in open_times if now < quarter < horizon}
+        self._blocks = list(Block.objects.filter(starts_at__lt=end, ends_at__gt=start))
+        on_offer = Slot.objects.filter(offer__isnull=False, starts_at__gte=start, starts_at__lt=end)
+        self._offered = set(on_offer.values_list("room", "starts_at"))
+        self._bookings = defaultdict[int, list[Booking]](list)
+        self.in_view = open_times
+        # A little of the day before, for cleaning that runs past midnight.
+        for booking in bookings_during(start - timedelta(hours=4), end).exclude(status=Booking.Status.CANCELLED):
+            self._bookings[booking.room_id].append(booking)
+            # A booking stays in view even if the hours have since changed around it.
+            self.in_view.update(quarters(max(booking.starts_at, start), min(booking.ends_at, end)))
+
+    def use(self, room: Room, quarter: datetime) -> Use:
+        if (room.pk, quarter) in self._offered:
+            return "offered", None, None
+        for booking in self._bookings[room.pk]:
+            if booking.starts_at <= quarter < booking.held_until:
+                return ("booked", booking, None) if quarter < booking.ends_at else ("cleaning", None, None)
+        for block in self._blocks:
+            if block.room_id == room.pk and block.starts_at < quarter + QUARTER and quarter < block.ends_at:
+                return "blocked", None, block
+        return ("free", None, None) if quarter in self._bookable else CLOSED

@@ -1,0 +1,101 @@
+"""Whatever a card shows can be picked, and the words that a button sends are understood."""
+
+import html
+import re
+
+import pytest
+
+from reservo_site.bookings.models import Booking, Extra
+from reservo_site.chat.flow import lanes_of
+from reservo_site.chat.models import Turn
+from tests.support.space import book, facts, proposed
+
+BUTTON = re.compile(r'<button[^>]*name="text"\s+value="([^"]+)"')
+
+
+def page_of(chat):
+    """The newest turn."""
+    return chat.client.get(f"/chat/{chat.id}/").text.rpartition("<article")[2].partition("</article>")[0]
+
+
+def sayings(chat):
+    return [*map(html.unescape, BUTTON.findall(page_of(chat)))]
+
+
+def press(chat, route, number=0):
+    chat.client.post(re.findall(rf'hx-post="([^"]+/{route}/\d+/)"', page_of(chat))[number])
+    return [(one.action, str(one.stays[0])) for one in Turn.objects.latest("id").proposals.all()]
+
+
+@pytest.mark.parametrize("opening", ["Which rooms are there?", "¿Qué salas hay?"])
+def test_a_room_a_day_a_start_and_a_length_are_tapped_into_a_proposal(chat, opening):
+    turn = chat.say(opening)
+    for _ in ("room", "day", "start", "length"):
+        turn = chat.say(sayings(chat)[1])
+    assert proposed(turn) == [("book", "Studio", "2027-03-03 09:00", "10:00")]
+
+
+def test_an_hour_of_the_strip_proposes_what_is_free_of_it(chat, basic):
+    book(basic, "Focus", "03-03 08:30", "10:15")
+    chat.say("When is Focus free tomorrow?")
+    assert press(chat, "pick", 1) == [("book", "Focus, Wednesday 3 March, 10:15–11:15")]
+    chat.say("When is Focus free tomorrow?")
+    assert press(chat, "pick", 0) == [("book", "Focus, Wednesday 3 March, 08:00–08:30")]
+
+
+def test_a_listed_booking_is_cancelled_only_by_a_proposal_and_only_by_its_member(chat, pro, basic):
+    book(pro, "Focus", "03-03 10:00", "11:00")
+    other = book(basic, "Studio", "03-03 10:00", "11:00")
+    turn = chat.say("My bookings")
+    assert press(chat, "cancel") == [("cancel", "Focus, Wednesday 3 March, 10:00–11:00")]
+    assert chat.client.post(f"/chat/turns/{turn['id']}/cancel/{other.pk}/").status_code == 404
+    assert not Booking.objects.exclude(status="confirmed").exists()
+
+
+@pytest.mark.parametrize(
+    ("ask", "yes", "waits"),
+    [
+        ("Book Focus tomorrow 10 to 11", "yes", "What am I waiting for?"),
+        ("Reserva Focus mañana de 10 a 11", "sí", "¿En qué listas de espera estoy?"),
+    ],
+)
+def test_the_waitlist_is_joined_and_left_by_button(chat, basic, ask, yes, waits):
+    book(basic, "Focus", "03-03 10:00", "11:00")
+    chat.say(ask)
+    assert proposed(chat.say(*sayings(chat)))[0][0] == "wait"
+    chat.say(yes)
+    chat.say(waits)
+    assert proposed(chat.say(*sayings(chat))) == [("leave_wait", "Focus", "2027-03-03 10:00", "11:00")]
+
+
+@pytest.mark.parametrize("ask", ["What extras are there?", "¿Qué extras hay?"])
+def test_an_extra_is_added_by_button(chat, pro, ask):
+    Extra.objects.all().delete()
+    Extra.objects.create(slug="lunch", name_en="lunch", name_es="almuerzo", price_cents=900, per="booking")
+    book(pro, "Focus", "03-04 10:00", "11:00")
+    chat.say(ask)
+    assert facts(chat.say(*sayings(chat)), "proposal", "action", "price_cents") == [("edit", 2900)]
+
+
+def test_the_text_does_not_repeat_a_card(chat, pro):
+    book(pro, "Studio", "03-04 10:00", "11:00")
+    for text in ("Book Focus tomorrow 10 to 11", "My bookings"):
+        chat.say(text)
+        assert page_of(chat).partition('class="flow"')[0].count("March, 10:00–11:00</p>") == 1
+        assert not re.search("•|I can book", page_of(chat).partition('class="flow"')[0])
+    chat.say("What do I owe this month?")
+    assert 'href="/statement/?month=2027-03"' in page_of(chat)
+
+
+def test_the_lanes_tell_a_split_from_a_handoff_and_a_chain(chat):
+    def lanes(text):
+        trace = Turn.objects.get(pk=chat.say(text)["id"]).trace
+        return [[(stage.follows, stage.run["agent"]) for stage in lane] for lane in lanes_of(trace)]
+
+    assert lanes("Quote Focus for 3 hours. What if I don't show up?") == [
+        [(None, "booking_agent"), ("handoff", "policy_agent")]
+    ]
+    assert sorted(lanes("Compare Focus and Studio and book the cheaper on Friday 4 to 5. Can I bring guests?")) == [
+        [(None, "policy_agent")],
+        [(None, "pricing_agent"), ("chain", "booking_agent")],
+    ]
