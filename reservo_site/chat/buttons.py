@@ -15,10 +15,9 @@ from reservo_site.bookings.refusals import Refusal
 from reservo_site.chat.intake import StillAnswering
 from reservo_site.chat.models import Conversation, Enquiry, Turn
 from reservo_site.chat.running import situation_before, store_answer
-from reservo_site.chat.strips import stays_on
+from reservo_site.chat.strips import FreeHours
 from reservo_site.common.text import one_line
 from reservo_site.concierge.answer import Answer
-from reservo_site.concierge.capabilities.availability import AvailabilityFact
 from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue import settling
@@ -49,11 +48,8 @@ def press_decline(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
 def alternatives_in(turn: Turn) -> list[tuple[StayRow, Offer]]:
     """Each stay that the answer offers, with the fact that offers it."""
     facts = read_facts(turn.facts)
-    offered = [(row, fact) for fact in of_kind(facts, Offer) for row in fact.stays]
-    for fact in of_kind(facts, AvailabilityFact):
-        offer = Offer(kind=fact.kind, known=fact.known)
-        offered += [(row, offer) for row in stays_on(fact).values()]
-    return offered
+    offers = [*of_kind(facts, Offer), *FreeHours.among(facts)]
+    return [(row, offer) for offer in offers for row in offer.stays]
 
 
 def press_alternative(turn: Turn, number: int, *, key: str, now: datetime) -> Turn:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
+from itertools import groupby
+from typing import Self
 
 from reservo_site.bookings.stays import instant
 from reservo_site.concierge.capabilities.availability import AvailabilityFact
-from reservo_site.concierge.facts import StayRow
+from reservo_site.concierge.facts import Fact, Offer, StayRow, of_kind
 
 USUAL_MINUTES = 60
 
@@ -29,6 +31,24 @@ class Strip:
     @property
     def first_number(self) -> int | None:
         return next((pick[0] for pick in self.hours if pick), None)
+
+
+class FreeHours(Offer):
+    """What the strips of one request offer. Picking a second hour withdraws the proposal for the first."""
+
+    kind: str = "free_hours"
+    rows: list[StayRow]
+
+    @classmethod
+    def among(cls, facts: Sequence[Fact]) -> list[Self]:
+        return [
+            cls(known=known, rows=[row for fact in alike for row in stays_on(fact).values()])
+            for known, alike in groupby(of_kind(facts, AvailabilityFact), lambda fact: fact.known)
+        ]
+
+    @property
+    def stays(self) -> list[StayRow]:
+        return self.rows
 
 
 def hours_of(fact: AvailabilityFact) -> range:

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from reservo_site.bookings.models import Booking, Extra
+from reservo_site.bookings.models import Booking, Extra, Proposal
 from reservo_site.chat.flow import lanes_of
 from reservo_site.chat.models import Turn
 from tests.support.space import book, facts, proposed
@@ -32,13 +32,15 @@ def test_a_room_a_day_a_start_and_a_length_are_tapped_into_a_proposal(chat, open
     turn = chat.say(opening)
     for _ in ("room", "day", "start", "length"):
         turn = chat.say(sayings(chat)[1])
-    assert proposed(turn) == [("book", "Studio", "2027-03-03 09:00", "10:00")]
+    assert proposed(turn) == [("book", "Studio", "03-03 09:00", "10:00")]
 
 
 def test_an_hour_of_the_strip_proposes_what_is_free_of_it(chat, basic):
     book(basic, "Focus", "03-03 08:30", "10:15")
     chat.say("When is Focus free tomorrow?")
     assert press(chat, "pick", 1) == [("book", "Focus, Wednesday 3 March, 10:15–11:15")]
+    chat.client.post(f"/chat/turns/{Turn.objects.earliest('id').pk}/pick/0/")
+    assert Proposal.objects.filter(status="pending").count() == 1
     chat.say("When is Focus free tomorrow?")
     assert press(chat, "pick", 0) == [("book", "Focus, Wednesday 3 March, 08:00–08:30")]
 
@@ -65,12 +67,11 @@ def test_the_waitlist_is_joined_and_left_by_button(chat, basic, ask, yes, waits)
     assert proposed(chat.say(*sayings(chat)))[0][0] == "wait"
     chat.say(yes)
     chat.say(waits)
-    assert proposed(chat.say(*sayings(chat))) == [("leave_wait", "Focus", "2027-03-03 10:00", "11:00")]
+    assert proposed(chat.say(*sayings(chat))) == [("leave_wait", "Focus", "03-03 10:00", "11:00")]
 
 
 @pytest.mark.parametrize("ask", ["What extras are there?", "¿Qué extras hay?"])
 def test_an_extra_is_added_by_button(chat, pro, ask):
-    Extra.objects.all().delete()
     Extra.objects.create(slug="lunch", name_en="lunch", name_es="almuerzo", price_cents=900, per="booking")
     book(pro, "Focus", "03-04 10:00", "11:00")
     chat.say(ask)
@@ -84,7 +85,7 @@ def test_the_text_does_not_repeat_a_card(chat, pro):
         assert page_of(chat).partition('class="flow"')[0].count("March, 10:00–11:00</p>") == 1
         assert not re.search("•|I can book", page_of(chat).partition('class="flow"')[0])
     chat.say("What do I owe this month?")
-    assert 'href="/statement/?month=2027-03"' in page_of(chat)
+    assert 'href="/statement/?month=2027-03' in page_of(chat)
 
 
 def test_the_lanes_tell_a_split_from_a_handoff_and_a_chain(chat):

@@ -60,6 +60,7 @@ def dump_space() -> str:
     space = Space.load()
     head = {
         "name": space.name,
+        "accent": space.accent,
         "terms": _given(values_of(space, Terms.model_fields)),
         "hours": {WEEKDAYS[row.weekday]: hours_text(row) for row in OpeningHours.objects.all()},
     }

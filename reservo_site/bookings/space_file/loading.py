@@ -63,7 +63,7 @@ class _Loading:
         self.report, self.problems = Report(), list[str]()
 
     def load(self, file: SpaceFile) -> None:
-        self._update(Space.ensure(), {"name": file.name}, "", _("the space"))
+        self._update(Space.ensure(), file.model_dump(include={"name", "accent"}, exclude_none=True), "", _("the space"))
         self._update(Space.load(), file.terms.model_dump(exclude_none=True), "terms", "terms")
         if file.hours:
             self._set_hours(dict(file.hours))

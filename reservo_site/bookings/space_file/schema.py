@@ -111,6 +111,7 @@ Week = create_model("Week", __base__=Table, **_days)
 
 class SpaceFile(Table):
     name: str
+    accent: str | None = None
     terms: Terms = Terms()
     hours: Week | None = None
     holidays: list[HolidayTable] = []
