@@ -3,14 +3,15 @@
 What is left over may change the meaning, so it bars the proposal.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 
 from reservo_site.concierge.builtin.grouping import Ask
 from reservo_site.concierge.builtin.learning.features import word_features
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
-from reservo_site.concierge.builtin.segmenting import PROPOSE
+from reservo_site.concierge.builtin.reading.guests import ABOUT_GUESTS
+from reservo_site.concierge.builtin.segmenting import PROPOSE, Clause
 from reservo_site.concierge.builtin.tokens import Token
 
 # The cues whose words are accounted for, because a reader acts on them.
@@ -24,47 +25,41 @@ def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipp
     """For each clause, the stretch from its first such word to its last. `unused` are values that no slot took."""
     places, stretches = {token.start for token in unused}, []
     for clause in ask.clauses:
-        phrase = clause.phrase
-        doubted = [] if clause.label in ("if_free", "if_taken", "retract") else _doubted(phrase, action, learnt)
-        if clause.label == "edit" and not (
-            phrase.tagged("title", "address", "extra") or ask.phrase.says("invite", "uninvite", "add")
-        ):
-            doubted = phrase.own_words if not ask.phrase.tagged("title", "address", "extra") else doubted
-        if not (ask.phrase.entities or ask.phrase.says("booking_word", "bookings_word", "waitlist")):
-            doubted += _strange_objects(phrase, learnt)
-        if any(_has_weight(token, phrase, learnt) for token in doubted) or any(
-            token.start in places for token in phrase
-        ):
+        phrase, doubted = clause.phrase, _doubted(clause, ask.phrase, action, learnt)
+        # A doubt on nothing but the usual wording, such as "can you", is no reason to refuse.
+        unusual = [t for t in phrase.own_words if t.form in learnt.barring or t.form not in learnt.wording]
+        if any(token in unusual for token in doubted) or any(token.start in places for token in phrase):
             left = [index for index, token in enumerate(phrase) if token.start in places or token in doubted]
             stretches.append(phrase[left[0] : left[-1] + 1])
     return stretches + ask.conditions
 
 
-def _has_weight(token: Token, phrase: Phrase, learnt: Shipped) -> bool:
-    """A doubt on nothing but the usual wording, such as "can you", is no reason to refuse."""
-    return token in phrase.own_words and (token.form in learnt.barring or token.form not in learnt.wording)
-
-
-def _doubted(phrase: Phrase, action: str, learnt: Shipped) -> list[Token]:
-    """Beside a day and a time, what follows "for" is a purpose, short of a word that is known to bar."""
-    may_have_a_purpose = action == "book" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS)
-    doubted, in_a_purpose = [], False
-    for index, (token, row) in enumerate(
-        zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
-    ):
-        in_a_purpose = bool(may_have_a_purpose) and (
-            "for" in token
-            or ("purpose" in token.cues and phrase.at(index - 1).is_a_mark)
-            or (in_a_purpose and not token.kind)
+def _doubted(clause: Clause, whole: Phrase, action: str, learnt: Shipped) -> list[Token]:
+    phrase = clause.phrase
+    if clause.label in ("if_free", "if_taken", "retract"):
+        return []
+    if clause.label == "edit" and not (whole.tagged("title", "address", "extra") or whole.says(*ABOUT_GUESTS)):
+        return phrase.own_words
+    excused = [token for token in _reasons(phrase, action) if token.form not in learnt.barring]
+    doubted = [
+        token
+        for token, row in zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
+        if not (token.is_a_mark or token.cues & ACTED_ON or token in excused) and learnt.words.chance(row) > 1 - PROPOSE
+    ]
+    if not (whole.entities or whole.says("booking_word", "bookings_word", "waitlist")):  # "Cancel my subscription."
+        objects = (
+            t for before, t in pairwise(phrase) if before.any("the", "the_hour", "article") or "mine" in before.cues
         )
-        is_excused = token.is_a_mark or token.cues & ACTED_ON or (in_a_purpose and token.form not in learnt.barring)
-        if not is_excused and learnt.words.chance(row) > 1 - PROPOSE:
-            doubted.append(token)
+        doubted += [token for token in objects if token.form not in learnt.wording]
     return doubted
 
 
-def _strange_objects(phrase: Phrase, learnt: Shipped) -> list[Token]:
-    """Where nothing says that a room is meant, as in "cancel my subscription"."""
-    pairs = pairwise(phrase)
-    named = (token for before, token in pairs if before.any("the", "the_hour", "article") or "mine" in before.cues)
-    return [token for token in named if "word" in token and token.form not in learnt.wording]
+def _reasons(phrase: Phrase, action: str) -> Iterator[Token]:
+    """The words from a "for" or a ", because" to the next value, and the one after a "thanks"."""
+    has_a_purpose = action == "book" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS)
+    is_inside = False
+    for before, token in pairwise(phrase):
+        is_a_purpose = has_a_purpose and ("for" in token or (before.is_a_mark and "purpose" in token.cues))
+        is_inside = is_a_purpose or (before.is_a_mark and "reason" in token.cues) or (is_inside and not token.kind)
+        if is_inside or ("filler" in before.cues and token is phrase.tokens[-1]):
+            yield token

@@ -1,6 +1,7 @@
 """What a clause really asks, given its values and the conversation, and whether it carries on the request in focus."""
 
 from reservo_site.concierge.builtin.grouping import Ask, proposes
+from reservo_site.concierge.builtin.pairing import is_whole
 from reservo_site.concierge.builtin.phrase import PART_TAGS, TIME_TAGS, Phrase
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.state import State
@@ -41,6 +42,8 @@ def _sibling(label: str, phrase: Phrase, state: State) -> str:
             label == "book" or (state.stage == "refused" and not phrase.is_asked)
         ):
             return "wait"
+        case "cancel" if phrase.opens_with("retract") and state.is_open and is_whole(phrase):
+            return "details"  # "Scrap that, Studio on Friday 4-6."
         case "cancel" | "move" | "book" if "extra" in first and (label != "book" or phrase.says("mine", "made")):
             return "edit"
         case "again" if state.focus and not state.booking_ids and not phrase.says("mine", "usual_stay", "last_stay"):
@@ -69,7 +72,7 @@ def _sibling(label: str, phrase: Phrase, state: State) -> str:
     return label
 
 
-def _is_whole(phrase: Phrase) -> bool:
+def _says_it_all(phrase: Phrase) -> bool:
     return bool(phrase.tagged("room", *NEEDS) and phrase.tagged("range", "length") and phrase.tagged(*TIME_TAGS))
 
 
@@ -78,7 +81,7 @@ def _implied(phrase: Phrase, *, only_asking: bool) -> str:
     if phrase.tagged("room") and phrase.tagged("length", "range", "plan") and not phrase.tagged("day"):
         return "quote" if phrase.is_asked or only_asking or not phrase.tagged(*TIME_TAGS) else "book"
     if phrase.tagged("room", *NEEDS) and phrase.tagged("day", *TIME_TAGS):
-        only_asking |= not phrase.tagged(*TIME_TAGS, "length") or (phrase.is_asked and not _is_whole(phrase))
+        only_asking |= not phrase.tagged(*TIME_TAGS, "length") or (phrase.is_asked and not _says_it_all(phrase))
         return "availability" if only_asking else "book"
     if phrase.tagged("room", *NEEDS):
         return "rooms"
@@ -95,7 +98,7 @@ def _adds_to_open_request(label: str, phrase: Phrase, state: State) -> bool:
         return state.stage == "asked" and state.action == "book"
     if label not in ON_A_STAY or state.action not in ON_A_STAY:
         answers = state.stage == "asked" and label in ON_A_STAY and not phrase.says(label, "price", "free")
-        return answers or (label == state.action and not (is_another or _is_whole(phrase)))
+        return answers or (label == state.action and not (is_another or _says_it_all(phrase)))
     if label == "cancel" or is_another:
         return label == state.action == "cancel"
     if not proposes(label):  # "What about Studio?" is no question of its own, unless it asks a price or what is free.
@@ -109,7 +112,7 @@ def _adds_to_open_request(label: str, phrase: Phrase, state: State) -> bool:
         return label == "move" or not (phrase.says("book") and phrase.tagged("room"))
     if label == "move":
         return not (phrase.says("mine") and phrase.says("booking_word"))
-    is_new = state.stage == "proposed" and not state.choices and phrase.tagged("day") and _is_whole(phrase)
+    is_new = state.stage == "proposed" and not state.choices and phrase.tagged("day") and _says_it_all(phrase)
     return not is_new or phrase.says("correction")
 
 

@@ -75,6 +75,8 @@ def group_clauses(clauses: list[Clause]) -> Reading:
                 reading.asks.remove(last)
                 reading.chatter.append(last.phrase)
             reading.small_talk = "kept"
+        elif last and following and following.label == "details" and _only_corrects(clause):
+            last.clauses.append(clause.taken_as("retract"))
         elif label in ("chatter", "tag") or (not last and following and _says_nothing(clause)):
             reading.chatter.append(clause.phrase)
         elif label in ("condition", "addition"):
@@ -90,6 +92,10 @@ def group_clauses(clauses: list[Clause]) -> Reading:
     for clause in conditions:
         _hang(clause, reading)
     return reading
+
+
+def _only_corrects(clause: Clause) -> bool:
+    return clause.label in ("chatter", "tag") and clause.phrase.says("correction") and not clause.phrase.own_words
 
 
 def _says_nothing(clause: Clause) -> bool:
@@ -113,7 +119,11 @@ def _less_what_is_repeated(phrase: Phrase, before: Phrase) -> Phrase:
     said = [token[token.kind] for token in before.entities]
     opens = next((token.start for token in phrase if "if" in token.cues), len(phrase.message))
     return phrase.where(
-        lambda t: t.start < opens or not t.is_a_value or (t.kind in ("room", "day", "range") and t[t.kind] not in said)
+        lambda t: (
+            t.start < opens
+            or not t.is_a_value
+            or (t.kind and t[t.kind] not in said and (t.kind != "start" or "at" in t))
+        )
     )
 
 

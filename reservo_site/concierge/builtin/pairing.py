@@ -20,7 +20,10 @@ def one_request(before: str, after: str, first: Phrase, second: Phrase, *, is_ti
         case ("release", "move" | "cancel") | ("move" | "cancel", "release"):
             return None if (first + second).tagged("day", *TIME_TAGS) else "release"
         case ("again", "book" | "move") | ("book", "again"):
-            return None if is_whole(first) or is_whole(second) else "again"
+            is_an_aside = (
+                before == "book" and first.tagged("room") and second.tagged(*TIME_TAGS) and not second.tagged("day")
+            )
+            return "book" if is_an_aside else None if is_whole(first) or is_whole(second) else "again"
         case ("search", "availability" | "rooms") | ("availability" | "rooms", "search"):
             return None if first.entities and second.tagged("day", "room") else "search"
         case ("book", "move") | ("move", "book"):

@@ -15,6 +15,7 @@ from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.state import State
 
 MOST_LOOKED_UP = 6
+REMARKS = ("chatter", "tag")
 OURS = ("room", "room_word", "plan", "equipment", "head_count", "length", *TIME_TAGS)
 
 
@@ -63,7 +64,7 @@ def _may_be_a_rule(clause: Clause, label: str) -> bool:
             and not phrase.tagged("room", "day", "length", *TIME_TAGS)
         )
     return label in (*OUTSIDE, "help") or (
-        label in ("chatter", "tag", "keep", "condition") and (phrase.is_asked or phrase.says("question"))
+        label in (*REMARKS, "keep", "condition") and (phrase.is_asked or phrase.says("question"))
     )
 
 
@@ -83,68 +84,63 @@ def _is_negated(phrase: Phrase) -> bool:
     return len(lead) > 1 and phrase.of(lead).says("negation") and not phrase.of(lead).says("if", "cancel", "contrast")
 
 
-def _safer_reading(clause: Clause) -> str | None:
+def _safer_reading(clause: Clause, *, is_outdone: bool) -> str | None:
     """Of what may be an order. A wrong answer costs the member less than a wrong proposal."""
-    if _is_negated(clause.phrase):
+    phrase = clause.phrase
+    if _is_negated(phrase):
         return "keep"
-    question = next(
-        label for label in clause.chances if label in registry() and not proposes(label) and label != "check_in"
-    )
-    is_weak = clause.confidence < PROPOSE or not clause.phrase.says(*VERBS, "waitlist")
-    is_a_question = clause.phrase.is_asked or clause.phrase.says("price")
-    return question if is_weak and is_a_question and clause.chance_of(question) > 1 - SURE else None
+    if is_outdone and phrase.opens_with("if") and not phrase[:-1].tagged("pause") and phrase.tagged("pause"):
+        return "chatter"  # "If we run over, ...?"
+    answer = next(label for label in clause.chances if label in registry() and not proposes(label))
+    is_weak = not phrase.says(*VERBS, "waitlist") or (clause.confidence < PROPOSE and phrase.says("mine"))
+    is_a_question = phrase.is_asked or phrase.says("price")
+    return answer if is_weak and is_a_question and clause.chance_of(answer) > 1 - SURE else None
 
 
-def _second_thought(clause: Clause, state: State, *, is_outdone: bool) -> str | None:
-    """Another label than the classifier's, where the words or the conversation speak against that."""
+def _gives_details(clause: Clause, state: State, *, is_outdone: bool) -> bool:
+    """Whether its values speak for a request, though its words do not."""
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
-    is_talk = label in ("chatter", "tag", "keep")
-    if is_talk and phrase.says("retract"):
-        return "retract"
-    if (is_talk or label in OUTSIDE) and phrase.entities:
-        corrects = phrase.opens_with("correction") and not phrase.says(*VERBS) and (state.is_open or is_outdone)
-        is_all_there_is = not is_outdone and confidence < PROPOSE and (state.is_open or phrase.tagged("room"))
-        if is_all_there_is or (corrects and (confidence < SURE or not is_outdone)):
-            return "details"
-    follows_on = state.focus and phrase.opens_with("also") and phrase.entities and not is_outdone
-    if follows_on and label in ("policy", "condition") and clause.topic not in FEE_TOPICS and confidence < SURE:
-        return "details"  # "And if we stop at five?"
-    if proposes(label) and confidence < SURE and (safer := _safer_reading(clause)):
-        return safer
-    is_a_sentence = phrase.own_words and "stop" in phrase.tokens[-1]
-    if (label == "condition" and confidence < ANSWER and not phrase.says("if")) or (
-        label == "details" and confidence < PROPOSE and is_outdone and is_a_sentence  # "Happy Tuesday!"
-    ):
-        return "chatter"
-    return "offtopic" if label == "help" and clause.chance_of("offtopic") > 1 - SURE else None
+    if not any(token.is_a_value for token in phrase):
+        return False
+    if label in ("policy", "condition"):  # "And if we stop at five?"
+        is_unsure = confidence < (ANSWER if clause.topic in FEE_TOPICS or state.is_open else SURE)
+        return bool(state.focus) and not is_outdone and is_unsure and (state.is_open or phrase.opens_with("also"))
+    if label not in (*REMARKS, "keep", *OUTSIDE) or not phrase.entities:
+        return False
+    if phrase.opens_with("correction") and not phrase.says(*VERBS) and (state.is_open or is_outdone):
+        return confidence < SURE or not is_outdone
+    return not is_outdone and confidence < PROPOSE and bool(state.is_open or phrase.tagged("room"))
 
 
 def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
     """`is_outdone` says that another clause of the message is a clearer request."""
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
-    is_a_remark = label in ("chatter", "tag")
-    if other := _second_thought(clause, state, is_outdone=is_outdone):
-        return other
+    if label in (*REMARKS, "keep") and phrase.says("retract"):
+        return "retract"
+    if _gives_details(clause, state, is_outdone=is_outdone):
+        return "details"
+    if proposes(label) and confidence < SURE and (safer := _safer_reading(clause, is_outdone=is_outdone)):
+        return safer
+    match label:
+        case "keep" if phrase.says("price") and phrase.tagged("room"):  # "Don't book it, I only want the price."
+            return "quote"
+        case "condition" if confidence < ANSWER and not phrase.says("if"):
+            return "chatter"
+        case "details" if confidence < PROPOSE and is_outdone and phrase.own_words and "stop" in phrase.tokens[-1]:
+            return "chatter"  # "Happy Tuesday!"
+        case "chatter" | "tag" if clause.chance_of("condition", "addition") > ANSWER / 2:
+            return max(("condition", "addition"), key=clause.chance_of)
+        case "help" if clause.chance_of("offtopic") > 1 - SURE:
+            return "offtopic"
     if label in ("condition", "addition", *PARTS, *SMALL_TALK, "keep", "retract"):
         return label
-    if is_a_remark and clause.chance_of("condition", "addition") > ANSWER / 2:
-        return max(("condition", "addition"), key=clause.chance_of)
     if is_outdone:
         return _beside_a_request(clause)
-    if label == "policy" and confidence < ANSWER / 2 and phrase.says(*VERBS):
-        return max(VERBS, key=clause.chance_of)
-    if (
-        label in registry()
-        and label != "policy"
-        and clause.chance_of("offtopic") > ANSWER / 2
-        and not (_is_about_our_rooms(phrase) or state.focus)
-    ):
-        return "offtopic"
-    if (proposes(label) or label in ("quote", "availability", "search", "rooms", "bookings")) and not (
-        _is_about_our_rooms(phrase) or state.focus
-    ):
-        return "offtopic" if confidence < ANSWER or clause.chance_of("offtopic") > ANSWER / 4 else label
-    return label
+    may_be_another_thing = (
+        label in registry() and label != "policy" and not (_is_about_our_rooms(phrase) or state.focus)
+    )
+    is_unsure = clause.chance_of("offtopic") > ANSWER / 4 or (confidence < ANSWER and proposes(label))
+    return "offtopic" if may_be_another_thing and is_unsure and confidence < SURE else label
 
 
 def _beside_a_request(clause: Clause) -> str:
@@ -154,7 +150,7 @@ def _beside_a_request(clause: Clause) -> str:
     is_sure = clause.confidence > SURE or phrase.entities or phrase.says("mine")
     if label in ("booking", "undo") and not (is_sure and (phrase.is_asked or phrase.says("question", "also"))):
         return "chatter"  # "I'm running late, so move it."
-    if label not in ("chatter", "tag") and clause.confidence > (ANSWER if is_marked else PROPOSE):
+    if label not in REMARKS and clause.confidence > (ANSWER if is_marked else PROPOSE):
         return label
     if label in registry() and not proposes(label) and phrase.opens_with("question") and clause.confidence > ANSWER / 2:
         return label

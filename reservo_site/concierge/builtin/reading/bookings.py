@@ -6,7 +6,7 @@ from datetime import date
 from reservo_site.bookings.selection import ONWARDS, Description, Selection
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
 from reservo_site.concierge.builtin.reading.mentions import Mention, variants_of
-from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.tokens import NOTHING, Token
 
 SELECTING = ("room", "day", "start")
 PART_HOURS = {"morning": range(14), "afternoon": range(12, 24), "evening": range(16, 24)}
@@ -122,6 +122,8 @@ def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, 
     unused += main.tagged("vague_day", "holiday")
     mentions = with_bounds([mention for mention in mentions if mention.token not in unused], phrase, joins_days=True)
 
+    months = [mention for mention in mentions if mention.role == "wanted" and "whole_month" in mention.token]
+    unused += [mention.token for mention in months[1:] if not mention.lead.says("also")]  # "March's; April's stay."
     hours = next((PART_HOURS[part] for part in PART_TAGS if main.tagged(part)), None)
     wanted = _descriptions([m for m in mentions if m.role == "wanted"], Description(hours=hours, places=places))
     ruled_out = [mention for mention in mentions if mention.role != "wanted"]
@@ -156,8 +158,8 @@ def _descriptions(mentions: list[Mention], shared: Description) -> tuple[Descrip
     found: list[Description] = []
     for variant in variants_of(mentions):
         base = shared
-        if found and "day" not in variant.tokens:  # "Thursday's Focus and Studio."
-            base = replace(base, days=found[-1].days, weekday=found[-1].weekday)
+        if found and "day" not in variant.tokens.get("day", NOTHING):  # "Thursday's Focus and Studio."
+            base = replace(base, days=() if "day" in variant.tokens else found[-1].days, weekday=found[-1].weekday)
         for token in variant.tokens.values():
             base = described(token, base)
         found.append(base)

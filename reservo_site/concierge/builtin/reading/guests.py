@@ -7,6 +7,7 @@ from reservo_site.concierge.builtin.reading.mentions import Mention
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.dialogue.slots import Slots
 
+ABOUT_GUESTS = ("invite", "uninvite", "add")
 UNNAMED = "?"  # A guest of whom nothing could be read, which has the member asked for the address.
 
 
@@ -68,10 +69,8 @@ def _is_a_name(phrase: Phrase, index: int) -> bool:
     token, lead = phrase.at(index), phrase[max(0, index - 5) : index]
     if token not in phrase.own_words or token.cues or token.tags.keys() - {"word", "capital"}:
         return False
-    is_the_object = lead.where(lambda other: "to" not in other).closes_with("invite", "uninvite", "add")
-    return lead.says("invite", "uninvite", "add") and (
-        "capital" in token or (is_the_object and not phrase.tagged("address"))
-    )
+    is_the_object = lead.where(lambda other: "to" not in other).closes_with(*ABOUT_GUESTS)
+    return lead.says(*ABOUT_GUESTS) and ("capital" in token or (is_the_object and not phrase.tagged("address")))
 
 
 def _has_an_address(phrase: Phrase, index: int, addresses: list[Token]) -> bool:

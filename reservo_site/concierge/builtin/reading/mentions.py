@@ -128,6 +128,7 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
 
     variants = []
     for link, slots in groups:
+        link = "and" if link == "pause" and len(slots.keys() & {"room", "day", "start"}) > 1 else link
         for number, picks in enumerate(islice(product(*slots.values()), MOST_VARIANTS + 1)):
             own: Link = next((word for word, _ in reversed(picks) if word), "") if number else link
             variants.append(Variant({s: token for s, (_, token) in zip(slots, picks, strict=True)}, own))
@@ -135,12 +136,10 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
 
 
 def _with_lists_linked(variants: list[Variant]) -> list[Variant]:
-    """A comma alone may hide a correction. It links only in a list that ends in "and" or "or", or whole stays."""
+    """A comma alone may hide a correction. Between single values it links only in a list that ends in "and" or "or"."""
     for variant, following in reversed([*zip(variants, [*variants[1:], Variant()], strict=True)]):
         if variant.link == "pause":
-            variant.link = following.link or (
-                "and" if len(variant.tokens.keys() & {"room", "day", "start"}) > 1 else ""
-            )
+            variant.link = following.link
     return variants
 
 

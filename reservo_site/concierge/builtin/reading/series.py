@@ -55,6 +55,9 @@ def read_repeat(phrase: Phrase, mentions: list[Mention], base: Details) -> tuple
         or any(t.any("rhythm", "repeats", "weeks") for t in tokens if t.tags.get("weeks") != 1)
     ):
         return None
+    dates = [m for m in mentions if "day" in m.token and m.role == "wanted" and not m.token["day"].by_weekday]
+    if any(mention.bare_lead[-1:].tagged("and") for mention in dates[1:]):
+        return None  # "The 10th and the 12th, an hour each day" lists its days.
     repeat = Repeat()
     for token in tokens:
         repeat = _with_the_count(repeat, token)

@@ -17,7 +17,7 @@ from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.capability import Capability
 from reservo_site.concierge.details import Details, Missing
-from reservo_site.concierge.dialogue.slots import PartOfDay, Slots
+from reservo_site.concierge.dialogue.slots import PartOfDay, Repeat, Slots
 from reservo_site.concierge.dialogue.state import State
 
 # The argument that a tool must have, to take each kind of mention.
@@ -38,6 +38,7 @@ SHARED = {
     "extra": "extras",
     "equipment": "room",
 }  # By all of a request's variants.
+EXCEPTING = {"except", "soft_except", "cheapest"}  # With any of the others, the word excepts nothing.
 HALF_A_YEAR_DAYS = 180
 TYPED_AMOUNT = re.compile(r"(\d{1,9})(?:[.,](\d\d?))?(?!\d)")
 
@@ -122,19 +123,35 @@ def _unused(
         if (TAKEN_BY | SHARED).get(m.slot) not in capability.slots and not _only_counts(m.token, variants)
     ]
     untaken += [m for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment", "extra")]
-    untaken += [m for m in mentions[:1] if m.slot == "equipment" and m.lead[-2:].says("move")]  # "Move the screen."
+    untaken += [m for m in mentions[:1] if m.slot == "equipment" and _is_the_object(m)]
+    last_ruled_out = max((mention.token.start for mention in mentions if mention.role != "wanted"), default=0)
+    exceptions = [
+        token
+        for index, token in enumerate(phrase)
+        if token.cues & EXCEPTING == {"except"}
+        and token.start > last_ruled_out
+        and phrase[index + 1 :].own_words
+        and not phrase[index + 1 : index + 3].entities
+    ]
     unlinked = [one for one in variants[1:] if not one.link] + variants[MOST_VARIANTS:]
     return [
         *(mention.token for mention in untaken),
         *(token for variant in unlinked for token in variant.tokens.values()),
         *(token for one in variants[1:] if is_a_series and one.link != "or" for token in one.tokens.values()),
+        *(token for token in phrase if exceptions and token.start >= exceptions[0].start),
         *(token for token in phrase if "other_rhythm" in token or "other_rhythm" in token.cues),
     ]
 
 
+def _is_the_object(mention: Mention) -> bool:
+    """As in "move the screen", and not in "book the projector room"."""
+    return mention.lead[-2:].says("move", "book") and not mention.rest[:1].tagged("room_word", "room")
+
+
 def _only_counts(token: Token, variants: list[Variant]) -> bool:
     """As in "both days", or "two bookings: ..."."""
-    return "both" in token.cues or token.tags.get("occurrences") == len(variants)
+    is_each_day = len(variants) > 1 and token.tags.get("rhythm") == Repeat("day")
+    return is_each_day or "both" in token.cues or token.tags.get("occurrences") == len(variants)
 
 
 def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
