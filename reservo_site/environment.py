@@ -27,10 +27,12 @@ def flag(name: str) -> bool:
     return text(name).lower() in {"1", "true", "yes", "on"}
 
 
-def count(name: str, default: int) -> int:
+def count(name: str, default: int, *, may_be_zero: bool = False) -> int:
     value = text(name, str(default))
-    if not value.isdecimal() or int(value) < 1:
-        raise ImproperlyConfigured(f"{name} must be a whole number above zero, not {value!r}.")
+    if not value.isdecimal() or not (int(value) or may_be_zero):
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number{'' if may_be_zero else ' above zero'}, not {value!r}."
+        )
     return int(value)
 
 

@@ -28,6 +28,8 @@ RESERVO_CURRENCY = env.currency("RESERVO_CURRENCY", "USD")
 RESERVO_REGION = env.text("RESERVO_REGION").upper()
 RESERVO_PORT = env.count("PORT", 8000)
 RESERVO_URL = env.text("RESERVO_URL", f"http://127.0.0.1:{RESERVO_PORT}").rstrip("/")
+RESERVO_BACKUP_DIR = Path(env.text("RESERVO_BACKUP_DIR", str(DATA_DIR / "backups"))).expanduser().absolute()
+RESERVO_BACKUPS_KEPT = env.count("RESERVO_BACKUPS_KEPT", 14, may_be_zero=True)
 
 # The assistant
 RESERVO_MODEL = env.text("RESERVO_MODEL", "builtin")

@@ -7,12 +7,14 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.accounts.billing import Billed
+
 
 def new_secret() -> str:
     return secrets.token_urlsafe(32)
 
 
-class User(AbstractUser):
+class User(AbstractUser, Billed):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     name = models.CharField(_("name"), max_length=150, blank=True)
@@ -24,11 +26,14 @@ class User(AbstractUser):
         help_text=_("For pages and mail. Left empty, pages follow the browser."),
     )
     feed_key = models.CharField(max_length=64, default=new_secret, unique=True, editable=False)
+    last_day = models.DateField(_("last day of membership"), null=True, blank=True, editable=False)
+    erased_at = models.DateTimeField(_("erased"), null=True, blank=True, editable=False)
 
     class Meta:
         verbose_name = _("member")
         verbose_name_plural = _("members")
         ordering = ["username"]
+        permissions = [("erase_member", _("Can download and erase a member's data"))]
 
     def __str__(self) -> str:
         return f"{self.name} ({self.username})" if self.name else self.username
@@ -38,6 +43,11 @@ class User(AbstractUser):
 
     def get_short_name(self) -> str:
         return self.get_full_name()
+
+    @property
+    def mailbox(self) -> str:
+        """Where their mail goes. Someone who has left gets none."""
+        return self.email if self.is_active else ""
 
     @property
     def mail_language(self) -> str:

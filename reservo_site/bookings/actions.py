@@ -117,6 +117,15 @@ def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime,
     BookingEvent.objects.bulk_create(_event(booking, kind, by=by, now=now) for booking in bookings)
 
 
+@transaction.atomic(savepoint=False)
+def store_closed(drafts: Sequence[Booking], *, by: User | None, now: datetime) -> None:
+    """Imported bookings that were cancelled or missed. They hold no room, and cost only their fee."""
+    bookings = Booking.objects.bulk_create(drafts)
+    fees = {Booking.Status.CANCELLED.value: Charge.Kind.LATE_FEE, Booking.Status.NO_SHOW.value: Charge.Kind.NO_SHOW_FEE}
+    Charge.objects.bulk_create(draft_charge(b, fees[b.status], b.fee_cents, now=now) for b in bookings if b.fee_cents)
+    BookingEvent.objects.bulk_create(_event(b, BookingEvent.Kind(b.status), by=by, now=now) for b in bookings)
+
+
 def book_room(
     *,
     member: User,
@@ -187,6 +196,14 @@ def move_booking(
     lock_payers(Payer.of_booking(booking), members=[booking.member_id])
     included.give_back(booking, booking.included_minutes, now=now)
     price = price or Pricer.of(Payer.of_booking(booking)).draw(stay, booking.extras, already=booking.extras)
+    relocate(booking, stay, price, now=now)
+    _record(booking, BookingEvent.Kind.MOVED, by=by, now=now)
+    notices.tell_moved(booking, now=now)
+    return booking
+
+
+def relocate(booking: Booking, stay: Stay, price: Price, *, now: datetime) -> None:
+    """The caller holds the locks, has checked the rules and has given the included time back."""
     post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
     booking.reminded = booking.reminded and stay.starts_at == booking.starts_at
     booking.room, booking.starts_at, booking.ends_at = stay.room, stay.starts_at, stay.ends_at
@@ -196,9 +213,6 @@ def move_booking(
     booking.save()
     post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
     included.draw([booking], now=now)
-    _record(booking, BookingEvent.Kind.MOVED, by=by, now=now)
-    notices.tell_moved(booking, now=now)
-    return booking
 
 
 @transaction.atomic

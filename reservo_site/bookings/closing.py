@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.ledger import charges_in, lock_books, next_month
-from reservo_site.bookings.models import Charge, ClosedMonth, IssuedStatement, Space
+from reservo_site.bookings.models import Charge, ClosedMonth, Company, IssuedStatement, Space
 from reservo_site.bookings.payers import Payer
 from reservo_site.bookings.refusals import TooEarly
 from reservo_site.bookings.statements import Entry, Statement, standing
@@ -54,7 +54,7 @@ def close_month(month: date, *, by: User | None, now: datetime) -> int:
 
 def recipients_of(statement: IssuedStatement) -> list[User]:
     if statement.member:
-        return [statement.member] if statement.member.email else []
+        return [statement.member] if statement.member.mailbox else []
     managers = User.objects.filter(membership__company=statement.company, membership__is_manager=True, is_active=True)
     return list(managers.exclude(email=""))
 
@@ -87,6 +87,7 @@ def _drafts(month: date, payers: Sequence[Payer], now: datetime) -> list[IssuedS
                 company=company,
                 issuer=space.name,
                 payer=member.get_full_name() if member else str(company),
+                billing=(member or company or Company()).billing,
                 total_cents=sum(line.amount_cents for line in lines),
                 tax_percent=terms.tax_percent,
                 entries=[vars(Entry.of(line)) for line in lines],

@@ -112,16 +112,23 @@ def statement_for(member: User, month: date) -> Statement:
 def statements_for(member: User, month: date, *, with_own: bool = False) -> list[Statement]:
     """What the member may see of their company's, if they have one; then their own, if it has lines or is asked for."""
     month = month.replace(day=1)
-    own = _statement(Payer(member_id=member.pk), member.get_full_name(), month)
+    own = _statement(Payer(member_id=member.pk), member.get_full_name(), member.billing, month)
     if (company := company_of(member)) is None:
         return [own]
     only = None if company_managed_by(member) else member
-    theirs = _statement(Payer(company_id=company.pk), company.name, month, company, only)
+    theirs = _statement(
+        Payer(company_id=company.pk), company.name, {} if only else company.billing, month, company, only
+    )
     return [theirs, own] if own.lines or with_own else [theirs]
 
 
 def _statement(
-    payer: Payer, name: str, month: date, company: Company | None = None, only: User | None = None
+    payer: Payer,
+    name: str,
+    billing: dict[str, str],
+    month: date,
+    company: Company | None = None,
+    only: User | None = None,
 ) -> Statement:
     charges = charges_in(month).filter(payer.rows)
     lines = standing(charges.filter(member=only) if only else charges)
@@ -129,4 +136,4 @@ def _statement(
         return Statement.as_issued(issued, lines)
     space = Space.load()
     terms = ClosedMonth.objects.filter(month=month).first() or space
-    return Statement(month, lines, space.name, name, terms.tax_percent, company, is_share=bool(only))
+    return Statement(month, lines, space.name, name, terms.tax_percent, company, is_share=bool(only), billing=billing)

@@ -11,7 +11,7 @@ from reservo_site.common import formats
 
 @dataclass(frozen=True)
 class Line:
-    kind: Literal["included", "time", "half_day", "day", "discount", "extra", "room"]
+    kind: Literal["included", "time", "half_day", "day", "discount", "extra", "room", "agreed"]
     amount_cents: int = 0
     minutes: int = 0
     quantity: int = 0
@@ -36,6 +36,7 @@ class Line:
             "discount": _("%(percent)d%% off with the %(name)s plan"),
             "extra": "%(name)s: %(quantity)d × %(price)s",
             "room": _("Room"),
+            "agreed": _("Agreed price"),
         }
         figures = {"length": formats.length(self.minutes), "price": formats.money(self.unit_cents)}
         return wording[self.kind] % {**vars(self), **figures, "name": self.local_name}
@@ -66,8 +67,14 @@ class Price:
                 minutes=so_far.minutes + line.minutes,
                 quantity=so_far.quantity + line.quantity,
             )
-        order = ["included", "room", "time", "half_day", "day", "discount", "extra"]
+        order = ["included", "room", "agreed", "time", "half_day", "day", "discount", "extra"]
         return cls(sorted(alike.values(), key=lambda line: order.index(line.kind)))
+
+    def as_agreed(self, price_cents: int, *, included_minutes: int = 0) -> Self:
+        """One figure in place of the arithmetic. It covers the extras too."""
+        included = [Line("included", minutes=included_minutes)] if included_minutes else []
+        extras = [replace(line, amount_cents=0, unit_cents=0) for line in self.extra_lines]
+        return type(self)([*included, Line("agreed", price_cents), *extras])
 
     @property
     def price_cents(self) -> int:

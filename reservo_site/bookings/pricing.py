@@ -83,7 +83,10 @@ class Pricer:
 
     def draw(self, stay: Stay, extras: Mapping[str, int] = {}, *, already: Mapping[str, int] = {}) -> Price:
         """Later prices find this stay's minutes gone."""
-        price = self.price(stay.room, stay.minutes, stay.starts_at, extras, already=already)
+        return self.settle(stay, self.price(stay.room, stay.minutes, stay.starts_at, extras, already=already))
+
+    def settle(self, stay: Stay, price: Price) -> Price:
+        """Counts the included time of a price that is already known."""
         if price.included_minutes:
             self._count(stay.day, price.included_minutes)
         return price

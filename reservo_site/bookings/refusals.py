@@ -80,6 +80,10 @@ class ShortNotice(Refusal):
         self.slugs = list(slugs)  # The extras that it is too late for.
 
 
+class MonthClosed(Refusal):
+    reason = "month_closed"
+
+
 class NotAManager(Refusal):
     reason = "not_manager"
 

@@ -6,6 +6,7 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any, Self
 
+from reservo_site.accounts.billing import BILLING_FIELDS, billing_label
 from reservo_site.bookings.models import Charge, Company, IssuedStatement
 from reservo_site.bookings.prices import Line
 from reservo_site.common import formats
@@ -65,6 +66,11 @@ class Statement:
     company: Company | None = None  # If it is a company that pays.
     is_share: bool = False  # Only one member's lines of the company's.
     issued: IssuedStatement | None = field(default=None, repr=False)
+    billing: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def billing_lines(self) -> list[tuple[str, str]]:
+        return [(billing_label(name), self.billing[name]) for name in BILLING_FIELDS if name in self.billing]
 
     @property
     def month_text(self) -> str:
@@ -96,7 +102,14 @@ class Statement:
     @classmethod
     def as_issued(cls, issued: IssuedStatement, lines: Iterable[Charge] = ()) -> Self:
         return cls(
-            issued.month, [*lines], issued.issuer, issued.payer, issued.tax_percent, issued.company, issued=issued
+            issued.month,
+            [*lines],
+            issued.issuer,
+            issued.payer,
+            issued.tax_percent,
+            issued.company,
+            issued=issued,
+            billing=issued.billing,
         )
 
 

@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.auth.decorators import permission_required
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import DateTimeField, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -112,6 +113,14 @@ def extra_page(
     return path(
         route, owner.admin_site.admin_view(guarded), name=f"{owner.opts.app_label}_{owner.opts.model_name}_{name}"
     )
+
+
+def listed_rows(owner: admin.ModelAdmin[Any], request: HttpRequest) -> QuerySet[Any]:
+    """All that the list holds under the request's search and filters."""
+    try:
+        return owner.get_changelist_instance(request).queryset
+    except IncorrectLookupParameters as error:
+        raise BadRequest from error
 
 
 def admin_page(request: HttpRequest, template: str, *, title: StrOrPromise, **context: object) -> TemplateResponse:

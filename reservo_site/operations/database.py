@@ -3,12 +3,14 @@
 import os
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
 MIGRATION_LOCK = 7_365_737_276
 
@@ -40,9 +42,13 @@ def live_file() -> Path:
     return Path(connection.settings_dict["NAME"])
 
 
+def read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True))
+
+
 def check_is_a_space(path: Path) -> None:
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+        with read_only(path) as database:
             (verdict,) = database.execute("PRAGMA integrity_check").fetchone()
             applied = set(database.execute("SELECT app, name FROM django_migrations"))
             database.execute("SELECT 1 FROM bookings_booking LIMIT 1")
@@ -68,6 +74,8 @@ def replace_database(backup: Path, *, keeping_old_in: Path) -> None:
         for file in live.parent.glob(f"{live.name}*"):
             file.replace(keeping_old_in / file.name)
     copy_database(backup, live)
+    with closing(sqlite3.connect(live, timeout=30)) as database:
+        database.execute("PRAGMA user_version=0")  # It is a backup no longer.
 
 
 def back_up(target: Path) -> None:
@@ -80,3 +88,11 @@ def back_up(target: Path) -> None:
     copy_database(source, target)
     with closing(sqlite3.connect(target)) as copy:
         copy.execute("PRAGMA journal_mode=DELETE")  # One file, with no log beside it.
+        copy.execute(f"PRAGMA user_version={int(timezone.now().timestamp()) // 60}")  # Copying a file loses its date.
+
+
+def taken_at(backup: Path) -> datetime:
+    """The minute that `back_up` wrote into it, or failing that the file's own date."""
+    with read_only(backup) as database:
+        (minutes,) = database.execute("PRAGMA user_version").fetchone()
+    return datetime.fromtimestamp(minutes * 60 or backup.stat().st_mtime, UTC)

@@ -20,8 +20,9 @@ from reservo_site.concierge.builtin.warmup import engine_status
 from reservo_site.concierge.providers import BUILTIN, remote_model
 from reservo_site.concierge.team import TEAM
 from reservo_site.mail.outbox import describe_failure
+from reservo_site.operations.backups import RECENT, nightly_backups
 from reservo_site.operations.checks import check_settings
-from reservo_site.operations.database import pending_migrations
+from reservo_site.operations.database import pending_migrations, taken_at
 from reservo_site.operations.integrations import MCP, SSO, TELEMETRY, Integration
 from reservo_site.operations.models import Incident
 from reservo_site.operations.troubles import Trouble, model_remedy, recorded_troubles, setting_troubles
@@ -111,6 +112,21 @@ def _jobs() -> Finding:
     return Finding("ok", "Reminders are running.")
 
 
+def _backup() -> Finding:
+    if connection.vendor != "sqlite":
+        return Finding("note", "Reservo does not back up PostgreSQL.", "Run pg_dump every night.")
+    if not settings.RESERVO_BACKUPS_KEPT:
+        return Finding("note", "Nightly backups are off.", "Unset RESERVO_BACKUPS_KEPT.")
+    remedy = "Keep the server running, or run the run_jobs command every night."
+    if not (backups := nightly_backups()):
+        return Finding("note", f"There is no backup in {settings.RESERVO_BACKUP_DIR}.", remedy)
+    taken = taken_at(backups[-1])
+    text = f"The last backup is {backups[-1]}, from {timezone.localtime(taken):%Y-%m-%d %H:%M}."
+    if timezone.now() - taken > RECENT:
+        return Finding("note", f"There is no recent backup. {text}", remedy)
+    return Finding("ok", text)
+
+
 def _model() -> Finding:
     name = settings.RESERVO_MODEL
     if name == BUILTIN:
@@ -167,6 +183,7 @@ EXAMINATIONS: dict[str, Callable[[], Finding]] = {
     "encoder": _encoder,
     "mail": _mail,
     "jobs": _jobs,
+    "backup": _backup,
     "model": _model,
     "mcp": partial(_integration, MCP, _mcp),
     "sso": partial(_integration, SSO, _sso),

@@ -13,6 +13,7 @@ from reservo_site.chat.dispatch import recover_turns
 from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
 from reservo_site.common.text import one_line
 from reservo_site.mail.outbox import deliver_mail
+from reservo_site.operations.backups import back_up_nightly
 from reservo_site.operations.models import Incident, JobRun
 from reservo_site.operations.process import release_free_memory
 from reservo_site.operations.queue import clear_dead_workers_jobs
@@ -49,6 +50,7 @@ JOBS = [
     Job("queue", clear_dead_workers_jobs, every_seconds=30),
     Job("memory", lambda now: release_free_memory(), every_seconds=60),
     Job("retention", prune, every_seconds=3600),
+    Job("backup", back_up_nightly, every_seconds=600),
 ]
 
 

@@ -17,9 +17,13 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import actions
 from reservo_site.bookings.admin.booking_form import BookingForm
 from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.admin.ledger import as_download
+from reservo_site.bookings.admin.overrides import exception_page
 from reservo_site.bookings.forms import ExtrasForm, day_from
 from reservo_site.bookings.grid import day_grid
 from reservo_site.bookings.imports.bookings import import_bookings
+from reservo_site.bookings.imports.columns import BOOKING_COLUMNS
+from reservo_site.bookings.imports.exports import bookings_csv
 from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents
@@ -27,7 +31,7 @@ from reservo_site.bookings.queries import bookings_during, bookings_to_prepare
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
-from reservo_site.common.admin_tools import BoundedAdmin, DateRangeFilter, admin_page, extra_page
+from reservo_site.common.admin_tools import BoundedAdmin, DateRangeFilter, admin_page, extra_page, listed_rows
 from reservo_site.common.lookups import resembling
 
 
@@ -40,6 +44,12 @@ class BookingsUploadForm(UploadForm):
         label=_("Dates like 03/04/2027"),
         required=False,
         choices=[("", _("Work it out from the file")), (DAY_FIRST, _("Day first")), (MONTH_FIRST, _("Month first"))],
+    )
+
+
+class RecordedUploadForm(BookingsUploadForm):
+    as_recorded = forms.BooleanField(
+        label=_("As recorded: also take the past, closed hours and leavers"), required=False
     )
 
 
@@ -111,6 +121,9 @@ class BookingAdmin(BoundedAdmin):
         return [
             extra_page(self, "desk/", "desk", self.desk, "bookings.view_booking"),
             extra_page(self, "import/", "import", self.upload, "bookings.import_bookings"),
+            extra_page(self, "export/", "export", self.export, "bookings.import_bookings"),
+            extra_page(self, "exception/", "exception", exception_page, "bookings.make_exception"),
+            extra_page(self, "<int:pk>/exception/", "exception", exception_page, "bookings.make_exception"),
             extra_page(self, "<int:pk>/extras/", "extras", self.extras, "bookings.change_booking"),
             extra_page(self, "<int:pk>/cancel/", "cancel", self.cancel, "bookings.change_booking"),
             extra_page(self, "<int:pk>/no-show/", "no_show", self.no_show, "bookings.change_booking"),
@@ -127,8 +140,11 @@ class BookingAdmin(BoundedAdmin):
 
     def upload(self, request: HttpRequest) -> HttpResponse:
         importer = partial(import_bookings, by=signed_in(request), now=timezone.now())
-        columns = "member, room, date, start, end, title / miembro, sala, fecha, inicio, fin, título"
-        return import_page(request, BookingsUploadForm, importer, title=_("Import bookings"), columns=columns)
+        form = RecordedUploadForm if request.user.has_perm("bookings.make_exception") else BookingsUploadForm
+        return import_page(request, form, importer, title=_("Import bookings"), columns=BOOKING_COLUMNS.values())
+
+    def export(self, request: HttpRequest) -> HttpResponse:
+        return as_download(bookings_csv(listed_rows(self, request)), "bookings.csv")
 
     def extras(self, request: HttpRequest, pk: int) -> HttpResponse:
         booking = get_object_or_404(Booking, pk=pk)

@@ -11,13 +11,17 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from reservo_site.accounts.admin import TranslatedRights
+from reservo_site.accounts.billing import BILLING_FIELDS
 from reservo_site.accounts.forms import MemberForm
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
 from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.admin.ledger import as_download
+from reservo_site.bookings.imports.columns import MEMBER_COLUMNS
+from reservo_site.bookings.imports.exports import members_csv
 from reservo_site.bookings.imports.members import import_members
 from reservo_site.bookings.models import Membership
-from reservo_site.common.admin_tools import extra_page
+from reservo_site.common.admin_tools import extra_page, listed_rows
 from reservo_site.common.lookups import resembling
 
 RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
@@ -62,6 +66,7 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     add_fieldsets = [(None, {"fields": ["username", "name", "email", "language", "send_invitation"]})]
     fieldsets = [
         (None, {"fields": ["username", "name", "email", "language", "password", "is_active"]}),
+        (_("Billing"), {"fields": BILLING_FIELDS}),
         (_("Staff rights"), {"fields": RIGHTS, "classes": ["collapse"]}),
     ]
 
@@ -72,6 +77,7 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     def get_urls(self) -> list[URLPattern]:
         return [
             extra_page(self, "import/", "import", self.upload, "accounts.add_user", "accounts.change_user"),
+            extra_page(self, "export/", "export", self.export, "accounts.change_user"),
             *super().get_urls(),
         ]
 
@@ -93,6 +99,8 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
             messages.warning(request, _("Members who are inactive or have no email address were not invited."))
 
     def upload(self, request: HttpRequest) -> HttpResponse:
-        columns = "username, email, name, plan, language, company, manager / "
-        columns += "usuario, correo, nombre, plan, idioma, empresa, responsable"
-        return import_page(request, MembersUploadForm, import_members, title=_("Import members"), columns=columns)
+        page = {"title": _("Import members"), "columns": MEMBER_COLUMNS.values()}
+        return import_page(request, MembersUploadForm, import_members, **page)
+
+    def export(self, request: HttpRequest) -> HttpResponse:
+        return as_download(members_csv(listed_rows(self, request)), "members.csv")

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.utils import dates
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.accounts.billing import BILLING_FIELDS
 from reservo_site.bookings.models import Company, Extra, Rate
 from reservo_site.bookings.models.rate import WEEKDAYS
 from reservo_site.common import formats
@@ -69,6 +70,7 @@ class ExtraAdmin(MoneyAdmin):
 @admin.register(Company)
 class CompanyAdmin(admin.ModelAdmin[Company]):
     list_display = ["name", "plan", "members"]
+    fieldsets = [(None, {"fields": ["name", "plan"]}), (_("Billing"), {"fields": BILLING_FIELDS})]
     search_fields = resembling("name")
     ordering = ["name"]
 

@@ -87,6 +87,7 @@ class RoomAdmin(MoneyAdmin):
         "day_cents",
         "equipment",
         "cleaning_minutes",
+        "needs_approval",
         "is_active",
     ]
     search_fields = resembling("name", "aliases")
@@ -106,7 +107,16 @@ class EquipmentAdmin(admin.ModelAdmin[Equipment]):
 @admin.register(Plan)
 class PlanAdmin(admin.ModelAdmin[Plan]):
     list_display = ["name", "discount_percent", "included_minutes", "aliases"]
-    fields = ["name", "discount_percent", "included_minutes", "included_rooms", "aliases"]
+    fieldsets = [
+        (None, {"fields": ["name", "discount_percent", "included_minutes", "included_rooms", "aliases"]}),
+        (
+            _("Fair use"),
+            {
+                "fields": ["longest_minutes", "weekly_minutes", "days_ahead", "rooms"],
+                "description": _("An empty field sets no limit."),
+            },
+        ),
+    ]
     formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
 

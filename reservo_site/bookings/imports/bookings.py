@@ -1,6 +1,7 @@
 """Imports bookings, through the same rules and functions as any other booking. It mails nobody."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime, time
 
 from django.db import transaction
@@ -9,69 +10,63 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, rules
 from reservo_site.bookings.imports.batch import Batch
+from reservo_site.bookings.imports.columns import BOOKING_COLUMNS
+from reservo_site.bookings.imports.particulars import Particulars
 from reservo_site.bookings.imports.report import Report, Verdict, report_on
-from reservo_site.bookings.imports.tables import Column, Row, Table, read_table
+from reservo_site.bookings.imports.tables import Row, Table, read_table
 from reservo_site.bookings.imports.values import DAY_FIRST, BadValue, date_order_shown_by, read_date, read_time
-from reservo_site.bookings.models import Room
+from reservo_site.bookings.models import Booking, Room
 from reservo_site.bookings.refusals import UnknownRoom
 from reservo_site.bookings.rooms import bookable_rooms, find_room
-from reservo_site.bookings.stays import Stay
+from reservo_site.bookings.stays import Stay, instant
 from reservo_site.common import formats
 from reservo_site.common.text import fold
 
-COLUMNS = {
-    "member": Column(["member", "username", "user", "email"], ["miembro", "socio", "socia", "usuario", "correo"]),
-    "room": Column(["room", "room name"], ["sala", "salón", "espacio"]),
-    "date": Column(["date", "day"], ["fecha", "día"]),
-    "start": Column(
-        ["start", "start time", "from", "starts"],
-        ["inicio", "hora de inicio", "hora inicio", "desde", "comienzo", "empieza", "entrada"],
-    ),
-    "end": Column(
-        ["end", "end time", "to", "until", "ends"],
-        ["fin", "hora de fin", "hora fin", "hasta", "final", "término", "termina", "salida"],
-    ),
-    "title": Column(["title", "subject"], ["título", "asunto", "motivo", "descripción"], required=False),
-}
 
-
-def import_bookings(content: bytes, *, dry_run: bool, by: User | None, now: datetime, date_order: str = "") -> Report:
-    table = read_table(content, COLUMNS)
+def import_bookings(
+    content: bytes, *, dry_run: bool, by: User | None, now: datetime, date_order: str = "", as_recorded: bool = False
+) -> Report:
+    """`as_recorded` also takes the past, closed hours, and members and rooms that are no longer active."""
+    table = read_table(content, BOOKING_COLUMNS)
     dates = (row.values["date"] for row in table.rows)
     order = date_order or date_order_shown_by(dates, presumed=DAY_FIRST if table.is_spanish else "")
+    rooms = list(Room.objects.all()) if as_recorded else bookable_rooms()
     if dry_run:
-        return _check(table, order, Batch(bookable_rooms(), now=now))
+        return _check(table, order, Batch(rooms, now=now, as_recorded=as_recorded))
     with transaction.atomic():
-        batch = Batch([actions.lock_room(room) for room in sorted(bookable_rooms(), key=lambda room: room.pk)], now=now)
+        rooms = [actions.lock_room(room) for room in sorted(rooms, key=lambda room: room.pk)]
+        batch = Batch(rooms, now=now, as_recorded=as_recorded)
         report = _check(table, order, batch)
-        actions.store_bookings(batch.drafts, by=by, now=now, imported=True)
+        standing = [draft for draft in batch.drafts if draft.status == Booking.Status.CONFIRMED]
+        actions.store_bookings(standing, by=by, now=now, imported=True)
+        actions.store_closed([draft for draft in batch.drafts if not draft.pk], by=by, now=now)
     return report
 
 
 def _check(table: Table, order: str, batch: Batch) -> Report:
-    members = _members_by_name()
+    members = _members_by_name(User.objects.all() if batch.as_recorded else User.objects.filter(is_active=True))
 
     def take(row: Row) -> tuple[Verdict, str]:
-        member, stay, title = _read(row, members, batch.rooms, order)
-        is_new = batch.add(member, stay, title, line=row.line)
-        return "new" if is_new else "same", f"{member.username}: {stay} {title}".strip()
+        member, stay = _read(row, members, batch.rooms, order)
+        is_new = batch.add(member, stay, given := Particulars.read(row.values), line=row.line)
+        return "new" if is_new else "same", f"{member.username}: {stay} {given}".strip()
 
     return report_on(table.rows, take, table.notes)
 
 
-def _members_by_name() -> dict[str, list[User]]:
+def _members_by_name(users: Iterable[User]) -> dict[str, list[User]]:
     """By username, or failing that by email address or full name."""
     members, by_username = defaultdict(list), defaultdict(list)
-    for user in User.objects.filter(is_active=True):
+    for user in users:
         by_username[fold(user.username)].append(user)
         for name in {fold(user.email), fold(user.name)}:
             members[name].append(user)
     return {**members, **by_username}
 
 
-def _read(row: Row, members: dict[str, list[User]], rooms: list[Room], order: str) -> tuple[User, Stay, str]:
+def _read(row: Row, members: dict[str, list[User]], rooms: list[Room], order: str) -> tuple[User, Stay]:
     values = row.values
-    for name, column in COLUMNS.items():
+    for name, column in BOOKING_COLUMNS.items():
         if column.required and not values[name]:
             raise BadValue(
                 _("The column “%(name)s” is empty.") % {"name": f"{column.english[0]} / {column.spanish[0]}"}
@@ -84,9 +79,7 @@ def _read(row: Row, members: dict[str, list[User]], rooms: list[Room], order: st
         room = find_room(values["room"], among=rooms)
     except UnknownRoom as refusal:
         raise BadValue(f"{values['room']}: {refusal.message}") from None
-    if len(title := values.get("title", "")) > 200:
-        raise BadValue(_("The title is longer than 200 characters."))
-    return found[0], _stay(room, values, order), title
+    return found[0], _stay(room, values, order)
 
 
 def _stay(room: Room, values: dict[str, str], order: str) -> Stay:
@@ -95,6 +88,8 @@ def _stay(room: Room, values: dict[str, str], order: str) -> Stay:
     start, end = (read if isinstance(read, datetime) else midnight + read for read in given.values())
     day = midnight.date() if isinstance(given["start"], datetime) else start.date()  # 24:00 opens the next day.
     stay = rules.stay_at(room=room, day=day, start=start.time(), end=end.time())
+    if values.get("end_date") and (last := read_date(values["end_date"], order=order)) != day:
+        stay = Stay(room, stay.starts_at, instant(last, end.time()))
     for (name, read), edge in zip(given.items(), (stay.starts_at, stay.ends_at), strict=True):
         if isinstance(read, datetime) and read.date() != formats.local(edge).date():
             raise BadValue(_("“%(value)s” is not on the day of this line's date.") % {"value": values[name]})

@@ -35,3 +35,20 @@ class ImportCommand(BaseCommand):
         self.stdout.write(report.summary + (" Nothing was stored, as this is a dry run." if options["dry_run"] else ""))
         if report.problems:
             raise CommandError(f"Lines left out: {', '.join(str(line.number) for line in report.problems[:50])}.")
+
+
+class ExportCommand(BaseCommand):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="a new CSV file")
+
+    def run(self, options: dict[str, Any]) -> bytes:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        content = self.run(options)
+        try:
+            with file.open("xb") as stream:
+                stream.write(content)
+        except OSError as error:
+            raise CommandError(f"Cannot create {file}: {error.strerror}.") from None
+        self.stdout.write(f"Written to {file}.")

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from django.utils.translation import gettext as _
+from openpyxl.utils import get_column_letter
 
 from reservo_site.bookings.imports.sheets import MOST_COLUMNS, Sheet, UnreadableFile, sheets_in
 from reservo_site.common import formats
+from reservo_site.common.spreadsheets import from_text
 from reservo_site.common.text import fold, one_line
 
 LARGEST_BYTES = 2 * 1024 * 1024
@@ -22,6 +24,14 @@ class Column:
     english: Sequence[str]
     spanish: Sequence[str]
     required: bool = True
+    unless: str = ""  # Another column, which makes a required one unnecessary.
+
+    @property
+    def heading(self) -> str:
+        return (self.spanish if formats.language() == "es" else self.english)[0]
+
+    def is_needed_beside(self, present: Container[str]) -> bool:
+        return self.required and self.unless not in present
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,7 @@ class Row:
     line: int
     values: dict[str, str]
     overflows: bool = False  # It has more cells than the header, so they may all have slipped.
+    unread: frozenset[int] = frozenset()  # The places of its filled cells that are in no known column.
 
 
 @dataclass(frozen=True)
@@ -46,10 +57,15 @@ def read_table(content: bytes, columns: Mapping[str, Column]) -> Table:
     for sheet in (sheet for sheet in sheets if not sheet.is_hidden):
         for _line, cells in islice(sheet.lines, HEADER_WITHIN):
             places = _places(cells, columns)
-            if all(name in places for name, column in columns.items() if column.required):
-                return Table(_rows(sheet, cells, columns), _is_spanish(cells, columns), _unread(sheets, sheet))
+            if all(name in places for name, column in columns.items() if column.is_needed_beside(places)):
+                rows, notes = _rows(sheet, cells, columns), _unread(sheets, sheet)
+                return Table(rows, _is_spanish(cells, columns), notes + _ignored(cells, places, rows))
             closest = max(closest, places, key=len)
-    absent = [f"{c.english[0]} / {c.spanish[0]}" for name, c in columns.items() if c.required and name not in closest]
+    absent = [
+        f"{c.english[0]} / {c.spanish[0]}"
+        for name, c in columns.items()
+        if c.is_needed_beside(closest) and name not in closest
+    ]
     problem = _("No header row was found with these columns: %(names)s.") % {"names": formats.all_of(absent)}
     raise UnreadableFile(" ".join([problem, *_unread([sheet for sheet in sheets if sheet.is_hidden])]))
 
@@ -62,6 +78,16 @@ def _unread(sheets: list[Sheet], read: Sheet | None = None) -> list[str]:
         for sheet in sheets
         if sheet.name and sheet is not read
     ]
+
+
+def _ignored(header: list[str], places: dict[str, int], rows: list[Row]) -> list[str]:
+    """A column with no heading goes by its letter, if there is anything in it."""
+    names = [
+        f"“{one_line(cell)[:60]}”" if cell.strip() else get_column_letter(place + 1)
+        for place, cell in enumerate(header[:MOST_COLUMNS])
+        if place not in places.values() and (cell.strip() or any(place in row.unread for row in rows))
+    ]
+    return [_("These columns are ignored: %(names)s.") % {"names": ", ".join(names)}] if names else []
 
 
 def _header_key(cell: str) -> str:
@@ -90,17 +116,18 @@ def _rows(sheet: Sheet, header: list[str], columns: Mapping[str, Column]) -> lis
     for place in places.values():
         if keys.count(keys[place]) > 1:
             raise UnreadableFile(_("The column “%(name)s” appears twice.") % {"name": header[place]})
-    fewest_cells = sum(column.required for column in columns.values())
+    fewest_cells = max(sum(columns[name].required for name in places), 2)
     rows = []
     for line, raw in sheet.lines:
         later_lines = (text for cell in raw for text in cell.split("\n")[1:])
         if sheet.delimiter and any(len(text.split(sheet.delimiter)) >= fewest_cells for text in later_lines):
             raise UnreadableFile(_("Line %(line)d opens a quotation mark that it does not close.") % {"line": line})
         cells = [cell and one_line(re.sub("[\ufeff\u200b]", "", unicodedata.normalize("NFC", cell))) for cell in raw]
-        values = {name: cells[place] if place < len(cells) else "" for name, place in places.items()}
+        values = {name: from_text(cells[place]) if place < len(cells) else "" for name, place in places.items()}
         is_header = all(_header_key(values[name]) == keys[place] for name, place in places.items())
         if any(cells) and not is_header:
-            rows.append(Row(line, values, overflows=any(cells[len(header) :])))
+            unread = frozenset(place for place, cell in enumerate(cells) if cell).difference(places.values())
+            rows.append(Row(line, values, overflows=any(cells[len(header) :]), unread=unread))
         if len(rows) > MOST_ROWS:
             raise UnreadableFile(_("The file has more than %(most)d rows. Split it.") % {"most": MOST_ROWS})
     return rows

@@ -46,12 +46,21 @@ class Booking(Priced):
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     sequence = models.PositiveIntegerField(default=0)
     reminded = models.BooleanField(default=False)
+    awaits_approval = models.BooleanField(_("waiting for approval"), default=False)
+    desk_knows = models.BooleanField(default=False)  # Has been mailed that it waits.
 
     class Meta:
         verbose_name = _("booking")
         verbose_name_plural = _("bookings")
-        permissions = [("waive_fee", _("Can waive a fee")), ("import_bookings", _("Can import bookings"))]
-        indexes = [models.Index(fields=["member", "ends_at"])]
+        permissions = [
+            ("waive_fee", _("Can waive a fee")),
+            ("import_bookings", _("Can import bookings")),
+            ("make_exception", _("Can make exceptions")),
+        ]
+        indexes = [
+            models.Index(fields=["member", "ends_at"]),
+            models.Index(fields=["starts_at"], condition=models.Q(awaits_approval=True), name="bookings_to_approve"),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(ends_at__gt=models.F("starts_at")), name="booking_ends_after_start"
@@ -118,6 +127,8 @@ class BookingEvent(models.Model):
         CANCELLED = "cancelled", _("Cancelled")
         NO_SHOW = "no_show", _("Marked as a no-show")
         WAIVED = "waived", _("Fee waived")
+        EXCEPTION = "exception", _("Exception made")
+        APPROVED = "approved", _("Approved")
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="events")
     kind = models.CharField(_("what"), max_length=10, choices=Kind)

@@ -33,6 +33,7 @@ class IssuedStatement(AppendOnly):
     company = models.ForeignKey(Company, models.PROTECT, null=True, related_name="+")
     issuer = models.CharField(max_length=80)
     payer = models.CharField(_("payer"), max_length=150)
+    billing = models.JSONField(default=dict)  # The payer's tax ID, address and so on.
     total_cents = models.BigIntegerField(_("total"))
     tax_percent = models.PositiveSmallIntegerField()
     entries = models.JSONField()

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.accounts.billing import Billed
 from reservo_site.bookings.models.space import validate_quarter_hour
 from reservo_site.common import formats
 from reservo_site.common.money_field import MOST_CENTS
@@ -72,6 +73,9 @@ class Room(Aliased):
         help_text=_("Kept free after each booking made from now on, and not billed."),
     )
     is_active = models.BooleanField(_("can be booked"), default=True)
+    needs_approval = models.BooleanField(
+        _("needs approval"), default=False, help_text=_("A member's booking holds the room until staff decide.")
+    )
 
     class Meta:
         verbose_name = _("room")
@@ -105,6 +109,29 @@ class Plan(Aliased):
         related_name="+",
         help_text=_("With none ticked, it is for all."),
     )
+    longest_minutes = models.PositiveIntegerField(
+        _("longest booking, in minutes"),
+        null=True,
+        blank=True,
+        validators=[validate_quarter_hour, MinValueValidator(15), MaxValueValidator(10**6)],
+    )
+    weekly_minutes = models.PositiveIntegerField(
+        _("most time a week, in minutes"),
+        null=True,
+        blank=True,
+        validators=[validate_quarter_hour, MaxValueValidator(10**6)],
+        help_text=_("For each member, from Monday to Sunday."),
+    )
+    days_ahead = models.PositiveSmallIntegerField(
+        _("most days ahead"), null=True, blank=True, validators=[MaxValueValidator(3650)]
+    )
+    rooms = models.ManyToManyField(
+        Room,
+        verbose_name=_("rooms that it can book"),
+        blank=True,
+        related_name="+",
+        help_text=_("With none ticked, it is for all."),
+    )
 
     class Meta:
         verbose_name = _("plan")
@@ -118,7 +145,7 @@ class Plan(Aliased):
         self.included_minutes = self.included_minutes or 0
 
 
-class Company(models.Model):
+class Company(Billed):
     name = models.CharField(_("name"), max_length=120, unique=True)
     plan = models.ForeignKey(Plan, models.PROTECT, verbose_name=_("plan"), related_name="companies")
 

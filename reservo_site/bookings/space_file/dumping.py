@@ -41,6 +41,7 @@ def values_of(row: Any, keys: Iterable[str]) -> dict[str, Any]:
         "examples": lambda: row.example_list,
         "equipment": lambda: [item.name_en for item in row.equipment.all()],
         "included_rooms": lambda: [room.name for room in row.included_rooms.order_by("name")],
+        "rooms": lambda: [room.name for room in row.rooms.order_by("name")],
         "plan": lambda: row.plan.name,
     }
     values = {key: written[key]() if key in written else getattr(row, key) for key in keys}

@@ -23,6 +23,7 @@ from reservo_site.common.text import UNPRINTABLE, fold
 REFERENCES: dict[str, tuple[type[Model], str]] = {
     "equipment": (Equipment, "name_en"),
     "included_rooms": (Room, "name"),
+    "rooms": (Room, "name"),
     "plan": (Plan, "name"),
 }
 

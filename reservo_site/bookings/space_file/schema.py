@@ -60,6 +60,7 @@ class RoomTable(Table):
     aliases: Names | None = None
     equipment: list[str] | None = None
     cleaning_minutes: int | None = None
+    needs_approval: bool | None = None
     is_active: bool | None = None
 
 
@@ -69,6 +70,10 @@ class PlanTable(Table):
     aliases: Names | None = None
     included_minutes: int | None = None
     included_rooms: list[str] | None = None
+    longest_minutes: int | None = None
+    weekly_minutes: int | None = None
+    days_ahead: int | None = None
+    rooms: list[str] | None = None
 
 
 class RateTable(Table):
@@ -92,6 +97,10 @@ class ExtraTable(Table):
 class CompanyTable(Table):
     name: str
     plan: str
+    phone: str | None = None
+    tax_id: str | None = None
+    billing_address: str | None = None
+    accounting_reference: str | None = None
 
 
 class PolicyTable(Table):

@@ -17,8 +17,14 @@ class Command(ImportCommand):
         parser.add_argument(
             "--date-order", choices=[DAY_FIRST, MONTH_FIRST], default="", help="for dates like 03/04/2027"
         )
+        parser.add_argument("--as-recorded", action="store_true", help="also take the past, closed hours and leavers")
 
     def run(self, content: bytes, options: dict[str, Any]) -> Report:
         return import_bookings(
-            content, dry_run=options["dry_run"], date_order=options["date_order"], by=None, now=timezone.now()
+            content,
+            dry_run=options["dry_run"],
+            date_order=options["date_order"],
+            as_recorded=options["as_recorded"],
+            by=None,
+            now=timezone.now(),
         )

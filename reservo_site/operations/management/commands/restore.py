@@ -1,3 +1,4 @@
+import sys
 import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
@@ -8,7 +9,8 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.utils import timezone
 
-from reservo_site.operations.database import check_is_a_space, live_file, migrate, replace_database
+from reservo_site.operations.database import check_is_a_space, live_file, migrate, replace_database, taken_at
+from reservo_site.operations.losses import describe_losses
 
 
 class Command(BaseCommand):
@@ -17,13 +19,27 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--no-input", "--noinput", action="store_false", dest="interactive", help="do not ask, even in a terminal"
+        )
 
-    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+    def handle(self, *args: Any, file: Path, interactive: bool, **options: Any) -> None:
         if file.resolve() == live_file().resolve():
             raise CommandError("That is the space's own database, not a backup.")
         check_is_a_space(file)
+        self.stdout.write(f"This backup is from {timezone.localtime(taken_at(file)):%Y-%m-%d %H:%M}.")
+        self.stdout.write("\n".join(describe_losses(file)))
+        if interactive and sys.stdin and sys.stdin.isatty() and not _is_agreed():
+            raise CommandError("Nothing was restored.")
         connection.close()
         aside = Path(tempfile.mkdtemp(prefix=f"replaced-{timezone.localtime():%Y%m%d-%H%M%S}-", dir=settings.DATA_DIR))
         replace_database(file, keeping_old_in=aside)
         migrate()
         self.stdout.write(f"The space is restored from {file}. What it replaced is in {aside}.")
+
+
+def _is_agreed() -> bool:
+    try:
+        return input("Type yes to restore it: ").strip().lower() == "yes"
+    except (EOFError, KeyboardInterrupt):
+        return False

@@ -9,7 +9,7 @@ logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
-    help = "Run each background job once: overdue turns, reminders, mail and retention. The server does this itself."
+    help = "Run each background job once: overdue turns, reminders, mail, backups and so on. The server does this."
 
     def handle(self, *args: Any, **options: Any) -> None:
         failed = []

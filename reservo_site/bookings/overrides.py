@@ -1,0 +1,116 @@
+"""Staff's exceptions: what really happened, or was agreed, where the rules would refuse it.
+
+They pass over the hours, the past, the horizon, notice, a plan's limits and approval. Never a clash or a closed month.
+"""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+
+from django.db import transaction
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from reservo_site.accounts.models import User, new_secret
+from reservo_site.bookings import actions, included, notices, refusals, rules
+from reservo_site.bookings.ledger import lock_books
+from reservo_site.bookings.models import Booking, BookingEvent, ClosedMonth, Space
+from reservo_site.bookings.payers import Payer, lock_payers
+from reservo_site.bookings.prices import Price
+from reservo_site.bookings.pricing import Pricer, with_extras
+from reservo_site.bookings.stays import Stay, instant
+from reservo_site.common import formats
+
+
+def add_client(name: str) -> User:
+    """Someone to charge who is not a member. Being inactive, they cannot sign in and get no mail."""
+    client = User.objects.create_user(new_secret(), name=name, is_active=False)
+    client.username = f"{slugify(name)[:40] or 'client'}.{client.pk}"
+    client.save(update_fields=["username"])
+    return client
+
+
+def check_possible(stay: Stay) -> None:
+    if stay.ends_at <= stay.starts_at:
+        raise refusals.TooShort(_("The end must be after the start."))
+    rules.check_length(stay.minutes, Space(shortest_minutes=0))
+    rules.check_grid(stay.starts_at - instant(stay.day), stay.ends_at - stay.starts_at)
+
+
+def check_month_open(day: date) -> None:
+    if ClosedMonth.objects.filter(month=day.replace(day=1)).exists():
+        message = _("The month of %(month)s is closed. Post a charge or a credit in the ledger instead.")
+        raise refusals.MonthClosed(message % {"month": formats.month(day)})
+
+
+@transaction.atomic
+def book_by_exception(
+    *,
+    member: User,
+    stay: Stay,
+    reason: str,
+    by: User,
+    now: datetime,
+    price_cents: int | None = None,
+    title: str = "",
+    extras: Mapping[str, int] = {},
+) -> Booking:
+    stay, payer = Stay(actions.lock_room(stay.room), stay.starts_at, stay.ends_at), Payer.of(member)
+    lock_payers(payer, members=[member.pk])
+    _check(stay, now=now)
+    pricer = Pricer.of(payer)
+    price = _agreed(pricer.draw(stay, extras), price_cents)
+    booking = actions.draft_booking(
+        member=member, stay=stay, title=title, plan=pricer.plan, space=Space.load(), price=price, payer=payer
+    )
+    actions.store_bookings([booking], by=by, now=now, imported=False)
+    actions.record(booking, BookingEvent.Kind.EXCEPTION, by=by, now=now, note=reason)
+    if now < stay.ends_at:
+        notices.tell_booked([booking], now=now)
+    return booking
+
+
+@transaction.atomic
+def change_by_exception(
+    *,
+    booking: Booking,
+    stay: Stay,
+    reason: str,
+    by: User,
+    now: datetime,
+    price_cents: int | None = None,
+    extras: Mapping[str, int] | None = None,
+) -> Booking:
+    """With no `price_cents`, other times are priced anew, and the same times keep their price."""
+    stay = Stay(actions.lock_room(stay.room), stay.starts_at, stay.ends_at)
+    booking = actions.lock_booking(booking)
+    lock_payers(payer := Payer.of_booking(booking), members=[booking.member_id])
+    rules.check_still_booked(booking)
+    _check(stay, now=now, booking=booking)
+    extras = booking.extras if extras is None else extras
+    if (stay, extras, price_cents) == (booking.stay, booking.extras, None):
+        raise refusals.NothingToChange(_("The booking already has that room and time."))
+    included.give_back(booking, booking.included_minutes, now=now)
+    if stay == booking.stay:
+        usual = with_extras(booking.price, extras)
+    else:
+        usual = Pricer.of(payer).draw(stay, extras, already=booking.extras)
+    booking.extras, booking.awaits_approval = usual.extras, False
+    actions.relocate(booking, stay, _agreed(usual, price_cents), now=now)
+    actions.record(booking, BookingEvent.Kind.EXCEPTION, by=by, now=now, note=reason)
+    if now < stay.ends_at:
+        notices.tell_moved(booking, now=now)
+    return booking
+
+
+def _check(stay: Stay, *, now: datetime, booking: Booking | None = None) -> None:
+    check_possible(stay)
+    lock_books()
+    check_month_open(stay.day)
+    if booking:
+        check_month_open(booking.stay.day)
+    if not (booking and stay == booking.stay):
+        rules.check_free(stay, now=now, ignoring=booking)
+
+
+def _agreed(usual: Price, price_cents: int | None) -> Price:
+    return usual if price_cents is None else usual.as_agreed(price_cents)
