@@ -7,6 +7,7 @@ from django.contrib.auth.forms import UserChangeForm
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -16,11 +17,13 @@ from reservo_site.accounts.forms import MemberForm
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
 from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.admin.leavers import leaving_page
 from reservo_site.bookings.admin.ledger import as_download
 from reservo_site.bookings.imports.columns import MEMBER_COLUMNS
 from reservo_site.bookings.imports.exports import members_csv
 from reservo_site.bookings.imports.members import import_members
 from reservo_site.bookings.models import Membership
+from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.common.admin_tools import extra_page, listed_rows
 from reservo_site.common.lookups import resembling
 
@@ -58,6 +61,7 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     list_filter = ["membership__plan", "membership__company", "is_active", "is_staff", "groups"]
     list_select_related = ["membership__plan", "membership__company__plan"]
     search_fields = resembling("username", "name", "email")
+    readonly_fields = ["last_day"]
     inlines = [MembershipInline]
     actions = ["send_invitations"]
     form = ChangeMemberForm
@@ -65,7 +69,7 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     add_form_template = "admin/change_form.html"
     add_fieldsets = [(None, {"fields": ["username", "name", "email", "language", "send_invitation"]})]
     fieldsets = [
-        (None, {"fields": ["username", "name", "email", "language", "password", "is_active"]}),
+        (None, {"fields": ["username", "name", "email", "language", "password", "is_active", "last_day"]}),
         (_("Billing"), {"fields": BILLING_FIELDS}),
         (_("Staff rights"), {"fields": RIGHTS, "classes": ["collapse"]}),
     ]
@@ -74,14 +78,23 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     def plan(self, user: User) -> str:
         return str(getattr(user, "membership", ""))
 
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request, obj) and not (obj and obj.erased_at)
+
     def get_urls(self) -> list[URLPattern]:
         return [
             extra_page(self, "import/", "import", self.upload, "accounts.add_user", "accounts.change_user"),
             extra_page(self, "export/", "export", self.export, "accounts.change_user"),
+            extra_page(self, "<int:pk>/end/", "end", leaving_page, "accounts.change_user"),
             *super().get_urls(),
         ]
 
     def save_model(self, request: HttpRequest, obj: User, form: forms.ModelForm[User], change: bool) -> None:
+        if "is_active" in form.changed_data and obj.is_active:
+            obj.last_day = None  # They are back.
+        elif "is_active" in form.changed_data and upcoming_bookings(member=obj, now=timezone.now()):
+            note = _("These leavers still have bookings. Use “End the membership” on their pages: %(names)s.")
+            messages.warning(request, note % {"names": obj.username})
         super().save_model(request, obj, form, change)
         if form.cleaned_data.get("send_invitation"):
             invite(obj)

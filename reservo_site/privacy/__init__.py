@@ -1,0 +1,1 @@
+"""A member's data across all the apps: downloading it, and erasing it."""
