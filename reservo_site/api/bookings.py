@@ -99,7 +99,7 @@ def search(request: Request) -> Response:
     options = free_stays(
         rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=query["cheapest"], member=member
     )
-    nearest = [] if options else nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now)
+    nearest = [] if options else nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now, member=member)
     return Response(
         serializers.SearchSerializer({"options": map(priced, options), "nearest": map(priced, nearest)}).data
     )

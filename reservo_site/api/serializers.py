@@ -187,7 +187,7 @@ class BookingSerializer(serializers.ModelSerializer[Booking]):
         model = Booking
         fields = [
             *("id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "guests", "free_until"),
-            *("included_minutes", "lost_minutes", "extras", "breakdown"),
+            *("included_minutes", "lost_minutes", "extras", "breakdown", "awaits_approval"),
         ]
 
 
@@ -197,6 +197,7 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
     start = serializers.DateTimeField(source="starts_at")
     end = serializers.DateTimeField(source="ends_at")
     count = serializers.IntegerField()
+    needs_approval = serializers.BooleanField()
     guests = serializers.ListField(child=serializers.CharField())
     dates = serializers.ListField(child=serializers.DateField())
     free_until = serializers.DateTimeField()
@@ -208,7 +209,7 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
         fields = [
             *("id", "status", "action", "room", "start", "end", "count", "price_cents", "fee_cents"),
             *("dates", "title", "guests", "booking", "free_until", "expires_at"),
-            *("included_minutes", "lost_minutes", "extras", "breakdown"),
+            *("included_minutes", "lost_minutes", "extras", "breakdown", "needs_approval"),
         ]
 
 

@@ -56,6 +56,7 @@ def book_stays(
     imported: bool = False,
     extras: Mapping[str, int] = {},
     prices: Sequence[Price] = (),
+    by_staff: bool = False,
 ) -> list[Booking]:
     """Book all of these stays in one room, or none. The member is told, unless they were `imported`."""
     room, space, payer = lock_room(stays[0].room), Space.load(), Payer.of(member)
@@ -79,6 +80,7 @@ def book_stays(
             payer=payer,
         )
         draft.checked_in_at = now if attendance.needs_no_asking(draft, now=now) else None
+        draft.awaits_approval = room.needs_approval and not (imported or by_staff)
         bookings.append(draft)
         store_bookings(bookings[-1:], by=by, now=now, imported=imported)
     if not imported:
@@ -149,8 +151,11 @@ def book_room(
     title: str = "",
     guests: Sequence[str] = (),
     extras: Mapping[str, int] = {},
+    by_staff: bool = False,
 ) -> Booking:
-    return book_stays(member=member, stays=[stay], by=by, now=now, title=title, guests=guests, extras=extras)[0]
+    return book_stays(
+        member=member, stays=[stay], by=by, now=now, title=title, guests=guests, extras=extras, by_staff=by_staff
+    )[0]
 
 
 @transaction.atomic
@@ -168,12 +173,12 @@ def edit_booking(
     old_title, old_guests, old_extras = booking.title, booking.guests, booking.extras
     if title is not None and title != old_title:
         booking.title = title
-        _record(booking, BookingEvent.Kind.RETITLED, by=by, now=now, note=title)
+        record(booking, BookingEvent.Kind.RETITLED, by=by, now=now, note=title)
     if guests is not None and set(guests := guest_list(guests)) != set(old_guests):
         rules.check_changeable(booking, now=now)
         admit_guests(member=booking.member, room=booking.room, guests=guests, now=now, already=old_guests)
         booking.guests = guests
-        _record(booking, BookingEvent.Kind.GUESTS, by=by, now=now)
+        record(booking, BookingEvent.Kind.GUESTS, by=by, now=now)
     if extras is not None:
         _change_extras(booking, extras, by=by, now=now)
     if (booking.title, booking.guests, booking.extras) != (old_title, old_guests, old_extras):
@@ -193,7 +198,7 @@ def _change_extras(booking: Booking, extras: Mapping[str, int], *, by: User, now
         booking.extras = extras
         booking.set_price(with_extras(booking.price, extras))
         post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
-        _record(booking, BookingEvent.Kind.EXTRAS, by=by, now=now)
+        record(booking, BookingEvent.Kind.EXTRAS, by=by, now=now)
 
 
 def retitle_booking(*, booking: Booking, title: str, by: User, now: datetime) -> Booking:
@@ -206,12 +211,13 @@ def move_booking(
 ) -> Booking:
     stay = Stay(lock_room(stay.room), stay.starts_at, stay.ends_at)
     booking = lock_booking(booking)
-    rules.check_move(booking, stay, now=now, by_staff=by_staff)
     lock_payers(Payer.of_booking(booking), members=[booking.member_id])
+    rules.check_move(booking, stay, now=now, by_staff=by_staff)
+    booking.awaits_approval, booking.desk_knows = not by_staff and booking.needs_approval_for(stay), False
     included.give_back(booking, booking.included_minutes, now=now)
     price = price or Pricer.of(Payer.of_booking(booking)).draw(stay, booking.extras, already=booking.extras)
     relocate(booking, stay, price, now=now)
-    _record(booking, BookingEvent.Kind.MOVED, by=by, now=now)
+    record(booking, BookingEvent.Kind.MOVED, by=by, now=now)
     notices.tell_moved(booking, now=now)
     return booking
 
@@ -239,7 +245,7 @@ def cancel_booking(*, booking: Booking, by: User, now: datetime, by_staff: bool 
     booking = lock_booking(booking)
     rules.check_cancellation(booking, now=now, by_staff=by_staff)
     _close(booking, Booking.Status.CANCELLED, is_free=booking.is_free_to_cancel(now), now=now)
-    _record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now)
+    record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now)
     notices.tell_cancelled(booking, now=now)
     return booking
 
@@ -251,7 +257,7 @@ def mark_no_show(*, booking: Booking, by: User | None, now: datetime) -> Booking
     if now < booking.starts_at:
         raise refusals.TooEarly(_("That booking has not started yet."))
     _close(booking, Booking.Status.NO_SHOW, is_free=False, now=now)
-    _record(booking, BookingEvent.Kind.NO_SHOW, by=by, now=now)
+    record(booking, BookingEvent.Kind.NO_SHOW, by=by, now=now)
     notices.tell_missed(booking, now=now, by_staff=by is not None)
     return booking
 
@@ -277,7 +283,7 @@ def undo_no_show(*, booking: Booking, by: User, now: datetime) -> Booking:
     booking.save()
     post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
     included.draw([booking], now=now)
-    _record(booking, BookingEvent.Kind.RESTORED, by=by, now=now)
+    record(booking, BookingEvent.Kind.RESTORED, by=by, now=now)
     notices.tell_restored(booking, now=now)
     return booking
 
@@ -289,7 +295,7 @@ def mark_checked_in(*, booking: Booking, by: User | None, now: datetime) -> None
     while current and current.status == Booking.Status.CONFIRMED and not current.checked_in:
         current.checked_in_at = now
         Booking.objects.filter(pk=current.pk).update(checked_in_at=now)
-        _record(current, BookingEvent.Kind.CHECKED_IN, by=by, now=now)
+        record(current, BookingEvent.Kind.CHECKED_IN, by=by, now=now)
         follower = attendance.follower_of(current)
         current = follower and lock_booking(follower)
 
@@ -307,7 +313,7 @@ def release_booking(*, booking: Booking, by: User, now: datetime) -> Booking:
         booking.checked_in_at = booking.checked_in_at or now
     booking.sequence += 1
     booking.save()
-    _record(booking, BookingEvent.Kind.RELEASED, by=by, now=now)
+    record(booking, BookingEvent.Kind.RELEASED, by=by, now=now)
     notices.tell_released(booking, now=now)
     time_freed.send(Booking, room_id=booking.room_id, now=now)
     return booking
@@ -324,7 +330,7 @@ def waive_fee(*, booking: Booking, reason: str, by: User, now: datetime) -> Book
     included.give_back(booking, booking.lost_minutes, now=now)
     booking.fee_cents = booking.lost_minutes = 0
     booking.save()
-    _record(booking, BookingEvent.Kind.WAIVED, by=by, now=now, note=reason)
+    record(booking, BookingEvent.Kind.WAIVED, by=by, now=now, note=reason)
     return booking
 
 
@@ -360,21 +366,26 @@ def _displace(find: Callable[[], list[Booking]], *, reason: str, by: User, now: 
     unchanged = find()
     cancelled = [booking for booking in hit if booking in unchanged]
     for booking in cancelled:
-        _close(booking, Booking.Status.CANCELLED, is_free=True, now=now)
-        _record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=reason)
+        cancel_free(booking, reason=reason, by=by, now=now)
     for booking in cancelled:
-        alternatives = find_alternatives(booking.stay, now=now)
+        alternatives = find_alternatives(booking.stay, now=now, member=booking.member)
         notices.tell_cancelled(booking, now=now, reason=reason, alternatives=alternatives)
         offer_another_room(booking, now=now)
     return cancelled
 
 
+def cancel_free(booking: Booking, *, reason: str, by: User | None, now: datetime) -> None:
+    """The caller has locked it, and tells whoever should know."""
+    _close(booking, Booking.Status.CANCELLED, is_free=True, now=now)
+    record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=reason)
+
+
 def _close(booking: Booking, status: Booking.Status, *, is_free: bool, now: datetime) -> None:
-    missed, percent = status == Booking.Status.NO_SHOW, 0 if is_free else booking.fee_percent
+    missed, percent = status == Booking.Status.NO_SHOW, 0 if is_free or booking.awaits_approval else booking.fee_percent
     fee_cents = late_fee_cents(price_cents=booking.price_cents, fee_percent=percent)
     booking.lost_minutes = minutes_lost(included_minutes=booking.included_minutes, fee_percent=percent)
     included.give_back(booking, booking.included_minutes - booking.lost_minutes, now=now)
-    booking.status, booking.fee_cents = status, fee_cents
+    booking.status, booking.fee_cents, booking.awaits_approval = status, fee_cents, False
     booking.held_until = min(round_down(now), booking.ends_at) if missed else booking.starts_at
     booking.sequence += 1
     booking.save()
@@ -384,7 +395,7 @@ def _close(booking: Booking, status: Booking.Status, *, is_free: bool, now: date
     time_freed.send(Booking, room_id=booking.room_id, now=now)
 
 
-def _record(booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = "") -> None:
+def record(booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = "") -> None:
     _event(booking, kind, by=by, now=now, note=note).save()
 
 

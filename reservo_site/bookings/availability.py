@@ -1,9 +1,10 @@
 """When a room is free. Says nothing of who has it when it is not."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Block, Booking, Room, Slot
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
@@ -56,12 +57,18 @@ def as_clock_times(spans: list[Span]) -> list[tuple[str, str]]:
 
 
 def find_alternatives(
-    stay: Stay, *, now: datetime, rooms: Sequence[Room] | None = None, ignoring: Booking | None = None
+    stay: Stay,
+    *,
+    now: datetime,
+    rooms: Sequence[Room] | None = None,
+    ignoring: Booking | None = None,
+    member: User | None = None,
 ) -> list[Stay]:
     """The nearest times in the same room, the same time in another, and failing those the next days."""
+    allows = Limits(member, now=now, moving=ignoring).allows if member else None
 
-    def vacancies(among: Sequence[Room], within: list[Span]) -> Vacancies:
-        return Vacancies(rooms=among, within=within, minutes=stay.minutes, now=now, ignoring=ignoring)
+    def vacancies(among: Sequence[Room], within: list[Span]) -> Iterator[Stay]:
+        return filter(allows, Vacancies(rooms=among, within=within, minutes=stay.minutes, now=now, ignoring=ignoring))
 
     whole_day = (instant(stay.day), instant(stay.day + DAY))
     that_day = [other for other in vacancies([stay.room], [whole_day]) if not (ignoring and other == ignoring.stay)]

@@ -53,6 +53,7 @@ def _calendar(bookings: Iterable[Booking], space: Space, *, now: datetime) -> Ca
         event.add("dtend", booking.stay.ends_at)
         event.add("summary", booking.title or booking.room.name)
         event.add("location", f"{booking.room}, {space.name}")
-        event.add("status", "CONFIRMED" if booking.status == Booking.Status.CONFIRMED else "CANCELLED")
+        standing = "TENTATIVE" if booking.awaits_approval else "CONFIRMED"
+        event.add("status", standing if booking.status == Booking.Status.CONFIRMED else "CANCELLED")
         calendar.add_component(event)
     return calendar

@@ -15,6 +15,7 @@ from reservo_site.bookings.models import Booking, Proposal, Space
 from reservo_site.bookings.stays import Stay
 from reservo_site.mail.outbox import queue_mail
 
+WAITING = _("Waiting for approval: %(stay)s")
 GUEST_SUBJECTS = {
     "invited": _("Invitation: %(stay)s"),
     "changed": _("Changed: %(stay)s"),
@@ -23,12 +24,12 @@ GUEST_SUBJECTS = {
 
 
 def tell_booked(bookings: Sequence[Booking], *, now: datetime) -> None:
-    _tell(bookings, _("Booked: %(stay)s"), "booked", now=now)
+    _tell(bookings, WAITING if bookings[0].awaits_approval else _("Booked: %(stay)s"), "booked", now=now)
     _tell_guests(bookings, bookings[0].guests, "invited", now=now)
 
 
 def tell_moved(booking: Booking, *, now: datetime) -> None:
-    _tell([booking], _("Moved: %(stay)s"), "moved", now=now)
+    _tell([booking], WAITING if booking.awaits_approval else _("Moved: %(stay)s"), "moved", now=now)
     _tell_guests([booking], booking.guests, "changed", now=now)
 
 
@@ -42,7 +43,16 @@ def tell_edited(booking: Booking, *, old_title: str, old_guests: Sequence[str], 
 
 def tell_cancelled(booking: Booking, *, now: datetime, reason: str = "", alternatives: Sequence[Stay] = ()) -> None:
     _tell([booking], _("Cancelled: %(stay)s"), "cancelled", now=now, reason=reason, alternatives=alternatives)
+    tell_guests_cancelled(booking, now=now)
+
+
+def tell_guests_cancelled(booking: Booking, *, now: datetime) -> None:
     _tell_guests([booking], booking.guests, "cancelled", now=now)
+
+
+def tell_approved(booking: Booking, *, now: datetime) -> None:
+    _tell([booking], _("Approved: %(stay)s"), "approved", now=now)
+    _tell_guests([booking], booking.guests, "changed", now=now)
 
 
 def tell_missed(booking: Booking, *, now: datetime, by_staff: bool = True) -> None:
@@ -60,7 +70,7 @@ def tell_released(booking: Booking, *, now: datetime) -> None:
 def tell_offered(offer: Proposal) -> None:
     with translation.override(offer.member.mail_language):
         queue_mail(
-            recipient=offer.member.email,
+            recipient=offer.member.mailbox,
             subject=_("Held for you: %(stay)s") % {"stay": offer.stays[0]},
             body=render_to_string("mail/offer.txt", {"offer": offer, "site": settings.RESERVO_URL}),
         )
@@ -70,7 +80,11 @@ def queue_reminders(*, now: datetime) -> int:
     """Remind each member once of each start that is near. Safe to run in several processes at once."""
     horizon = now + timedelta(minutes=Space.load().reminder_minutes)
     due = Booking.objects.filter(
-        status=Booking.Status.CONFIRMED, reminded=False, starts_at__gt=now, starts_at__lte=horizon
+        status=Booking.Status.CONFIRMED,
+        reminded=False,
+        awaits_approval=False,
+        starts_at__gt=now,
+        starts_at__lte=horizon,
     )
     queued = 0
     for booking in due.select_related("room", "member"):
@@ -88,7 +102,7 @@ def _tell(bookings: Sequence[Booking], subject: StrOrPromise, kind: str, *, now:
     context["is_free_to_cancel"] = first.is_free_to_cancel(now)
     with translation.override(first.member.mail_language):
         queue_mail(
-            recipient=first.member.email,
+            recipient=first.member.mailbox,
             subject=subject % {"stay": first.stay},
             body=render_to_string(f"mail/{kind}.txt", context),
             calendar=as_calendar_message(bookings, now=now),

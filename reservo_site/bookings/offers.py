@@ -9,6 +9,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings import holds, notices, rules
 from reservo_site.bookings.availability import is_free
 from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Booking, Extra, Proposal, Space, Wait
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import rooms_that_fit
@@ -30,6 +31,10 @@ def can_be_booked(stay: Stay, *, now: datetime, member: User | None = None) -> b
     return True
 
 
+def can_be_offered(stay: Stay, *, to: User, now: datetime) -> bool:
+    return can_be_booked(stay, now=now) and Limits(to, now=now).allows(stay)
+
+
 def offer_to_waiter(wait: Wait, *, now: datetime) -> Proposal:
     offer = draft(Proposal.Action.BOOK, wait.member, [wait.stay], now=now)
     offer.wait = wait
@@ -44,7 +49,7 @@ def offer_another_room(lost: Booking, *, now: datetime) -> Proposal | None:
     options = [
         draft(Proposal.Action.BOOK, lost.member, [stay], now=now, title=lost.title, guests=lost.guests, extras=extras)
         for stay in stays
-        if can_be_booked(stay, now=now)
+        if can_be_offered(stay, to=lost.member, now=now)
     ]
     if not (options and lost.member.is_active):
         return None

@@ -11,7 +11,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User, new_secret
-from reservo_site.bookings import actions, included, notices, refusals, rules
+from reservo_site.bookings import actions, holds, included, notices, refusals, rules
 from reservo_site.bookings.ledger import lock_books
 from reservo_site.bookings.models import Booking, BookingEvent, ClosedMonth, Space
 from reservo_site.bookings.payers import Payer, lock_payers
@@ -56,7 +56,8 @@ def book_by_exception(
 ) -> Booking:
     stay, payer = Stay(actions.lock_room(stay.room), stay.starts_at, stay.ends_at), Payer.of(member)
     lock_payers(payer, members=[member.pk])
-    _check(stay, now=now)
+    _check(stay, member, now=now)
+    holds.make_way(member=member, stay=stay, now=now)
     pricer = Pricer.of(payer)
     price = _agreed(pricer.draw(stay, extras), price_cents)
     booking = actions.draft_booking(
@@ -85,7 +86,7 @@ def change_by_exception(
     booking = actions.lock_booking(booking)
     lock_payers(payer := Payer.of_booking(booking), members=[booking.member_id])
     rules.check_still_booked(booking)
-    _check(stay, now=now, booking=booking)
+    _check(stay, booking.member, now=now, booking=booking)
     extras = booking.extras if extras is None else extras
     if (stay, extras, price_cents) == (booking.stay, booking.extras, None):
         raise refusals.NothingToChange(_("The booking already has that room and time."))
@@ -102,14 +103,13 @@ def change_by_exception(
     return booking
 
 
-def _check(stay: Stay, *, now: datetime, booking: Booking | None = None) -> None:
+def _check(stay: Stay, member: User, *, now: datetime, booking: Booking | None = None) -> None:
     check_possible(stay)
     lock_books()
     check_month_open(stay.day)
     if booking:
         check_month_open(booking.stay.day)
-    if not (booking and stay == booking.stay):
-        rules.check_free(stay, now=now, ignoring=booking)
+    rules.check_free(stay, now=now, ignoring=booking, member=member)
 
 
 def _agreed(usual: Price, price_cents: int | None) -> Price:

@@ -22,6 +22,7 @@ from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.drafts import price_together as price_together
 from reservo_site.bookings.extras import check_notice, checked_order, find_extras
 from reservo_site.bookings.guests import check_guests, guest_list
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Booking, Proposal, Room, Space, Wait
 from reservo_site.bookings.payers import Payer, lock_payers
 from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, load_week, minutes_lost
@@ -54,8 +55,11 @@ def propose_booking(
 ) -> Proposal:
     guests = guest_list(guests)
     check_guests(member=member, room=stays[0].room, guests=guests, now=now)
+    limits = Limits(member, now=now)
     for stay in stays:
-        rules.check_booking(stay, now=now, guests=guests, member=member)
+        rules.check_times(stay, now=now)
+        limits.take(stay)
+        rules.check_free(stay, now=now, guests=guests, member=member)
     extras = checked_order(extras, starts_at=min(stay.starts_at for stay in stays), now=now)
     return draft(Action.BOOK, member, stays, now=now, title=title, guests=guests, extras=extras)
 
@@ -72,7 +76,10 @@ def propose_cheapest(
 ) -> Proposal:
     """The times of `stay` in whichever of `rooms` is free, seats the guests and costs the member least."""
     rules.check_times(stay, now=now)
-    rooms = with_seats_for(len(guest_list(guests)) + 1, rooms)
+    limits = Limits(member, now=now)
+    rooms = limits.check_rooms(with_seats_for(len(guest_list(guests)) + 1, rooms))
+    limits.check_length(stay.minutes)
+    limits.check_day(stay.day, minutes=stay.minutes)
     for room in _cheapest_first(rooms, member, stay.minutes, [stay.starts_at]):
         if is_free(option := Stay(room, stay.starts_at, stay.ends_at), member=member):
             return propose_booking(member=member, stays=[option], now=now, title=title, guests=guests, extras=extras)
@@ -80,7 +87,7 @@ def propose_cheapest(
         stay = replace(stay, room=rooms[0])
     raise RoomTaken(
         _("No room that fits is free on %(when)s.") % {"when": formats.span(stay.starts_at, stay.ends_at)},
-        alternatives=find_alternatives(stay, now=now, rooms=rooms),
+        alternatives=find_alternatives(stay, now=now, rooms=rooms, member=member),
     )
 
 
@@ -115,9 +122,9 @@ def propose_series(
         raise TooShort(_("The last date of a series cannot be before its first."))
     guests, attempts = guest_list(guests), []
     extras = {extra.slug: quantity for extra, quantity in find_extras(extras).items()}
-    rooms = with_seats_for(len(guests) + 1, rooms)
+    rooms = Limits(member, now=now).check_rooms(with_seats_for(len(guests) + 1, rooms))
     for room in _cheapest_first(rooms, member, minutes, [instant(day, start) for day in days]):
-        attempts.append(_series_stays(room, days, start, minutes, extras, now))
+        attempts.append(_series_stays(member, room, days, start, minutes, extras, now))
         if not any(isinstance(entry.refusal, RoomTaken) for entry in attempts[-1][1]):
             break  # No other room could do better.
     stays, skipped = max(attempts, key=lambda attempt: len(attempt[0]))
@@ -128,15 +135,18 @@ def propose_series(
 
 
 def _series_stays(
-    room: Room, days: list[date], start: time, minutes: int, extras: Mapping[str, int], now: datetime
+    member: User, room: Room, days: list[date], start: time, minutes: int, extras: Mapping[str, int], now: datetime
 ) -> tuple[list[Stay], list[Skipped]]:
-    space, stays, skipped = Space.load(), [], []
+    space, limits, stays, skipped = Space.load(), Limits(member, now=now), [], []
     for day in days:
         try:
             rules.check_day(day, space=space, now=now)
             stay = rules.stay_at(room=room, day=day, start=start, minutes=minutes)
-            rules.check_booking(stay, now=now)
+            rules.check_times(stay, now=now)
+            limits.check(stay)
+            rules.check_free(stay, now=now, member=member)
             check_notice(extras, starts_at=stay.starts_at, now=now)
+            limits.take(stay)
             stays.append(stay)
         except Refusal as refusal:
             skipped.append(Skipped(day, refusal))

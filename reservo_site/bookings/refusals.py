@@ -92,6 +92,30 @@ class ShortNotice(Refusal):
         self.slugs = list(slugs)  # The extras that it is too late for.
 
 
+class OverLimit(Refusal):
+    """The space would allow it, but not for this member."""
+
+
+class RoomNotInPlan(OverLimit):
+    reason = "plan_room"
+
+
+class LongerThanPlan(OverLimit):
+    reason = "plan_length"
+
+
+class FurtherThanPlan(OverLimit):
+    reason = "plan_days_ahead"
+
+
+class WeekIsFull(OverLimit):
+    reason = "plan_week"
+
+
+class MembershipEnds(OverLimit):
+    reason = "membership_ends"
+
+
 class MonthClosed(Refusal):
     reason = "month_closed"
 

@@ -9,6 +9,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings import refusals
 from reservo_site.bookings.availability import find_alternatives, is_free
 from reservo_site.bookings.extras import check_notice
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Booking, Room, Space
 from reservo_site.bookings.rooms import check_seats, rooms_that_fit
 from reservo_site.bookings.schedule import Schedule
@@ -83,7 +84,9 @@ def check_free(
     if not is_free(stay, ignoring=ignoring, member=member):
         rooms = rooms_that_fit(people=len(guests) + 1) if guests else None
         raise refusals.RoomTaken(
-            not_free(stay), alternatives=find_alternatives(stay, now=now, rooms=rooms, ignoring=ignoring), stay=stay
+            not_free(stay),
+            alternatives=find_alternatives(stay, now=now, rooms=rooms, ignoring=ignoring, member=member),
+            stay=stay,
         )
 
 
@@ -94,6 +97,8 @@ def not_free(stay: Stay) -> str:
 
 def check_booking(stay: Stay, *, now: datetime, guests: Sequence[str] = (), member: User | None = None) -> None:
     check_times(stay, now=now)
+    if member:
+        Limits(member, now=now).check(stay)
     check_free(stay, now=now, guests=guests, member=member)
 
 
@@ -124,7 +129,10 @@ def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = 
             _("From %(notice)s before its start, a booking can only be made longer, or cancelled for a fee.")
             % {"notice": formats.length(booking.free_cancellation_minutes)}
         )
+    if is_late and booking.needs_approval_for(stay):  # A no would cancel all of it, and free of charge.
+        raise refusals.TooLate(_("%(room)s needs approval, so ask reception to make it longer.") % {"room": stay.room})
     check_times(stay, now=now, under_way=stay.starts_at == old.starts_at)
+    Limits(booking.member, now=now, moving=booking).check(stay)
     if stay.starts_at != old.starts_at:
         check_notice(booking.extras, starts_at=stay.starts_at, now=now)
     if stay.room != old.room:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import rules
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Plan, Room, Space
 from reservo_site.bookings.models.rate import quarter_of_week
 from reservo_site.bookings.payers import Payer
@@ -72,9 +73,15 @@ def free_stays(
 ) -> list[Stay]:
     """The best stay, then others that really differ. A length that can never be booked is refused.
 
-    The cheapest is what costs `member` least, with their included time.
+    With a `member`, only what their plan allows, and a refusal that names the limit if it allows none of it. The
+    cheapest is what costs them least, with their included time.
     """
     _check_length(minutes)
+    if member:
+        limits = Limits(member, now=now)
+        rooms = limits.check_rooms(rooms)
+        limits.check_length(minutes)
+        window = replace(window, days=limits.check_days(window.days, minutes=minutes))
     vacancies = Vacancies(rooms=rooms, within=window.spans, minutes=minutes, now=now)
     if not (cheapest_first and window.days):
         return _differing(vacancies, limit)
@@ -106,7 +113,7 @@ def _by_price(stays: Iterable[Stay], pricer: Pricer, least: int) -> Iterator[tup
 
 
 def nearest_outside(
-    *, rooms: Sequence[Room], window: Window, minutes: int, now: datetime, limit: int = 3
+    *, rooms: Sequence[Room], window: Window, minutes: int, now: datetime, limit: int = 3, member: User | None = None
 ) -> list[Stay]:
     """For when nothing fits: the stays that miss the window by least, then later ones, then earlier ones."""
     _check_length(minutes)
@@ -121,9 +128,11 @@ def nearest_outside(
         begun = bisect(spans, stay.starts_at, key=itemgetter(0))
         return begun > 0 and stay.ends_at <= spans[begun - 1][1]
 
+    allows = Limits(member, now=now).allows if member else None
+
     def outside(some_days: Iterable[date]) -> Iterator[Stay]:
-        within = Window(list(some_days)).spans
-        yield from filterfalse(is_inside, Vacancies(rooms=rooms, within=within, minutes=minutes, now=now))
+        vacancies = Vacancies(rooms=rooms, within=Window(list(some_days)).spans, minutes=minutes, now=now)
+        yield from filter(allows, filterfalse(is_inside, vacancies))
 
     def miss(stay: Stay) -> tuple[timedelta, int]:
         by = (max(start - stay.starts_at, stay.ends_at - end) for start, end in edges)

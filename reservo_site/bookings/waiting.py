@@ -10,6 +10,7 @@ from reservo_site.bookings import holds, rules
 from reservo_site.bookings.actions import lock_room
 from reservo_site.bookings.availability import is_free
 from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Proposal, Wait
 from reservo_site.bookings.payers import lock_payers
 from reservo_site.bookings.queries import upcoming_bookings
@@ -28,6 +29,7 @@ def waits_of(*, member: User, now: datetime) -> list[Wait]:
 def propose_wait(*, member: User, stay: Stay, now: datetime) -> Proposal:
     """Proposes the booking itself if the stay is free."""
     rules.check_times(stay, now=now)
+    Limits(member, now=now).check(stay)
     if is_free(stay, member=member):
         return draft(Proposal.Action.BOOK, member, [stay], now=now)
     _check_may_wait(member, stay, now)
@@ -47,6 +49,7 @@ def join_waitlist(*, member: User, stay: Stay, now: datetime) -> Wait:
     stay = Stay(lock_room(stay.room), stay.starts_at, stay.ends_at)
     lock_payers(members=[member.pk])  # Waits for two rooms share the limit.
     rules.check_times(stay, now=now)
+    Limits(member, now=now).check(stay)
     if is_free(stay, member=member):
         raise RoomFree(_("The room is free now, so you can book it instead of waiting."))
     _check_may_wait(member, stay, now)

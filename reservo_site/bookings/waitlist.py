@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from reservo_site.bookings import holds, offers
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Proposal, Room, Slot, Wait
 from reservo_site.bookings.models.wait import WaitQuerySet
 
@@ -32,7 +33,7 @@ def move_along_on_commit(sender: object, *, room_id: int, now: datetime, **kwarg
 def _rooms_with_work(now: datetime) -> set[int]:
     """Only reads, so that a quiet waitlist takes no lock."""
     rooms = {offer.room_id for offer in holds.holding().select_related("room", "member") if _ending(offer, now)}
-    return rooms | {wait.room_id for wait in _hopeful(now) if offers.can_be_booked(wait.stay, now=now)}
+    return rooms | {wait.room_id for wait in _hopeful(now) if offers.can_be_offered(wait.stay, to=wait.member, now=now)}
 
 
 @transaction.atomic
@@ -43,7 +44,13 @@ def _move_room_along(room_id: int, now: datetime) -> int:
         if status := _ending(offer, now):
             holds.let_go(offer, status=status)
     waits = _hopeful(now).filter(room=room_id)
-    return len([offers.offer_to_waiter(wait, now=now) for wait in waits if offers.can_be_booked(wait.stay, now=now)])
+    return len(
+        [
+            offers.offer_to_waiter(wait, now=now)
+            for wait in waits
+            if offers.can_be_offered(wait.stay, to=wait.member, now=now)
+        ]
+    )
 
 
 def _ending(offer: Proposal, now: datetime) -> Proposal.Status | None:
@@ -52,7 +59,7 @@ def _ending(offer: Proposal, now: datetime) -> Proposal.Status | None:
     if (status := offer.status_at(now)) != Status.PENDING:
         return status
     is_possible = offer.member.is_active and offers.can_be_booked(offer.stays[0], now=now, member=offer.member)
-    return None if is_possible else Status.FAILED
+    return None if is_possible and Limits(offer.member, now=now).allows(offer.stays[0]) else Status.FAILED
 
 
 def _hopeful(now: datetime) -> WaitQuerySet:

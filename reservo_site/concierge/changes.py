@@ -43,6 +43,7 @@ class ChangeFact(StayRow, Fact):
     guests: list[str] = []
     breakdown: list[dict[str, Any]] = []
     lost_minutes: int = 0  # Of included time, to a late cancellation.
+    needs_approval: bool = False
 
     @classmethod
     def of_proposal(cls, proposal: Proposal, **more: Any) -> Self:
@@ -57,11 +58,13 @@ class ChangeFact(StayRow, Fact):
 
     @property
     def meeting(self) -> list[str]:
-        """A sentence each for its extras, included time, title and guests, if it has them."""
+        """A sentence each for its extras, included time, title, guests and approval, if it has them."""
         title = _("Title: “%(title)s”.") % {"title": self.title}
         guests = _("Guests: %(guests)s.") % {"guests": ", ".join(self.guests)}
         covered = what_it_covers(Price.stored(self.breakdown, self.price_cents))
-        return covered + [text for text, has_it in ((title, self.title), (guests, self.guests)) if has_it]
+        approval = _("This room needs our staff's approval, and is held for you until they decide.")
+        notes = ((title, self.title), (guests, self.guests), (approval, self.needs_approval))
+        return covered + [text for text, has_it in notes if has_it]
 
     @property
     def change(self) -> "Change":

@@ -10,6 +10,7 @@ from typing import Literal, Self, TypeVar
 from django.utils.translation import gettext as _
 
 from agents.tools import Arguments, Outcome
+from reservo_site.accounts.models import User
 from reservo_site.bookings.availability import find_alternatives
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.proposals import Skipped
@@ -109,7 +110,13 @@ def refusals_as_facts(action: str) -> Callable[[Function[Args]], Function[Args]]
 
 @contextmanager
 def offering_what_fits(
-    stay: Stay, *, now: datetime, people: int | None, equipment: Sequence[str] = (), moving: Booking | None = None
+    stay: Stay,
+    *,
+    now: datetime,
+    people: int | None,
+    equipment: Sequence[str] = (),
+    moving: Booking | None = None,
+    member: User | None = None,
 ) -> Iterator[None]:
     """If the room is taken, the alternatives leave out the rooms that would not do."""
     try:
@@ -117,5 +124,5 @@ def offering_what_fits(
     except RoomTaken as taken:
         if taken.alternatives and (people or equipment):
             rooms = rooms_that_fit(people=people, equipment=equipment)
-            taken.alternatives = find_alternatives(stay, now=now, rooms=rooms, ignoring=moving)
+            taken.alternatives = find_alternatives(stay, now=now, rooms=rooms, ignoring=moving, member=member)
         raise

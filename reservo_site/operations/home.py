@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from reservo_site.bookings.approvals import bookings_to_approve
 from reservo_site.bookings.models import Membership, OpeningHours, Plan, Policy, Room
 from reservo_site.chat.models import Enquiry, Turn
 
@@ -23,6 +24,7 @@ def home_context(request: HttpRequest) -> dict[str, object]:
     return {
         "setup_steps": steps if not all(step.done for step in steps) else [],
         "members_waiting": Enquiry.objects.exclude(waiting_since=None).count(),
+        "to_approve": bookings_to_approve().count(),
         "to_review": Turn.objects.filter(needs_review=True)[:1000].count() if reads_traces else None,
     }
 

@@ -8,6 +8,8 @@ from datetime import datetime, timedelta
 from django.db import Error
 from django.utils import timezone
 
+from reservo_site.bookings.approvals import chase_approvals
+from reservo_site.bookings.leavers import see_leavers_out
 from reservo_site.bookings.no_shows import mark_no_shows
 from reservo_site.bookings.notices import queue_reminders
 from reservo_site.bookings.waitlist import move_along
@@ -45,6 +47,8 @@ class Job:
 
 JOBS = [
     Job("turns", recover_turns, every_seconds=2),
+    Job("leavers", see_leavers_out, every_seconds=60),
+    Job("approvals", chase_approvals, every_seconds=30),
     Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
     Job("no-shows", mark_no_shows, every_seconds=15),
     Job("waitlist", move_along, every_seconds=5),

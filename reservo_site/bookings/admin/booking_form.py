@@ -11,6 +11,7 @@ from reservo_site.bookings import actions, rules
 from reservo_site.bookings.forms import GuestsField, clock_field, day_field, entered_stay, form_values
 from reservo_site.bookings.guests import check_guests
 from reservo_site.bookings.models import Block, Booking, Slot
+from reservo_site.bookings.payers import lock_payers
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
@@ -55,11 +56,12 @@ class BookingForm(forms.ModelForm[Booking]):
         try:
             self.stay = entered_stay(values, current=booking.stay if booking else None)
             member, already = (booking.member, booking.guests) if booking else (values["member"], [])
+            lock_payers(members=[member.pk])  # Bookings in two rooms share the plan's limits.
             check_guests(member=member, room=self.stay.room, guests=values["guests"], now=now, already=already)
             if booking and set(values["guests"]) != set(already):
                 rules.check_changeable(booking, now=now)
             if booking is None:
-                rules.check_booking(self.stay, now=now, guests=values["guests"])
+                rules.check_booking(self.stay, now=now, guests=values["guests"], member=member)
             elif self.stay != booking.stay:
                 booking.guests = values["guests"]  # It is they who need seats in the new room.
                 rules.check_move(booking, self.stay, now=now, by_staff=True)

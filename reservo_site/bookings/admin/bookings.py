@@ -15,6 +15,7 @@ from django_stubs_ext import StrOrPromise
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import actions
+from reservo_site.bookings.admin.approvals import approvals_page
 from reservo_site.bookings.admin.booking_form import BookingForm
 from reservo_site.bookings.admin.importing import UploadForm, import_page
 from reservo_site.bookings.admin.ledger import as_download
@@ -99,7 +100,7 @@ class BookingAdmin(BoundedAdmin):
         staff, now = signed_in(request), timezone.now()
         if not change:
             obj.pk = actions.book_room(
-                member=obj.member, stay=form.stay, title=obj.title, guests=obj.guests, by=staff, now=now
+                member=obj.member, stay=form.stay, title=obj.title, guests=obj.guests, by=staff, now=now, by_staff=True
             ).pk
         else:
             stored = Booking.objects.get(pk=obj.pk)
@@ -122,6 +123,7 @@ class BookingAdmin(BoundedAdmin):
             extra_page(self, "desk/", "desk", self.desk, "bookings.view_booking"),
             extra_page(self, "import/", "import", self.upload, "bookings.import_bookings"),
             extra_page(self, "export/", "export", self.export, "bookings.import_bookings"),
+            extra_page(self, "approvals/", "approvals", approvals_page, "bookings.change_booking"),
             extra_page(self, "exception/", "exception", exception_page, "bookings.make_exception"),
             extra_page(self, "<int:pk>/exception/", "exception", exception_page, "bookings.make_exception"),
             extra_page(self, "<int:pk>/extras/", "extras", self.extras, "bookings.change_booking"),

@@ -105,7 +105,12 @@ class Booking(Priced):
         return free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
 
     def is_free_to_cancel(self, now: datetime | None = None) -> bool:
-        return is_in_time(now=now or timezone.now(), deadline=self.free_until)
+        return self.awaits_approval or is_in_time(now=now or timezone.now(), deadline=self.free_until)
+
+    def needs_approval_for(self, stay: Stay) -> bool:
+        """Whether moving it there would. What staff have approved covers any part of it."""
+        is_within = stay.room == self.room and self.starts_at <= stay.starts_at and stay.ends_at <= self.ends_at
+        return stay.room.needs_approval and (self.awaits_approval or not is_within)
 
 
 class Slot(models.Model):

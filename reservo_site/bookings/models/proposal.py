@@ -87,6 +87,12 @@ class Proposal(Priced):
         return self.action == self.Action.EDIT and self.extras != self.before.get("extras", {})
 
     @property
+    def needs_approval(self) -> bool:
+        if self.action == self.Action.MOVE and self.booking:
+            return self.booking.needs_approval_for(self.stays[0])
+        return self.action == self.Action.BOOK and self.room.needs_approval
+
+    @property
     def free_until(self) -> datetime:
         return free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
 

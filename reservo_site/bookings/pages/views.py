@@ -104,7 +104,7 @@ def _search(
     now, pricer = timezone.now(), Pricer.of(Payer.of(member))
     rooms, window = with_seats_for(people or 1, [room] if room else bookable_rooms()), Window.between(now=now, **bounds)
     fitting = free_stays(rooms=rooms, window=window, minutes=minutes, now=now, cheapest_first=cheapest, member=member)
-    stays = fitting or nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now)
+    stays = fitting or nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now, member=member)
     options = [(stay, pricer.price_of(stay), urlencode(form_values(stay))) for stay in stays]
     return {"options": options, "nothing_fits": not fitting}
 
@@ -216,6 +216,8 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
                 "cancel": _("Cancelled: %(stay)s"),
                 "edit": _("Changed: %(stay)s"),
             }
+            if shown.needs_approval:
+                done[shown.action] = _("Waiting for approval: %(stay)s")
             messages.success(request, done[shown.action] % {"stay": shown.stays[0]})
             return redirect("bookings:list")
     return render(request, "bookings/proposal.html", context)

@@ -115,7 +115,9 @@ def _propose(
         return proposal, [*RefusalFact.of_skipped(skipped)]
     if not given.room:
         return proposals.propose_cheapest(stay=stay, rooms=rooms, **shared), []
-    with offering_what_fits(stay, now=situation.now, people=given.people, equipment=given.equipment):
+    with offering_what_fits(
+        stay, now=situation.now, people=given.people, equipment=given.equipment, member=situation.member
+    ):
         return proposals.propose_booking(stays=[stay], **shared), []
 
 

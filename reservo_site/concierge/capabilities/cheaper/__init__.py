@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy
 from agents.tools import Outcome, tool
 from reservo_site.bookings import rules
 from reservo_site.bookings.availability import is_free
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.refusals import NothingFits
 from reservo_site.bookings.rooms import find_room, rooms_that_fit
 from reservo_site.concierge.capabilities.quote import QuoteRequest, get_quote
@@ -37,7 +38,8 @@ def find_cheaper(situation: Situation, given: AtHand) -> Outcome:
         return found(*facts_in(get_quote.call(situation, asked | {"room": room.name}).content for room in rooms))
     stays = [rules.stay_at(room=r, day=given.date, start=given.start, minutes=given.length_minutes) for r in rooms]
     rules.check_times(stays[0], now=situation.now)
-    if not (free := [stay for stay in stays if is_free(stay)]):
+    allowed = filter(Limits(situation.member, now=situation.now).allows, stays)
+    if not (free := [stay for stay in allowed if is_free(stay)]):
         raise NothingFits(_("No cheaper room that fits is free then."))
     return found(OptionsFact.among(free, Details.of("search", given).but(room=None), situation))
 

@@ -43,7 +43,7 @@ def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
         stay = _new_stay(booking, given)
         if any(_overlap(stay, other) for other in made):
             raise RoomTaken(_("Two of those bookings would have %(room)s at once.") % {"room": stay.room})
-        with offering_what_fits(stay, now=now, people=given.people, moving=booking):
+        with offering_what_fits(stay, now=now, people=given.people, moving=booking, member=booking.member):
             made.append(proposals.propose_move(booking=booking, stay=stay, now=now))
         return made[-1]
 

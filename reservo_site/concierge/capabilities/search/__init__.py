@@ -82,7 +82,10 @@ def best_stays(given: Search, rooms: list[Room], situation: Situation) -> list[S
     ):
         return stays
     message = _("I can't find %(length)s free when you asked.") % {"length": formats.length(minutes)}
-    raise NothingFits(message, alternatives=nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now))
+    raise NothingFits(
+        message,
+        alternatives=nearest_outside(rooms=rooms, window=window, minutes=minutes, now=now, member=situation.member),
+    )
 
 
 @tool
