@@ -118,9 +118,10 @@ def extra_page(
 def listed_rows(owner: admin.ModelAdmin[Any], request: HttpRequest) -> QuerySet[Any]:
     """All that the list holds under the request's search and filters."""
     try:
-        return owner.get_changelist_instance(request).queryset
+        rows: QuerySet[Any] = owner.get_changelist_instance(request).queryset
     except IncorrectLookupParameters as error:
         raise BadRequest from error
+    return rows
 
 
 def admin_page(request: HttpRequest, template: str, *, title: StrOrPromise, **context: object) -> TemplateResponse:

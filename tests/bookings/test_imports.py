@@ -224,12 +224,13 @@ def test_a_member_is_found_whatever_the_case_and_one_who_differs_by_an_accent_is
     assert set(User.objects.values_list("username", flat=True)) == {"basic", "pro", "staff", "Álvaro", "íñigo"}
 
 
-def test_an_empty_plan_keeps_a_members_own_and_is_named_for_a_new_one(pro):
+def test_an_empty_plan_keeps_a_members_own_and_leaves_a_new_one_with_none(pro):
     import_members(b"username,email,plan\nbasic,,pro\n", dry_run=False)
     assert User.objects.get(username="basic").membership.plan.name == "pro"
     report = import_members(b"username,email,plan\npro,new@example.com,\nana,ana@example.com,\n", dry_run=False)
     pro.refresh_from_db()
-    assert (pro.email, pro.membership.plan.name, len(report.problems)) == ("new@example.com", "pro", 1)
+    assert (pro.email, pro.membership.plan.name, report.problems) == ("new@example.com", "pro", [])
+    assert report.notes == ["With no plan, these members pay the full rate: ana."]
 
 
 def test_bad_member_rows_are_named_and_staff_cannot_be_taken_over(space):

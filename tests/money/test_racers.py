@@ -1,35 +1,16 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
 
 import pytest
-from django.db import connection
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import proposals
 from reservo_site.bookings.closing import close_month
 from reservo_site.bookings.ledger import charges_in, post_adjustment
 from reservo_site.bookings.models import Booking, Company, IssuedStatement, Membership, Room
-from reservo_site.bookings.refusals import TermsChanged
+from tests.support.racing import race
 from tests.support.space import NOW, at, book, stay
 
 pytestmark = pytest.mark.django_db(transaction=True)
-
-
-def race(racers):
-    line = threading.Barrier(len(racers))
-
-    def run(racer):
-        try:
-            line.wait()
-            with suppress(TermsChanged):
-                racer()
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(racers)) as pool:
-        list(pool.map(run, racers))
 
 
 @pytest.mark.parametrize(("proposing", "drawn"), [(True, [120, 120]), (False, [0] * 5 + [60, 120, 120])])

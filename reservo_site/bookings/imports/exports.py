@@ -20,7 +20,7 @@ def members_csv(members: QuerySet[User]) -> bytes:
 
 
 def bookings_csv(bookings: QuerySet[Booking]) -> bytes:
-    rows = bookings.select_related("member", "room", "company").order_by("starts_at", "id")
+    rows = bookings.select_related("member", "room", "company").order_by("starts_at", "room", "status", "id")
     return _table(BOOKING_COLUMNS, map(_booking, rows.iterator()))
 
 
