@@ -369,8 +369,8 @@ def _displace(find: Callable[[], list[Booking]], *, reason: str, by: User, now: 
         cancel_free(booking, reason=reason, by=by, now=now)
     for booking in cancelled:
         alternatives = find_alternatives(booking.stay, now=now, member=booking.member)
-        notices.tell_cancelled(booking, now=now, reason=reason, alternatives=alternatives)
         offer_another_room(booking, now=now)
+        notices.tell_cancelled(booking, now=now, reason=reason, alternatives=alternatives)
     return cancelled
 
 

@@ -62,9 +62,13 @@ class ChangeFact(StayRow, Fact):
         title = _("Title: “%(title)s”.") % {"title": self.title}
         guests = _("Guests: %(guests)s.") % {"guests": ", ".join(self.guests)}
         covered = what_it_covers(Price.stored(self.breakdown, self.price_cents))
-        approval = _("This room needs our staff's approval, and is held for you until they decide.")
-        notes = ((title, self.title), (guests, self.guests), (approval, self.needs_approval))
-        return covered + [text for text, has_it in notes if has_it]
+        named = [text for text, has_it in ((title, self.title), (guests, self.guests)) if has_it]
+        return covered + named + self.approval
+
+    @property
+    def approval(self) -> list[str]:
+        sentence = _("This room needs our staff's approval, and is held for you until they decide.")
+        return [sentence] if self.needs_approval else []
 
     @property
     def change(self) -> "Change":

@@ -69,7 +69,7 @@ def _overlap(stay: Stay, other: Proposal) -> bool:
 def _proposed(fact: ProposalFact) -> str:
     words = fact.words | {"old": fact.moved_from and fact.moved_from.label}
     text = _("I can change %(old)s to %(room)s on %(when)s. The new price is %(price)s.") % words
-    return " ".join([text, *what_it_covers(Price.stored(fact.breakdown, fact.price_cents))])
+    return " ".join([text, *what_it_covers(Price.stored(fact.breakdown, fact.price_cents)), *fact.approval])
 
 
 CAPABILITY = Change(
@@ -79,5 +79,7 @@ CAPABILITY = Change(
     did=gettext_lazy("Prepared a change"),
     offer=gettext_lazy("change the day, time or room of your bookings"),
     proposed=_proposed,
-    done=lambda fact: _("Changed: you now have %(room)s on %(when)s, for %(price)s.") % fact.words,
+    done=lambda fact: " ".join(
+        [_("Changed: you now have %(room)s on %(when)s, for %(price)s.") % fact.words, *fact.approval]
+    ),
 )
