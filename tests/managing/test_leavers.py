@@ -130,3 +130,9 @@ def test_erasing_takes_the_username_and_spares_staff(pro, staff, office):
     assert "Their username is pro" in office.post(f"/admin/accounts/user/{pro.pk}/erase/", {"username": "x"}).text
     assert "is staff" in office.post(f"/admin/accounts/user/{staff.pk}/erase/", {"username": "staff"}).text
     assert not User.objects.exclude(erased_at=None).exists()
+
+
+@pytest.mark.parametrize("text", ["Can I get a copy of my personal data?", "Please erase all my data"])
+def test_the_chat_points_to_both(chat, text):
+    turn = chat.say(text)
+    assert ([fact["kind"] for fact in turn["facts"]], turn["proposals"]) == (["account"], [])

@@ -133,3 +133,8 @@ def test_an_issued_statement_keeps_the_billing_details_that_it_had(pro):
     User.objects.filter(pk=pro.pk).update(tax_id="C456")
     assert "Tax ID: B123" in client_for(pro).get("/statement/?month=2027-03").text
     assert ("Tax ID: B123" in Mail.objects.last().body, b"B123" in statements_csv(NOW.date())) == (True, True)
+
+
+@pytest.mark.parametrize("text", ["User,Marta\n\nEmail,Plan\neva@example.com,", "Email\neva@example.com"])
+def test_one_column_is_enough_and_a_note_above_is_not_the_header(space, text):
+    assert [line.text for line in import_members(text.encode(), dry_run=True).lines] == ["eva, eva@example.com"]

@@ -57,7 +57,7 @@ def read_table(content: bytes, columns: Mapping[str, Column]) -> Table:
     for sheet in (sheet for sheet in sheets if not sheet.is_hidden):
         for _line, cells in islice(sheet.lines, HEADER_WITHIN):
             places = _places(cells, columns)
-            if all(name in places for name, column in columns.items() if column.is_needed_beside(places)):
+            if _is_header(cells, places, columns):
                 rows, notes = _rows(sheet, cells, columns), _unread(sheets, sheet)
                 return Table(rows, _is_spanish(cells, columns), notes + _ignored(cells, places, rows))
             closest = max(closest, places, key=len)
@@ -68,6 +68,12 @@ def read_table(content: bytes, columns: Mapping[str, Column]) -> Table:
     ]
     problem = _("No header row was found with these columns: %(names)s.") % {"names": formats.all_of(absent)}
     raise UnreadableFile(" ".join([problem, *_unread([sheet for sheet in sheets if sheet.is_hidden])]))
+
+
+def _is_header(cells: list[str], places: dict[str, int], columns: Mapping[str, Column]) -> bool:
+    """One known word beside others may be a note above the header, as in "User, Ana"."""
+    is_complete = all(name in places for name, column in columns.items() if column.is_needed_beside(places))
+    return is_complete and len(places) >= min(sum(bool(cell.strip()) for cell in cells), 2)
 
 
 def _unread(sheets: list[Sheet], read: Sheet | None = None) -> list[str]:
