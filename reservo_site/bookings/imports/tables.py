@@ -61,11 +61,7 @@ def read_table(content: bytes, columns: Mapping[str, Column]) -> Table:
                 rows, notes = _rows(sheet, cells, columns), _unread(sheets, sheet)
                 return Table(rows, _is_spanish(cells, columns), notes + _ignored(cells, places, rows))
             closest = max(closest, places, key=len)
-    absent = [
-        f"{c.english[0]} / {c.spanish[0]}"
-        for name, c in columns.items()
-        if c.is_needed_beside(closest) and name not in closest
-    ]
+    absent = [f"{c.english[0]} / {c.spanish[0]}" for name, c in columns.items() if c.required and name not in closest]
     problem = _("No header row was found with these columns: %(names)s.") % {"names": formats.all_of(absent)}
     raise UnreadableFile(" ".join([problem, *_unread([sheet for sheet in sheets if sheet.is_hidden])]))
 
