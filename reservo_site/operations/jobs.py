@@ -8,6 +8,8 @@ from datetime import datetime, timedelta
 from django.db import Error
 from django.utils import timezone
 
+from reservo_site.bookings.approvals import chase_approvals
+from reservo_site.bookings.leavers import see_leavers_out
 from reservo_site.bookings.no_shows import mark_no_shows
 from reservo_site.bookings.notices import queue_reminders
 from reservo_site.bookings.waitlist import move_along
@@ -16,6 +18,7 @@ from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
 from reservo_site.chat.offers import post_offers
 from reservo_site.common.text import one_line
 from reservo_site.mail.outbox import deliver_mail
+from reservo_site.operations.backups import back_up_nightly
 from reservo_site.operations.models import Incident, JobRun
 from reservo_site.operations.process import release_free_memory
 from reservo_site.operations.queue import clear_dead_workers_jobs
@@ -45,6 +48,8 @@ class Job:
 
 JOBS = [
     Job("turns", recover_turns, every_seconds=2),
+    Job("leavers", see_leavers_out, every_seconds=60),
+    Job("approvals", chase_approvals, every_seconds=30),
     Job("reminders", queue_reminders, every_seconds=30, is_watched=True),
     Job("no-shows", mark_no_shows, every_seconds=15),
     Job("waitlist", move_along, every_seconds=5),
@@ -55,6 +60,7 @@ JOBS = [
     Job("queue", clear_dead_workers_jobs, every_seconds=30),
     Job("memory", lambda now: release_free_memory(), every_seconds=60),
     Job("retention", prune, every_seconds=3600),
+    Job("backup", back_up_nightly, every_seconds=600),
 ]
 
 

@@ -51,6 +51,7 @@ class RoomAdmin(DisplacingAdmin, MoneyAdmin):
         "day_cents",
         "equipment",
         "cleaning_minutes",
+        "needs_approval",
         "is_active",
         "shown",
     ]
