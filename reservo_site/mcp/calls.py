@@ -25,7 +25,7 @@ from reservo_site.chat.story import labelled
 from reservo_site.common import formats
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capability import facts_of
-from reservo_site.concierge.changes import Deed, ProposalFact
+from reservo_site.concierge.changes import ProposalFact
 from reservo_site.concierge.compose import FAILED
 from reservo_site.concierge.desk import find_policy
 from reservo_site.concierge.dialogue.replacing import replaced_by
@@ -97,6 +97,5 @@ def _answer(run: Run, situation: Situation) -> Answer:
     facts = facts_of(run)
     proposals = [value for value in run.values if isinstance(value, Proposal)]
     price_together(proposals, now=situation.now)
-    deeds = [value for value in run.values if isinstance(value, Deed)]
     answer = Answer.of([fact for fact in facts if not isinstance(fact, ProposalFact)], proposals)
-    return replace(answer, replaced=replaced_by(proposals, facts, situation), deeds=deeds)
+    return replace(answer, replaced=replaced_by(proposals, facts, situation))

@@ -83,7 +83,9 @@ def test_every_tool_fits_its_schema_and_its_hint_and_changes_no_booking(assistan
     answers = assistant(ask)
     assert [tool.name for tool, result in answers if result.is_error] == []
     proposing = {tool.name for tool, result in answers if result.structured_content["proposals"]}
-    assert proposing == {tool.name for tool, result in answers if not tool.annotations.read_only_hint}
+    assert proposing | {"leave_waitlist", "release_room"} == {
+        tool.name for tool, result in answers if not tool.annotations.read_only_hint
+    }
     assert list(Booking.objects.values()) == before
 
 

@@ -130,7 +130,7 @@ def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
             return "chatter"  # "Happy Tuesday!"
         case "chatter" | "tag" if clause.chance_of("condition", "addition") > ANSWER / 2:
             return max(("condition", "addition"), key=clause.chance_of)
-        case "help" if clause.chance_of("offtopic") > 1 - SURE:
+        case "help" if clause.chance_of("offtopic") > 1 - SURE and confidence < (PROPOSE + SURE) / 2:
             return "offtopic"
     if label in ("condition", "addition", *PARTS, *SMALL_TALK, "keep", "retract"):
         return label

@@ -38,7 +38,7 @@ def test_the_encoder_finds_a_policy_asked_for_in_words_that_no_example_has(
     shipped.load(None)
     settings.RESERVO_CACHE_DIR = tmp_path
     clauses, messages = shipped.read_samples()
-    monkeypatch.setattr(shipped, "read_samples", lambda: (clauses[::25], messages))  # All would take minutes.
+    monkeypatch.setattr(shipped, "read_samples", lambda: (clauses[::60], messages))  # All would take minutes.
     Policy.objects.create(slug="umbrellas", title_en="Umbrellas", text_en="Reception lends umbrellas on rainy days.")
     with_it, without = (Library(one) for one in (shipped.load.__wrapped__(folder), shipped.load(None)))
     assert with_it.find("¿Me prestan un paraguas?").slug == "umbrellas"

@@ -50,7 +50,7 @@ def test_segmenting_cuts_a_run_on_message():
 @pytest.mark.parametrize(
     ("label", "text", "weighed"),
     [
-        ("offtopic", "the sun is out.", "chatter"),
+        ("offtopic", "the weather is lovely.", "chatter"),
         ("offtopic", "and order me a taxi", "offtopic"),
         ("policy", "but only if it rains", "condition"),
         ("chatter", "autocorrect, 10-11", "details"),

@@ -23,7 +23,6 @@ from reservo_site.concierge.capability import registry
 
 ANY_DAY = date(2024, 1, 1)
 LEAST_USES = 3  # Of a word, for it to count as a capability's own wording.
-MADE_UP_MESSAGES = 6000
 REAL_WEIGHT = 4  # How much more a message that was written whole counts.
 BARRING, HARMLESS = ("condition", "addition"), ("if_free", "tag", "details")
 
@@ -94,7 +93,7 @@ def _made_up(clauses: list[Sample]) -> Iterator[list[Sample]]:
         sizes = Counter(sample.label.partition(":")[0] for sample in own)
         weights = [sizes[sample.label.partition(":")[0]] ** -0.5 for sample in own]  # So that rare kinds turn up too.
         links = [example_phrase(words, language) for words in listed(vocabulary(language).data["connectors"])]
-        picks = iter(chance.choices(own, weights, k=2 * MADE_UP_MESSAGES))
+        picks = iter(chance.choices(own, weights, k=len(own) // 3 * 2))
         for first, second in zip(picks, picks, strict=True):
             words = first.phrase[:-1] if first.phrase.tokens[-1].is_a_mark else first.phrase
             ended = words.of([*words, *split_words(chance.choice(["", "", "", "", ",", ",", ".", "?", "🙂"]))])

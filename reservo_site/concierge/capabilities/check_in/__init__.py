@@ -42,4 +42,5 @@ CAPABILITY = Change(
     offer=gettext_lazy("check you in"),
     done=_done,
     proposes=False,
+    chat_only=True,  # Another assistant cannot know that the member is here.
 )
