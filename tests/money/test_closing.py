@@ -100,8 +100,8 @@ def test_staff_post_a_credit_close_what_they_previewed_and_export_it(people, mar
     office.post(address, {"shown": again.context["shown"]})
     export = office.get("/admin/bookings/issuedstatement/export/?month=2027-03").text
     assert export.splitlines()[1:] == [
-        "1,2027-03,Example Marine,12.15,2.55,14.70,USD,21",
-        "2,2027-03,'=1+1,11.57,2.43,14.00,USD,21",
+        "1,2027-03,Example Marine,12.15,2.55,14.70,USD,21,,,,",
+        "2,2027-03,'=1+1,11.57,2.43,14.00,USD,21,,,,",
     ]
     assert "Credit,'@noise,-2.50" in office.get("/admin/bookings/charge/export/?month=2027-03").text
     page = office.get(f"/admin/bookings/issuedstatement/{IssuedStatement.objects.get(number=1).pk}/change/")
