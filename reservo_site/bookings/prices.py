@@ -11,7 +11,7 @@ from reservo_site.common import formats
 
 @dataclass(frozen=True)
 class Line:
-    kind: Literal["included", "time", "half_day", "day", "discount", "old_price", "extra", "room"]
+    kind: Literal["included", "time", "half_day", "day", "discount", "old_price", "extra", "room", "agreed"]
     amount_cents: int = 0
     minutes: int = 0
     quantity: int = 0
@@ -37,6 +37,7 @@ class Line:
             "old_price": _("Reduced to what the cancelled booking cost"),
             "extra": "%(name)s: %(quantity)d × %(price)s",
             "room": _("Room"),
+            "agreed": _("Agreed price"),
         }
         figures = {"length": formats.length(self.minutes), "price": formats.money(self.unit_cents)}
         return wording[self.kind] % {**vars(self), **figures, "name": self.local_name}
@@ -67,13 +68,19 @@ class Price:
                 minutes=so_far.minutes + line.minutes,
                 quantity=so_far.quantity + line.quantity,
             )
-        order = ["included", "room", "time", "half_day", "day", "discount", "old_price", "extra"]
+        order = ["included", "room", "agreed", "time", "half_day", "day", "discount", "old_price", "extra"]
         return cls(sorted(alike.values(), key=lambda line: order.index(line.kind)))
 
     def at_most(self, cents: int | None) -> "Price":
         if cents is None or self.price_cents <= cents:
             return self
         return Price([*self.room_lines, Line("old_price", cents - self.price_cents), *self.extra_lines])
+
+    def as_agreed(self, price_cents: int, *, included_minutes: int = 0) -> Self:
+        """One figure in place of the arithmetic. It covers the extras too."""
+        included = [Line("included", minutes=included_minutes)] if included_minutes else []
+        extras = [replace(line, amount_cents=0, unit_cents=0) for line in self.extra_lines]
+        return type(self)([*included, Line("agreed", price_cents), *extras])
 
     @property
     def price_cents(self) -> int:

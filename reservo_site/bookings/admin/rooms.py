@@ -59,6 +59,7 @@ class RoomAdmin(PictureAdmin, DisplacingAdmin, MoneyAdmin):
         "day_cents",
         "equipment",
         "cleaning_minutes",
+        "needs_approval",
         "is_active",
         "shown",
     ]

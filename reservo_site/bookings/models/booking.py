@@ -50,12 +50,21 @@ class Booking(Priced):
     check_in_minutes = models.PositiveSmallIntegerField(default=0)
     checked_in_at = models.DateTimeField(_("checked in"), null=True, blank=True)
     released_minutes = models.PositiveIntegerField(default=0)  # Paid for, and given up by leaving early.
+    awaits_approval = models.BooleanField(_("waiting for approval"), default=False)
+    desk_knows = models.BooleanField(default=False)  # Has been mailed that it waits.
 
     class Meta:
         verbose_name = _("booking")
         verbose_name_plural = _("bookings")
-        permissions = [("waive_fee", _("Can waive a fee")), ("import_bookings", _("Can import bookings"))]
-        indexes = [models.Index(fields=["member", "ends_at"])]
+        permissions = [
+            ("waive_fee", _("Can waive a fee")),
+            ("import_bookings", _("Can import bookings")),
+            ("make_exception", _("Can make exceptions")),
+        ]
+        indexes = [
+            models.Index(fields=["member", "ends_at"]),
+            models.Index(fields=["starts_at"], condition=models.Q(awaits_approval=True), name="bookings_to_approve"),
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=models.Q(ends_at__gt=models.F("starts_at")), name="booking_ends_after_start"
@@ -96,7 +105,12 @@ class Booking(Priced):
         return free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
 
     def is_free_to_cancel(self, now: datetime | None = None) -> bool:
-        return is_in_time(now=now or timezone.now(), deadline=self.free_until)
+        return self.awaits_approval or is_in_time(now=now or timezone.now(), deadline=self.free_until)
+
+    def needs_approval_for(self, stay: Stay) -> bool:
+        """Whether moving it there would. What staff have approved covers any part of it."""
+        is_within = stay.room == self.room and self.starts_at <= stay.starts_at and stay.ends_at <= self.ends_at
+        return stay.room.needs_approval and (self.awaits_approval or not is_within)
 
 
 class Slot(models.Model):
@@ -138,6 +152,8 @@ class BookingEvent(models.Model):
         CHECKED_IN = "checked_in", _("Checked in")
         RELEASED = "released", _("Ended early")
         RESTORED = "restored", _("No-show undone")
+        EXCEPTION = "exception", _("Exception made")
+        APPROVED = "approved", _("Approved")
 
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="events")
     kind = models.CharField(_("what"), max_length=10, choices=Kind)

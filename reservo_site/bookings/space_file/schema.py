@@ -62,6 +62,7 @@ class RoomTable(Table):
     description_en: str | None = None
     description_es: str | None = None
     cleaning_minutes: int | None = None
+    needs_approval: bool | None = None
     is_active: bool | None = None
 
 
@@ -71,6 +72,10 @@ class PlanTable(Table):
     aliases: Names | None = None
     included_minutes: int | None = None
     included_rooms: list[str] | None = None
+    longest_minutes: int | None = None
+    weekly_minutes: int | None = None
+    days_ahead: int | None = None
+    rooms: list[str] | None = None
 
 
 class RateTable(Table):
@@ -94,6 +99,10 @@ class ExtraTable(Table):
 class CompanyTable(Table):
     name: str
     plan: str
+    phone: str | None = None
+    tax_id: str | None = None
+    billing_address: str | None = None
+    accounting_reference: str | None = None
 
 
 class PolicyTable(Table):
