@@ -63,11 +63,11 @@ class Grid:
         return self.day + DAY
 
 
-def day_grid(day: date, *, now: datetime, rooms: list[Room] | None = None) -> Grid:
+def day_grid(day: date, *, now: datetime, ignoring: Booking | None = None, rooms: list[Room] | None = None) -> Grid:
     rooms = rooms or bookable_rooms()
     if not rooms:
         return Grid(day, rooms, [], _("There are no rooms to book yet."))
-    occupancy = Occupancy(day, day, now=now)
+    occupancy = Occupancy(day, day, now=now, ignoring=ignoring)
     shown = occupancy.in_view
     rows = [Row(quarter) for quarter in quarters(min(shown), max(shown) + QUARTER)] if shown else []
     for room in rooms:

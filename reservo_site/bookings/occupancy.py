@@ -14,7 +14,7 @@ CLOSED: Use = ("closed", None, None)
 
 
 class Occupancy:
-    def __init__(self, first: date, last: date, *, now: datetime) -> None:
+    def __init__(self, first: date, last: date, *, now: datetime, ignoring: Booking | None = None) -> None:
         start, end = instant(first), instant(last + DAY)
         self.schedule = Schedule.load()
         open_times = {quarter for span in self.schedule.open_spans(first, last) for quarter in quarters(*span)}
@@ -27,7 +27,8 @@ class Occupancy:
         self.in_view = open_times
         # A little of the day before, for cleaning that runs past midnight.
         for booking in bookings_during(start - timedelta(hours=4), end).exclude(status=Booking.Status.CANCELLED):
-            self._bookings[booking.room_id].append(booking)
+            if booking != ignoring:
+                self._bookings[booking.room_id].append(booking)
             # A booking stays in view even if the hours have since changed around it.
             self.in_view.update(quarters(max(booking.starts_at, start), min(booking.ends_at, end)))
 

@@ -11,13 +11,15 @@ from django.utils.translation import gettext as _
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.proposals import propose_cancellation
-from reservo_site.bookings.refusals import Refusal
+from reservo_site.bookings.refusals import NothingToChange, Refusal
+from reservo_site.bookings.waiting import propose_leaving, waits_of
 from reservo_site.chat.intake import StillAnswering
 from reservo_site.chat.models import Conversation, Enquiry, Turn
 from reservo_site.chat.running import situation_before, store_answer
 from reservo_site.chat.strips import FreeHours
 from reservo_site.common.text import one_line
 from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.capabilities.waits import WaitsFact
 from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue import settling
@@ -59,16 +61,36 @@ def press_alternative(turn: Turn, number: int, *, key: str, now: datetime) -> Tu
 
 
 def press_cancel(turn: Turn, booking: Booking, *, now: datetime) -> Turn:
-    """Only proposes it, with its fee."""
+    propose = _proposing(lambda: propose_cancellation(booking=booking, now=now))
+    with translation.override(turn.language):
+        return _press(turn, _("Cancel %(stay)s") % {"stay": booking.stay}, f"cancel:{booking.pk}", propose, now)
 
-    def propose(situation: Situation) -> Answer:
+
+def waits_in(turn: Turn) -> list[StayRow]:
+    return [row for fact in of_kind(read_facts(turn.facts), WaitsFact) for row in fact.waits]
+
+
+def press_leave(turn: Turn, number: int, *, now: datetime) -> Turn:
+    row = waits_in(turn)[number]
+
+    def propose() -> Proposal:
+        for wait in waits_of(member=turn.member, now=now):
+            if StayRow.of(wait.stay).as_json() == row.as_json():
+                return propose_leaving(wait=wait, now=now)
+        raise NothingToChange(_("You are no longer on the waitlist for that."))
+
+    with translation.override(turn.language):
+        return _press(turn, _("Leave the waitlist"), f"leave:{turn.pk}:{number}", _proposing(propose), now)
+
+
+def _proposing(propose: Callable[[], Proposal]) -> Callable[[Situation], Answer]:
+    def answer(situation: Situation) -> Answer:
         try:
-            return Answer.of([], [propose_cancellation(booking=booking, now=now)])
+            return Answer.of([], [propose()])
         except Refusal as refusal:
             return Answer.of([RefusalFact.of(refusal, Details())])
 
-    with translation.override(turn.language):
-        return _press(turn, _("Cancel %(stay)s") % {"stay": booking.stay}, f"cancel:{booking.pk}", propose, now)
+    return answer
 
 
 def press_ask_for_person(turn: Turn, *, now: datetime) -> Turn:

@@ -19,6 +19,7 @@ urlpatterns = [
     path("chat/turns/<int:turn_id>/decline/<int:proposal_id>/", views.settle, {"agree": False}, name="decline"),
     path("chat/turns/<int:turn_id>/pick/<int:number>/", views.pick, name="pick"),
     path("chat/turns/<int:turn_id>/cancel/<int:booking_id>/", views.cancel, name="cancel"),
+    path("chat/turns/<int:turn_id>/leave/<int:number>/", views.leave, name="leave"),
     path("chat/turns/<int:turn_id>/person/", views.ask_for_person, name="person"),
     path("chat/turns/<int:turn_id>/feedback/", views.feedback, name="feedback"),
     path("chat/turns/<int:turn_id>/replies/", views.replies, name="replies"),

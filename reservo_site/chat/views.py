@@ -182,6 +182,15 @@ def cancel(request: HttpRequest, turn_id: int, booking_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
+def leave(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
+    turn = _own_turn(request, turn_id)
+    if number >= len(buttons.waits_in(turn)):
+        raise Http404
+    return _show(request, buttons.press_leave(turn, number, now=timezone.now()))
+
+
+@login_required
+@require_POST
 def ask_for_person(request: HttpRequest, turn_id: int) -> HttpResponse:
     return _show(request, buttons.press_ask_for_person(_own_turn(request, turn_id), now=timezone.now()))
 

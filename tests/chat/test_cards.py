@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from reservo_site.bookings.models import Booking, Extra, Proposal
+from reservo_site.bookings.models import Booking, Extra, Plan, Proposal
 from reservo_site.chat.flow import lanes_of
 from reservo_site.chat.models import Turn
 from tests.support.space import book, facts, proposed
@@ -67,7 +67,7 @@ def test_the_waitlist_is_joined_and_left_by_button(chat, basic, ask, yes, waits)
     assert proposed(chat.say(*sayings(chat)))[0][0] == "wait"
     chat.say(yes)
     chat.say(waits)
-    assert proposed(chat.say(*sayings(chat))) == [("leave_wait", "Focus", "03-03 10:00", "11:00")]
+    assert press(chat, "leave") == [("leave_wait", "Focus, Wednesday 3 March, 10:00–11:00")]
 
 
 @pytest.mark.parametrize("ask", ["What extras are there?", "¿Qué extras hay?"])
@@ -75,7 +75,7 @@ def test_an_extra_is_added_by_button(chat, pro, ask):
     Extra.objects.create(slug="lunch", name_en="lunch", name_es="almuerzo", price_cents=900, per="booking")
     book(pro, "Focus", "03-04 10:00", "11:00")
     chat.say(ask)
-    assert facts(chat.say(*sayings(chat)), "proposal", "action", "price_cents") == [("edit", 2900)]
+    assert [(one["action"], one["price_cents"]) for one in chat.say(*sayings(chat))["proposals"]] == [("edit", 2900)]
 
 
 def test_the_text_does_not_repeat_a_card(chat, pro):
@@ -86,6 +86,18 @@ def test_the_text_does_not_repeat_a_card(chat, pro):
         assert not re.search("•|I can book", page_of(chat).partition('class="flow"')[0])
     chat.say("What do I owe this month?")
     assert 'href="/statement/?month=2027-03' in page_of(chat)
+
+
+def test_a_plan_and_a_price_have_their_cards(chat, pro):
+    Plan.objects.update(included_minutes=120)
+    book(pro, "Focus", "03-04 10:00", "10:30")
+    chat.say("How many included hours do I have left?")
+    assert re.search(r'<progress\s+max="120"\s+value="90"', page_of(chat))
+    chat.say("How much is Studio for three hours?")
+    assert facts(chat.say("Why that price?"), "arithmetic")
+    answer = page_of(chat).partition('class="flow"')[0]
+    assert "$120.00" in answer
+    assert "•" not in answer
 
 
 def test_the_lanes_tell_a_split_from_a_handoff_and_a_chain(chat):

@@ -5,7 +5,7 @@ from django import template
 from reservo_site.bookings.models import Room
 from reservo_site.bookings.venue import Venue
 from reservo_site.chat import strips
-from reservo_site.chat.buttons import alternatives_in
+from reservo_site.chat.buttons import alternatives_in, waits_in
 from reservo_site.chat.models import Turn
 from reservo_site.chat.quick_answers import quick_answers
 from reservo_site.concierge.capabilities.availability import AvailabilityFact
@@ -22,6 +22,11 @@ register.simple_tag(quick_answers)
 def numbered_alternatives(turn: Turn, fact: Offer) -> list[tuple[int, StayRow]]:
     """The number is the alternative's place among all that the turn offers."""
     return [(number, row) for number, (row, offer) in enumerate(alternatives_in(turn)) if offer == fact]
+
+
+@register.filter
+def number_in(wait: StayRow, turn: Turn) -> int:
+    return waits_in(turn).index(wait)
 
 
 @register.filter
