@@ -1,7 +1,7 @@
 """A mail's text under the space's name, logo and colour."""
 
 import re
-from email.utils import formataddr, parseaddr
+from email.utils import formataddr, getaddresses
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -12,8 +12,8 @@ from reservo_site.common.text import one_line
 
 def sender(brand: Brand) -> str:
     """The configured sender, under the space's name unless it has one of its own."""
-    name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
-    if name not in ("", DEFAULT_NAME) or not address.isascii():
+    (name, address), *others = getaddresses([settings.DEFAULT_FROM_EMAIL])
+    if others or name not in ("", DEFAULT_NAME) or not (address and address.isascii()):
         return str(settings.DEFAULT_FROM_EMAIL)
     return formataddr((one_line(brand.name), address))
 
