@@ -16,7 +16,7 @@ from reservo_site.concierge.builtin.tokens import Token
 
 # The cues whose words are accounted for, because a reader acts on them.
 ACTED_ON = {
-    *("otherwise", "except", "cheapest", "any_room", "whenever", "series", "filler"),
+    *("otherwise", "except", "cheapest", "any_room", "whenever", "series", "several", "filler"),
     *("title", "titling", "invite", "usual_stay", "last_stay", "waitlist"),
 }
 

@@ -117,7 +117,7 @@ def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
             continue  # A hyphen, as in "uh-huh".
         if token.any("stop", "pause", "dash"):
             words.append(QUESTION if token.text == "?" or "opens_question" in token else BREAK)
-        elif _counts_them(token, proposed):
+        elif _counts_them(token, message.at(index - 1), proposed):
             continue
         elif not token.kind:
             typed = message.typed_for(token)
@@ -128,9 +128,10 @@ def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
     return words
 
 
-def _counts_them(token: Token, proposed: Sequence[Details]) -> bool:
-    """As in "all three" or "las dos". "A las dos" may be a time."""
-    is_bare_hour = "start" in token and not token.any("at", "towards") and token["start"] == Clock(len(proposed))
+def _counts_them(token: Token, before: Token, proposed: Sequence[Details]) -> bool:
+    """As in "all three", "las dos" or "sí a las dos". After a comma or a "pero", "a las dos" is a time."""
+    may_count = not token.any("at", "towards") or ("both" in token.cues and before.text == "si")
+    is_bare_hour = "start" in token and may_count and token["start"] == Clock(len(proposed))
     return len(proposed) > 1 and (is_bare_hour or token.tags.get("number") == len(proposed))
 
 

@@ -42,6 +42,8 @@ def _sibling(label: str, phrase: Phrase, state: State) -> str:
             label == "book" or (state.stage == "refused" and not phrase.is_asked)
         ):
             return "wait"
+        case "cancel" if phrase.says("the_rest") and not phrase.entities and not state.focus:
+            return "release"
         case "cancel" if phrase.opens_with("retract") and state.is_open and is_whole(phrase):
             return "details"  # "Scrap that, Studio on Friday 4-6."
         case "cancel" | "move" | "book" if "extra" in first and (label != "book" or phrase.says("mine", "made")):

@@ -122,7 +122,7 @@ def _less_what_is_repeated(phrase: Phrase, before: Phrase) -> Phrase:
         lambda t: (
             t.start < opens
             or not t.is_a_value
-            or (t.kind and t[t.kind] not in said and (t.kind != "start" or "at" in t))
+            or (t.kind != "" and t[t.kind] not in said and (t.kind != "start" or "at" in t))
         )
     )
 

@@ -104,7 +104,7 @@ class Library:
 
     def covers(self, phrase: Phrase) -> bool:
         """Said of words that the classifier did not take for a question on the rules."""
-        return self.best_for(phrase)[1] >= (PROPOSE if phrase.is_asked or phrase.says("question") else SURE)
+        return self.best_for(phrase)[1] >= (ANSWER if phrase.is_asked else PROPOSE if phrase.says("question") else SURE)
 
     def best_for(self, phrase: Phrase) -> tuple[Policy | None, float]:
         if taught := self.taught(phrase.typed):

@@ -74,6 +74,9 @@ class Reader:
         asks_a_question = any(ask.phrase.is_asked and ask.label in registry() for ask in self.reading.asks)
         return asks_a_question or any(
             isinstance(command, Choose)
-            or (isinstance(command, Start) and (command.wants_the_cheapest or command.action == "person"))
+            or (
+                isinstance(command, Start)
+                and (command.wants_the_cheapest or command.action in ("person", "fault", "wait"))
+            )
             for command in self.commands
         )

@@ -15,6 +15,7 @@ ANSWER, PROPOSE = 0.4, 0.6
 SURE = 0.9  # Above this, no second opinion is asked for.
 UNLIKELY_CUT = 0.02
 CLARITY = 2.0  # How much the clauses' labels count, beside the cuts.
+LEAST_CLARITY = 0.25  # So that a clause about something unheard of is not swallowed by its neighbour.
 # These bound the work, so that the longest message allowed is still answered within a second.
 MOST_CUTS, MOST_SKIPPED, MOST_ENCODED = 80, 4, 8
 
@@ -75,11 +76,14 @@ def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
             score, before = best_up_to(start)
             clause = label_clause(message[places[start] : places[end]], learnt)
             options.append(
-                (score + odds.get(places[start], 0) + CLARITY * math.log(clause.confidence), [*before, clause])
+                (
+                    score + odds.get(places[start], 0) + CLARITY * math.log(max(clause.confidence, LEAST_CLARITY)),
+                    [*before, clause],
+                )
             )
         return max(options, key=lambda option: option[0], default=(0, []))
 
-    clauses = best_up_to(len(places) - 1)[1]
+    clauses = [part for clause in best_up_to(len(places) - 1)[1] for part in _with_its_request_apart(clause, learnt)]
     unsure = [clause for clause in clauses if clause.confidence < SURE and clause.phrase.own_words][:MOST_ENCODED]
     clauses = [label_clause(c.phrase, learnt, use_encoder=True) if c in unsure else c for c in clauses]
     if len(clauses) == 1 or any(c.label in (*registry(), "details") and c.confidence > PROPOSE for c in clauses):
@@ -87,3 +91,13 @@ def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
     whole = label_clause(message, learnt, use_encoder=True)  # "Finance wants my statement. Could you pull it up?"
     is_a_question = whole.label in registry() and not registry()[whole.label].proposes and whole.confidence > ANSWER
     return [whole] if is_a_question else clauses
+
+
+def _with_its_request_apart(clause: Clause, learnt: Shipped) -> list[Clause]:
+    """Talk reads well with anything on its end, as in "no need to cancel it, just move it to four"."""
+    commas = [index + 1 for index, token in enumerate(clause.phrase[:-2]) if "pause" in token]
+    if clause.label in ("keep", "chatter") and commas:
+        talk, rest = (label_clause(part, learnt) for part in (clause.phrase[: commas[-1]], clause.phrase[commas[-1] :]))
+        if rest.label in registry() and rest.confidence > PROPOSE and talk.label in ("keep", "chatter"):
+            return [talk, rest]
+    return [clause]

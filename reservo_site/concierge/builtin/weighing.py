@@ -84,6 +84,11 @@ def _is_negated(phrase: Phrase) -> bool:
     return len(lead) > 1 and phrase.of(lead).says("negation") and not phrase.of(lead).says("if", "cancel", "contrast")
 
 
+def _answer_to(clause: Clause) -> str:
+    """Its likeliest reading as a request that changes nothing."""
+    return next(label for label in clause.chances if label in registry() and not proposes(label))
+
+
 def _safer_reading(clause: Clause, *, is_outdone: bool) -> str | None:
     """Of what may be an order. A wrong answer costs the member less than a wrong proposal."""
     phrase = clause.phrase
@@ -91,7 +96,7 @@ def _safer_reading(clause: Clause, *, is_outdone: bool) -> str | None:
         return "keep"
     if is_outdone and phrase.opens_with("if") and not phrase[:-1].tagged("pause") and phrase.tagged("pause"):
         return "chatter"  # "If we run over, ...?"
-    answer = next(label for label in clause.chances if label in registry() and not proposes(label))
+    answer = _answer_to(clause)
     is_weak = not phrase.says(*VERBS, "waitlist") or (clause.confidence < PROPOSE and phrase.says("mine"))
     is_a_question = phrase.is_asked or phrase.says("price")
     return answer if is_weak and is_a_question and clause.chance_of(answer) > 1 - SURE else None
@@ -124,13 +129,22 @@ def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
     match label:
         case "keep" if phrase.says("price") and phrase.tagged("room"):  # "Don't book it, I only want the price."
             return "quote"
+        case "if_free" | "plan" if is_outdone and phrase.says("otherwise", "taken") and not phrase.says("negation"):
+            return "if_taken"
+        case "chatter" if (
+            confidence < PROPOSE
+            and not is_outdone
+            and phrase.is_asked
+            and clause.chance_of(_answer_to(clause)) > ANSWER / 4
+        ):
+            return _answer_to(clause)
         case "condition" if confidence < ANSWER and not phrase.says("if"):
             return "chatter"
         case "details" if confidence < PROPOSE and is_outdone and phrase.own_words and "stop" in phrase.tokens[-1]:
             return "chatter"  # "Happy Tuesday!"
         case "chatter" | "tag" if clause.chance_of("condition", "addition") > ANSWER / 2:
             return max(("condition", "addition"), key=clause.chance_of)
-        case "help" if clause.chance_of("offtopic") > 1 - SURE and confidence < (PROPOSE + SURE) / 2:
+        case "help" if clause.chance_of("offtopic") > confidence / 4:
             return "offtopic"
     if label in ("condition", "addition", *PARTS, *SMALL_TALK, "keep", "retract"):
         return label
@@ -150,7 +164,9 @@ def _beside_a_request(clause: Clause) -> str:
     is_sure = clause.confidence > SURE or phrase.entities or phrase.says("mine")
     if label in ("booking", "undo") and not (is_sure and (phrase.is_asked or phrase.says("question", "also"))):
         return "chatter"  # "I'm running late, so move it."
-    if label not in REMARKS and clause.confidence > (ANSWER if is_marked else PROPOSE):
+    if label not in REMARKS and clause.confidence > (
+        ANSWER if is_marked else PROPOSE if takes_values(label) else (PROPOSE + SURE) / 2
+    ):
         return label
     if label in registry() and not proposes(label) and phrase.opens_with("question") and clause.confidence > ANSWER / 2:
         return label

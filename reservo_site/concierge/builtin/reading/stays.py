@@ -139,6 +139,13 @@ def _unused(
         *(token for variant in unlinked for token in variant.tokens.values()),
         *(token for one in variants[1:] if is_a_series and one.link != "or" for token in one.tokens.values()),
         *(token for token in phrase if exceptions and token.start >= exceptions[0].start),
+        *(
+            t
+            for i, t in enumerate(phrase)
+            if t.tags.keys() & {"number", "weak_number"} == {"number"}
+            and not t.kind
+            and phrase[max(0, i - 2) : i].says("correction")
+        ),
         *(token for token in phrase if "other_rhythm" in token or "other_rhythm" in token.cues),
     ]
 
@@ -161,7 +168,7 @@ def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
     timed = variant.tokens.get("start", NOTHING)
     start, end = timed.tags.get("range") or (timed.tags.get("start"), None)
     changes_the_end = phrase.says("longer_verb", "shorter_verb", "ending") and variant.tokens.keys() == {"start"}
-    if "towards" in timed and changes_the_end:
+    if changes_the_end and ("towards" in timed or phrase.where(lambda t: t.start < timed.start).closes_with("ending")):
         start, end = None, start  # "Extend it to five."
     nearest = min(phrase.tagged(*PART_TAGS), key=lambda part: abs(part.start - timed.start), default=NOTHING)
     unread: dict[Missing, object] = {"date": value("day", "unread_day"), "start": value("start", "unread_time")}
