@@ -75,7 +75,8 @@ def strip_of(fact: AvailabilityFact, numbers: Mapping[StayRow, int]) -> Strip:
         Bar(share(first - 60 * hours[0]), share(last - first), "–".join(gap))
         for gap, (first, last) in zip(fact.free, _gaps(fact), strict=True)
     ]
-    return Strip(fact, bars, [(numbers[stays[hour]], stays[hour]) if hour in stays else None for hour in hours])
+    picks = {hour: (numbers[stay], stay) for hour, stay in stays.items() if stay in numbers}  # A replay's are not.
+    return Strip(fact, bars, [picks.get(hour) for hour in hours])
 
 
 def _gaps(fact: AvailabilityFact) -> Iterator[Sequence[int]]:

@@ -11,6 +11,7 @@ from tests.support.space import Chat, book
 pytestmark = [pytest.mark.browser, pytest.mark.any_database]
 
 NARROW = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+HANDOFF = {"en": "Quote Focus for 3 hours. What if I don't show up?", "es": "Cotiza Focus 3 horas. ¿Y si no llego?"}
 BYTES_OF_CODE = """performance.getEntriesByType("resource")
     .filter(({ name }) => /\\.(css|js)$/.test(name)).reduce((sum, file) => sum + file.decodedBodySize, 0)"""
 
@@ -65,9 +66,12 @@ def test_the_cards_and_the_week_are_accessible_and_light(visit, pro, language, s
         "es": ("¿Qué salas hay? ¿Cuándo está libre Focus mañana?", "Mis reservas", "Reserva Focus"),
     }[language]:
         chat.say(text)
+    chat.say(HANDOFF[language])
     page = visit(pro, color_scheme=scheme, **screen)
     for address in (f"/chat/{chat.id}/", "/rooms/?view=week"):
         page.goto(address)
+        for agent in page.locator(".lane:has(.handed) summary").all():
+            agent.click()
         assert 10_000 < page.evaluate(BYTES_OF_CODE) < 100_000
         assert findings(page) == []
         page.emulate_media(color_scheme="light" if scheme == "dark" else "dark")
