@@ -10,12 +10,14 @@ from reservo_site.bookings.models import Proposal
 from reservo_site.chat import cards, flow, story
 from reservo_site.chat.models import Conversation
 from reservo_site.common import formats
+from reservo_site.concierge.redaction import member_runs
 
 LISTED_CONVERSATIONS = 30
 
 register = template.Library()
 register.filter("blocks", cards.lay_out)
 register.filter("brief_blocks", cards.lay_out_briefly)
+register.filter("member_runs", member_runs)
 register.filter("lanes", flow.lanes_of)
 register.filter("agent_label", story.agent_label)
 register.filter("entries", story.entries_of)
