@@ -46,6 +46,11 @@ def _doubted(clause: Clause, whole: Phrase, action: str, learnt: Shipped) -> lis
         for token, row in zip(phrase, word_features(phrase.tokens, action, learnt.wording), strict=True)
         if not (token.is_a_mark or token.cues & ACTED_ON or token in excused) and learnt.words.chance(row) > 1 - PROPOSE
     ]
+    if action in ("cancel", "move"):  # A name is someone, or some place, that no selection can tell by.
+        names = (token for before, token in pairwise(phrase) if "capital" in token and not before.is_a_mark)
+        doubted += [
+            t for t in names if t not in excused and t.form not in learnt.wording and not phrase.message.isupper()
+        ]
     if not (whole.entities or whole.says("booking_word", "bookings_word", "waitlist")):  # "Cancel my subscription."
         objects = (
             t for before, t in pairwise(phrase) if before.any("the", "the_hour", "article") or "mine" in before.cues

@@ -130,7 +130,7 @@ def _words(message: Phrase, proposed: Sequence[Details]) -> list[str]:
 
 def _counts_them(token: Token, before: Token, proposed: Sequence[Details]) -> bool:
     """As in "all three", "las dos" or "sí a las dos". After a comma or a "pero", "a las dos" is a time."""
-    may_count = not token.any("at", "towards") or ("both" in token.cues and before.text == "si")
+    may_count = not token.any("at", "towards") or before.text == "si"
     is_bare_hour = "start" in token and may_count and token["start"] == Clock(len(proposed))
     return len(proposed) > 1 and (is_bare_hour or token.tags.get("number") == len(proposed))
 

@@ -1,8 +1,8 @@
 """What a clause really asks, given its values and the conversation, and whether it carries on the request in focus."""
 
 from reservo_site.concierge.builtin.grouping import Ask, proposes
-from reservo_site.concierge.builtin.pairing import is_whole
-from reservo_site.concierge.builtin.phrase import PART_TAGS, TIME_TAGS, Phrase
+from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
+from reservo_site.concierge.builtin.siblings import sibling
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.state import State
 
@@ -12,7 +12,7 @@ ON_A_STAY = ("book", "move", "cancel", "quote", "availability", "rooms")  # Memb
 
 def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, bool]:
     """The capability, and whether this carries on the request in focus. No capability means that none fits."""
-    phrase, label = ask.phrase, _sibling(ask.label, ask.phrase, state)
+    phrase, label = ask.phrase, sibling(ask.label, ask.phrase, state)
     if label in registry() and registry()[label].follows_up:
         return label, bool(state.focus) and not phrase.says("mine")
     adds_something = phrase.entities or phrase.says("another", "cheapest") or phrase.tagged("ordinal", "last", "number")
@@ -23,55 +23,6 @@ def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, boo
     if label == "details":
         return (state.focus and _after_an_answer(phrase, state)) or (_implied(phrase, only_asking=only_asking), False)
     return label, label == state.action and state.stage == "asked"
-
-
-def _sibling(label: str, phrase: Phrase, state: State) -> str:
-    """Some capabilities are asked for in like words, and their values tell them apart better than the classifier."""
-    has_a_time, first = bool(phrase.tagged(*TIME_TAGS)), next(iter(phrase.entities), phrase.at(0))
-    is_open = not has_a_time or phrase.tagged("beyond") or phrase.says("onwards")
-    only_looks = label == "availability" or (label == "book" and phrase.says("find") and not phrase.says("book"))
-    asks_when = phrase.says("by_the_hour") or (phrase.says("cheapest") and phrase.tagged(*PART_TAGS, "day", "period"))
-    match label:
-        case "cancel" if phrase.says("waitlist") or (
-            state.action == "waits" and not phrase.says("booking_word") and not phrase.entities
-        ):
-            return "leave_wait"
-        case "book" if phrase.says("like"):
-            return "again" if not ((state.focus and not state.booking_ids) or has_a_time) else label
-        case "book" | "waits" if phrase.says("waitlist") and (
-            label == "book" or (state.stage == "refused" and not phrase.is_asked)
-        ):
-            return "wait"
-        case "cancel" if phrase.says("the_rest") and not phrase.entities and not state.focus:
-            return "release"
-        case "cancel" if phrase.opens_with("retract") and state.is_open and is_whole(phrase):
-            return "details"  # "Scrap that, Studio on Friday 4-6."
-        case "cancel" | "move" | "book" if "extra" in first and (label != "book" or phrase.says("mine", "made")):
-            return "edit"
-        case "again" if state.focus and not state.booking_ids and not phrase.says("mine", "usual_stay", "last_stay"):
-            return "details" if phrase.is_asked else "book"  # The same as what was just quoted or proposed.
-        case "quote" | "search" | "cheaper" if phrase.tagged("money") and not phrase.tagged("room"):
-            return "rooms"
-        case "quote" | "cheaper" if (
-            asks_when
-            and not has_a_time
-            and len(phrase.tagged("room")) < 2
-            and (label == "cheaper" or not phrase.says("all_rooms"))
-        ):
-            return "rates"
-        case "quote" if phrase.tagged("extra") and not (phrase.tagged("room", "length") or state.focus):
-            return "extras"
-        case "cheaper" | "why" if len(phrase.tagged("room")) > 1 or (
-            phrase.tagged("room") and phrase.tagged("length") and not state.focus
-        ):
-            return "quote"
-        case "availability" | "book" if only_looks and phrase.tagged("length") and is_open:
-            return "search"
-        case "search" if phrase.tagged("day") and not phrase.tagged("length") and state.action != "search":
-            return "availability"
-        case "rooms" if phrase.tagged("day") and has_a_time:
-            return "availability" if phrase.is_asked else "book"
-    return label
 
 
 def _says_it_all(phrase: Phrase) -> bool:

@@ -36,7 +36,7 @@ def language_of(message: str) -> str | None:
 
 def detect_language(text: str, *, names: Iterable[str] = ()) -> str | None:
     """None when the message shows no language. `names`, of rooms and plans, belong to none."""
-    ignored = NEUTRAL | set(words_in(" ".join(names)))
+    ignored = NEUTRAL | {word for word in words_in(" ".join(names)) if len(word) > 2}  # The "de" of a name is Spanish.
     scores = dict.fromkeys(LANGUAGES, 0.0)
     for word in words_in(text):
         if word not in ignored and (len(word) > 1 or (word in "yqiu" and len(text.strip()) > 1)):

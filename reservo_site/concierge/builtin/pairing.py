@@ -18,7 +18,14 @@ def one_request(before: str, after: str, first: Phrase, second: Phrase, *, is_ti
         case ("book" | "availability", "wait") | ("wait", "book"):
             return None if both_whole else "wait"
         case ("release", "move" | "cancel") | ("move" | "cancel", "release"):
-            return None if (first + second).tagged("day", *TIME_TAGS) else "release"
+            is_about_later = (first + second).tagged("day", *TIME_TAGS)
+            return (
+                None
+                if is_about_later
+                else "cancel"
+                if "cancel" in (before, after) and not second.entities and first.entities
+                else "release"
+            )
         case ("again", "book" | "move") | ("book", "again"):
             is_an_aside = (
                 before == "book" and first.tagged("room") and second.tagged(*TIME_TAGS) and not second.tagged("day")

@@ -43,7 +43,7 @@ def _is_a_request(clause: Clause) -> bool:
 def _after_a_change(clause: Clause, label: str, change: Phrase) -> str:
     """What may belong to a change is given to it, so that its words are accounted for and cannot be lost."""
     phrase = clause.phrase
-    if phrase.says("only_if") and label not in PARTS and not phrase.is_asked:
+    if phrase.says("only_if") and label not in PARTS and "?" not in phrase.typed:
         return "if_free" if clause.chance_of("if_free") > ANSWER / 2 else "condition"
     runs_on = not (change.tokens[-1].is_a_mark or phrase.opens_with("also", "reason", "filler", "contrast"))
     has_little_else = phrase.tagged("room", "day", *TIME_TAGS) and len(phrase.own_words) <= 2
@@ -63,8 +63,10 @@ def _may_be_a_rule(clause: Clause, label: str) -> bool:
             and bool(phrase.own_words)
             and not phrase.tagged("room", "day", "length", *TIME_TAGS)
         )
-    return label in (*OUTSIDE, "help") or (
-        label in (*REMARKS, "keep", "condition") and (phrase.is_asked or phrase.says("question"))
+    return (
+        label in (*OUTSIDE, "help")
+        or (clause.label == "policy" and phrase.opens_with("also"))
+        or (label in (*REMARKS, "keep", "condition") and (phrase.is_asked or phrase.says("question")))
     )
 
 
@@ -138,6 +140,8 @@ def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
             and clause.chance_of(_answer_to(clause)) > ANSWER / 4
         ):
             return _answer_to(clause)
+        case "if_free" if phrase.says("book", "mine") and phrase[:-1].tagged("pause") and not phrase.entities:
+            return "book"  # "If so, book it."
         case "condition" if confidence < ANSWER and not phrase.says("if"):
             return "chatter"
         case "details" if confidence < PROPOSE and is_outdone and phrase.own_words and "stop" in phrase.tokens[-1]:

@@ -33,6 +33,15 @@ def with_meeting(slots: Slots, phrase: Phrase, *, is_an_edit: bool) -> Slots:
     return replace(slots, title=titles[-1] if titles else None, guests=(*people[False],), uninvite=(*people[True],))
 
 
+def takes_a_guest_off(phrase: Phrase) -> bool:
+    """As in "remove Ana from my booking"."""
+    names = [index for index in range(len(phrase)) if _is_a_name(phrase, index) and "capital" in phrase.at(index)]
+    is_followed = names and (
+        phrase[names[-1] + 1 :][:2].tagged("from", "of", "of_day") or phrase[names[-1] + 1 :][:1].says("shorter")
+    )
+    return bool(phrase.tagged("address") or is_followed) and phrase.says("uninvite")
+
+
 def order_in(mentions: list[Mention]) -> tuple[tuple[str, int | None], ...]:
     """Quantities by slug: None if unsaid, and 0 to take one off."""
     order: list[tuple[str, int | None]] = []

@@ -145,6 +145,7 @@ def _unused(
             if t.tags.keys() & {"number", "weak_number"} == {"number"}
             and not t.kind
             and phrase[max(0, i - 2) : i].says("correction")
+            and not phrase[:i].closes_with("instead_of")
         ),
         *(token for token in phrase if "other_rhythm" in token or "other_rhythm" in token.cues),
     ]
@@ -168,7 +169,11 @@ def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
     timed = variant.tokens.get("start", NOTHING)
     start, end = timed.tags.get("range") or (timed.tags.get("start"), None)
     changes_the_end = phrase.says("longer_verb", "shorter_verb", "ending") and variant.tokens.keys() == {"start"}
-    if changes_the_end and ("towards" in timed or phrase.where(lambda t: t.start < timed.start).closes_with("ending")):
+    if (
+        changes_the_end
+        and "start" in timed
+        and ("towards" in timed or phrase.where(lambda t: t.start < timed.start).closes_with("ending"))
+    ):
         start, end = None, start  # "Extend it to five."
     nearest = min(phrase.tagged(*PART_TAGS), key=lambda part: abs(part.start - timed.start), default=NOTHING)
     unread: dict[Missing, object] = {"date": value("day", "unread_day"), "start": value("start", "unread_time")}
