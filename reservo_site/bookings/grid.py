@@ -53,7 +53,7 @@ class Grid:
         return self.day + DAY
 
 
-def day_grid(day: date, *, now: datetime) -> Grid:
+def day_grid(day: date, *, now: datetime, ignoring: Booking | None = None) -> Grid:
     schedule, rooms = Schedule.load(), bookable_rooms()
     if not rooms:
         return Grid(day, rooms, [], _("There are no rooms to book yet."))
@@ -71,7 +71,7 @@ def day_grid(day: date, *, now: datetime) -> Grid:
     bookable = set() if too_far else {quarter for quarter in open_times if quarter > now}
 
     for room in rooms:
-        own = [booking for booking in bookings if booking.room_id == room.pk]
+        own = [booking for booking in bookings if booking.room_id == room.pk and booking != ignoring]
         uses = {quarter: _use(quarter, own, [b for b in blocks if b.room_id == room.pk], bookable) for quarter in rows}
         uses |= {quarter: ("offered", None, None) for quarter in rows if (room.pk, quarter) in offered}
         for (kind, booking, block), group in groupby(rows, uses.__getitem__):

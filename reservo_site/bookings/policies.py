@@ -1,5 +1,7 @@
-"""Policy texts, with the figures that the fee code reads filled in."""
+"""Policy texts, with the figures that the fee code reads filled in, and their example questions."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 
 from django.utils import timezone
@@ -8,6 +10,7 @@ from reservo_site.bookings.models import Policy, Space
 from reservo_site.bookings.models.policy import PLACEHOLDER
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.common import formats
+from reservo_site.common.text import fold
 
 FEE_POLICIES = ("cancellation-policy", "no-show-policy")
 
@@ -32,3 +35,18 @@ def policy_text(policy: Policy) -> str:
         return "{" + name + "}"
 
     return PLACEHOLDER.sub(lambda found: figure(found[1]), getattr(policy, f"text_{formats.language()}"))
+
+
+def wording_of(question: str) -> str:
+    """The same for questions that differ only in case, accents and punctuation."""
+    return " ".join(re.findall(r"\w+", fold(question)))
+
+
+def claim_examples(policy: Policy, questions: Iterable[str]) -> None:
+    """Take these from every other policy, so that the latest lesson is the one that wins."""
+    claimed = set(map(wording_of, questions))
+    for other in Policy.objects.exclude(pk=policy.pk):
+        kept = [example for example in other.example_list if wording_of(example) not in claimed]
+        if kept != other.example_list:
+            other.examples = "\n".join(kept)
+            other.save(update_fields=["examples"])

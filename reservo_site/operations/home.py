@@ -1,14 +1,19 @@
-"""What the admin's home page adds: what waits for staff, and the steps from an empty database to a working space."""
+"""The admin's home page: today in the space, and the steps from an empty database to a working one."""
 
 from dataclasses import dataclass
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.approvals import bookings_to_approve
 from reservo_site.bookings.models import Membership, OpeningHours, Plan, Policy, Room
-from reservo_site.chat.models import Enquiry, Turn
+from reservo_site.bookings.queries import bookings_to_prepare
+from reservo_site.bookings.today import rooms_today
+from reservo_site.chat.models import Turn
+from reservo_site.operations.troubles import all_troubles
+from reservo_site.review.enquiries import ENQUIRIES, may_answer
 
 
 @dataclass(frozen=True)
@@ -19,14 +24,27 @@ class SetupStep:
 
 
 def home_context(request: HttpRequest) -> dict[str, object]:
-    steps = _setup_steps() if request.user.has_perm("bookings.add_room") else []
-    reads_traces = request.user.has_perm("chat.read_traces")
-    return {
+    """Each part is there only for staff who may open the pages behind it."""
+    now, may = timezone.now(), request.user.has_perm
+    steps = _setup_steps() if may("bookings.add_room") else []
+    context: dict[str, object] = {
+        "now": now,
         "setup_steps": steps if not all(step.done for step in steps) else [],
-        "members_waiting": Enquiry.objects.exclude(waiting_since=None).count(),
-        "to_approve": bookings_to_approve().count(),
-        "to_review": Turn.objects.filter(needs_review=True)[:1000].count() if reads_traces else None,
+        "troubles": all_troubles(now=now),
     }
+    if may("bookings.view_booking"):
+        context["rooms"] = rooms = rooms_today(now=now)
+        context["blocks"] = [block for today in rooms for block in today.blocks]
+        context["to_prepare"] = [b for b in bookings_to_prepare(timezone.localdate(now)) if now < b.ends_at]
+    if may("bookings.change_booking"):
+        context["to_approve"] = bookings_to_approve().count()
+    if may_answer(request):
+        enquiries = list(ENQUIRIES.all())
+        context["waiting"] = [enquiry for enquiry in enquiries if enquiry.waiting_since]
+        context["faults"] = [e for e in enquiries if any(subject["topic"] == "fault" for subject in e.subjects)]
+    if may("chat.read_traces"):
+        context["to_review"] = Turn.objects.filter(needs_review=True)[:1000].count()
+    return context
 
 
 def _setup_steps() -> list[SetupStep]:

@@ -16,8 +16,10 @@ from reservo_site.bookings.stays import DAY, instant
 from reservo_site.chat.models import Turn
 from reservo_site.common import formats
 from reservo_site.review.models import DemandTally, TurnTally
+from reservo_site.review.teaching import uncovered_questions
 
 LISTED = 10
+SEARCHED_TURNS = 500
 MINUTE = timedelta(minutes=1)
 SERVED = (Turn.Outcome.ANSWERED, Turn.Outcome.ASKED, Turn.Outcome.REFUSED)
 
@@ -119,13 +121,8 @@ def _unmet_demand(first: date, last: date) -> dict[str, object]:
     unanswered = Turn.objects.filter(
         outcome=Turn.Outcome.UNANSWERED, created_at__gte=instant(first), created_at__lt=instant(last + DAY)
     )
-    questions = {
-        fact["part"]: pk
-        for pk, facts in unanswered.order_by("-id").values_list("pk", "facts")[: 10 * LISTED]
-        for fact in facts
-        if fact.get("cause") == "no_policy" and fact["part"]
-    }
-    return {"taken_hours": _bars(taken, _count), "questions": list(questions.items())[:LISTED]}
+    questions = uncovered_questions(unanswered.order_by("-id").only("facts")[:SEARCHED_TURNS])
+    return {"taken_hours": _bars(taken, _count), "questions": questions[:LISTED]}
 
 
 def _won_back(first: date, last: date) -> dict[str, object]:

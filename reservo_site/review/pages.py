@@ -26,14 +26,14 @@ from reservo_site.review.enquiries import ReplyForm
 from reservo_site.review.overview import overview
 from reservo_site.review.replay import configured_models, replay
 from reservo_site.review.story import FALLBACKS, lanes_of
-from reservo_site.review.teaching import add_example, question_in
+from reservo_site.review.teaching import LONGEST_QUESTION, add_example, question_in
 
 LONGEST_PERIOD = timedelta(days=365)
 USUAL_PERIOD = timedelta(days=29)
 
 
 class TeachForm(forms.Form):
-    question = forms.CharField(max_length=300)
+    question = forms.CharField(max_length=LONGEST_QUESTION)
     policy = forms.ModelChoiceField(Policy.objects.all(), required=False)
 
 

@@ -21,16 +21,20 @@ def test_a_morning_at_the_front_desk(visit, pro, basic, clock):
         page.goto("/admin/bookings/booking/desk/")
         page.locator("#day-list .card", has_text=room).get_by_role("link", name=action).click()
 
-    page.get_by_role("link", name="Today's rooms and bookings").click()
+    expect(page.locator("#rooms .panel", has_text="Boardroom")).to_contain_text("Free until 10:00")
+    page.get_by_role("link", name="Front desk").click()
     page.get_by_role("link", name="Book Focus at 11:00").click()
-    page.get_by_label("Member:").select_option(label="Pro Demo (pro)")
-    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_label("Member", exact=True).select_option(label="Pro Demo (pro)")
+    expect(page.locator("#quote")).to_contain_text("20% off with the pro plan")
+    page.get_by_role("button", name="Book for $20.00").click()
     expect(page.locator(".stretch.booked", has_text="Pro Demo")).to_contain_text("11:00–12:00")
 
-    act("Focus", "Move")
-    page.get_by_label("From:").fill("15:00")
-    page.get_by_label("Until:").fill("17:00")
-    page.get_by_role("button", name="Save", exact=True).click()
+    page.locator(".stretch.booked", has_text="Pro Demo").click()
+    page.get_by_role("link", name="Move to Focus at 15:00").click()
+    page.wait_for_url("**/move/?*")
+    page.get_by_label("Until").fill("17:00")
+    expect(page.locator(".stretch.picked")).to_have_count(4)
+    page.get_by_role("button", name="Move for $40.00").click()
     expect(page.locator(".stretch.booked", has_text="Pro Demo")).to_contain_text("15:00–17:00")
 
     clock.move_to(at("03-02 10:20").timestamp())
@@ -70,14 +74,31 @@ def test_from_an_unanswered_question_to_a_policy_that_answers_the_next_member(vi
     expect(say(visit(basic), "¿me puedo duchar después de venir en bici?")).to_contain_text("Hay dos duchas")
 
 
-@pytest.mark.parametrize("options", [{}, {**PHONE, "color_scheme": "dark", "locale": "es-ES"}], ids=["wide", "phone"])
-def test_our_own_admin_pages_have_no_serious_accessibility_finding(visit, pro, staff, options):
-    book(pro, "Focus", "03-02 15:00", "16:00")
+def test_our_own_admin_pages_have_no_serious_accessibility_finding(visit, pro, basic, staff):
+    booking = book(pro, "Focus", "03-02 15:00", "16:00")
     turn = Chat(pro).say("Quote Focus for 3 hours. What if I don't show up?")
-    page, findings = visit(staff, **options), []
-    for address in ("", "bookings/booking/desk/", f"chat/turn/{turn['id']}/change/", "chat/turn/overview/"):
-        page.goto(f"/admin/{address}")
-        findings += serious_findings(page)
+    Chat(basic).say("I want to talk to a person")
+    english, spanish = visit(staff), visit(staff, locale="es-ES")
+    narrow, wide = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
+    desk = [
+        "",
+        "bookings/booking/desk/",
+        f"bookings/booking/desk/book/?member={basic.pk}&room={booking.room_id}&start=15:00&end=16:00",
+        f"bookings/booking/{booking.pk}/move/?start=15:30&end=17:00",
+    ]
+    review = [f"chat/turn/{turn['id']}/change/", "chat/turn/overview/"]
+    findings = []
+    for page, size, scheme, addresses in [
+        (english, wide, "light", desk + review),
+        (spanish, narrow, "dark", desk + review),
+        (english, narrow, "light", desk[::3]),
+        (spanish, wide, "dark", desk[::3]),
+    ]:
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        for address in addresses:
+            assert page.goto(f"/admin/{address}").ok
+            findings += serious_findings(page)
     assert findings == []
 
 

@@ -6,10 +6,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, reverse
+from django.urls import URLPattern
 from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -17,20 +18,18 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import actions, checking_in
 from reservo_site.bookings.admin.approvals import approvals_page
 from reservo_site.bookings.admin.booking_form import BookingForm
+from reservo_site.bookings.admin.desk import book_page, desk_address, desk_page, move_page
 from reservo_site.bookings.admin.importing import UploadForm, import_page
 from reservo_site.bookings.admin.ledger import as_download
 from reservo_site.bookings.admin.overrides import exception_page
-from reservo_site.bookings.forms import ExtrasForm, day_from
-from reservo_site.bookings.grid import day_grid
+from reservo_site.bookings.forms import ExtrasForm
 from reservo_site.bookings.imports.bookings import import_bookings
 from reservo_site.bookings.imports.columns import BOOKING_COLUMNS
 from reservo_site.bookings.imports.exports import bookings_csv
 from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents
-from reservo_site.bookings.queries import bookings_during, bookings_to_prepare
 from reservo_site.bookings.refusals import Refusal
-from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import BoundedAdmin, DateRangeFilter, admin_page, extra_page, listed_rows
 from reservo_site.common.lookups import resembling
@@ -113,14 +112,16 @@ class BookingAdmin(BoundedAdmin):
         obj.refresh_from_db()
 
     def response_post_save_add(self, request: HttpRequest, obj: Booking) -> Any:
-        return redirect(f"{reverse('admin:bookings_booking_desk')}?date={obj.stay.day}")
+        return redirect(desk_address(obj.stay.day))
 
     def response_post_save_change(self, request: HttpRequest, obj: Booking) -> Any:
         return self.response_post_save_add(request, obj)
 
     def get_urls(self) -> list[URLPattern]:
         return [
-            extra_page(self, "desk/", "desk", self.desk, "bookings.view_booking"),
+            extra_page(self, "desk/", "desk", desk_page, "bookings.view_booking"),
+            extra_page(self, "desk/book/", "book", book_page, "bookings.view_booking", "bookings.add_booking"),
+            extra_page(self, "<int:pk>/move/", "move", move_page, "bookings.view_booking", "bookings.change_booking"),
             extra_page(self, "import/", "import", self.upload, "bookings.import_bookings"),
             extra_page(self, "export/", "export", self.export, "bookings.import_bookings"),
             extra_page(self, "approvals/", "approvals", approvals_page, "bookings.change_booking"),
@@ -135,13 +136,6 @@ class BookingAdmin(BoundedAdmin):
             extra_page(self, "<int:pk>/waive/", "waive", self.waive, "bookings.waive_fee"),
             *super().get_urls(),
         ]
-
-    def desk(self, request: HttpRequest) -> HttpResponse:
-        now = timezone.now()
-        day = day_from(request.GET.get("date"), now=now)
-        context = {"grid": day_grid(day, now=now), "bookings": bookings_during(instant(day), instant(day + DAY))}
-        context["to_prepare"] = bookings_to_prepare(day)
-        return admin_page(request, "admin/bookings/desk.html", title=_("Front desk"), **context)
 
     def upload(self, request: HttpRequest) -> HttpResponse:
         importer = partial(import_bookings, by=signed_in(request), now=timezone.now())
@@ -218,6 +212,8 @@ class BookingAdmin(BoundedAdmin):
             except Refusal as refusal:
                 messages.error(request, refusal.message)
             else:
+                if url_has_allowed_host_and_scheme(back := request.POST.get("next", ""), allowed_hosts=None):
+                    return HttpResponseRedirect(back)  # The list that staff pressed the button in shows the change.
                 messages.success(request, _("Done. The booking's history is below."))
             return redirect("admin:bookings_booking_change", booking.pk)
         return admin_page(

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.admin.importing import UploadForm, import_page
 from reservo_site.bookings.models import Equipment, Holiday, OpeningHours, Plan, Policy, Space
+from reservo_site.bookings.policies import claim_examples
 from reservo_site.bookings.schedule import bookings_while_closed
 from reservo_site.bookings.space_file.dumping import MODELS, dump_space
 from reservo_site.bookings.space_file.loading import load_space
@@ -101,6 +102,10 @@ class PolicyAdmin(admin.ModelAdmin[Policy]):
     fields = ["title_en", "text_en", "title_es", "text_es", "examples", "slug"]
     prepopulated_fields = {"slug": ["title_en"]}
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 4, "class": "vLargeTextField"})}}
+
+    def save_model(self, request: HttpRequest, obj: Policy, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        claim_examples(obj, obj.example_list)
 
     def response_post_save_add(self, request: HttpRequest, obj: Policy) -> Any:
         """Back to the page that the policy was started from, if there was one."""

@@ -16,3 +16,9 @@ def is_at_hand(booking: Booking) -> bool:
 @register.filter
 def awaits_check_in(booking: Booking) -> bool:
     return is_at_hand(booking) and not booking.checked_in and bool(Space.load().check_in_minutes)
+
+
+@register.simple_tag
+def check_in_is_on() -> bool:
+    """For a list, which asks once for all of its bookings."""
+    return bool(Space.load().check_in_minutes)

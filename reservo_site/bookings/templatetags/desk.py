@@ -1,0 +1,32 @@
+"""The links of the desk's grid. Picking a time keeps what the form beside it already has."""
+
+from datetime import timedelta
+
+from django import template
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from reservo_site.bookings.admin.desk_forms import PricedForm
+from reservo_site.bookings.forms import form_values
+from reservo_site.bookings.grid import Cell
+from reservo_site.bookings.models import Booking
+from reservo_site.bookings.stays import QUARTER, Stay
+
+register = template.Library()
+
+
+@register.simple_tag
+def pick_address(cell: Cell, form: PricedForm | None, moving: Booking | None) -> str:
+    if moving:
+        stay = Stay(cell.room, cell.starts_at, cell.starts_at + timedelta(minutes=moving.stay.minutes))
+        return f"?{urlencode(form_values(stay))}"
+    picked = form_values(Stay(cell.room, cell.starts_at, cell.suggested_end))
+    if form and form["member"].value():
+        picked["member"] = form["member"].value()
+    return f"{reverse('admin:bookings_booking_book')}?{urlencode(picked)}"
+
+
+@register.filter
+def is_within(cell: Cell, stay: Stay | None) -> bool:
+    ends_at = cell.starts_at + cell.quarters * QUARTER
+    return bool(stay and stay.room == cell.room and stay.starts_at < ends_at and cell.starts_at < stay.ends_at)
