@@ -26,7 +26,7 @@ GROUPS = [
         _("The assistant"),
         [
             *("review.queuedturn", "chat.conversation", "chat.turn", "agents.agentrun", "agents.handoff"),
-            *("concierge.assistantsettings", "concierge.modelprice"),
+            *("concierge.assistantsettings", "agents.modelprice"),
         ],
     ),
 ]

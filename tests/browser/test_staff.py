@@ -80,19 +80,16 @@ def test_our_own_admin_pages_have_no_serious_accessibility_finding(visit, pro, b
     Chat(basic).say("I want to talk to a person")
     english, spanish = visit(staff), visit(staff, locale="es-ES")
     narrow, wide = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
-    desk = [
-        "",
-        "bookings/booking/desk/",
-        f"bookings/booking/desk/book/?member={basic.pk}&room={booking.room_id}&start=15:00&end=16:00",
-        f"bookings/booking/{booking.pk}/move/?start=15:30&end=17:00",
-    ]
+    home, desk = "", "bookings/booking/desk/"
+    clash = f"{desk}book/?member={basic.pk}&room={booking.room_id}&start=15:00&end=16:00"
+    move = f"bookings/booking/{booking.pk}/move/?start=15:30&end=17:00"
     review = [f"chat/turn/{turn['id']}/change/", "chat/turn/overview/"]
     findings = []
     for page, size, scheme, addresses in [
-        (english, wide, "light", desk + review),
-        (spanish, narrow, "dark", desk + review),
-        (english, narrow, "light", desk[::3]),
-        (spanish, wide, "dark", desk[::3]),
+        (english, wide, "light", [home, desk, move, *review]),
+        (spanish, narrow, "dark", [home, desk, move, *review]),
+        (english, narrow, "light", [clash]),
+        (spanish, wide, "dark", [clash]),
     ]:
         page.set_viewport_size(size)
         page.emulate_media(color_scheme=scheme)

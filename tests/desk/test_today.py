@@ -76,7 +76,13 @@ def test_checking_in_returns_to_the_list_it_was_pressed_in(desk, pro, clock, bac
 
 def test_every_model_is_listed_once_and_one_in_no_group_stays_under_its_app(office):
     groups = office.get("/admin/").context["app_list"]
-    assert [str(group["name"]) for group in groups][:2] == ["Bookings", "People"]
+    assert [str(group["name"]) for group in groups] == [
+        "Bookings",
+        "People",
+        "The space",
+        "Prices and billing",
+        "The assistant",
+    ]
     listed = [model["model"] for group in groups for model in group["models"]]
     unlisted = {model._meta.model_name for model in admin.site._registry if listed.count(model) != 1}
     assert unlisted <= {"signindomain"}  # It shows only with single sign-on.
