@@ -1,10 +1,10 @@
 """The links of the desk's grid. Picking a time keeps what the form beside it already has."""
 
 from datetime import timedelta
+from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
-from django.utils.http import urlencode
 
 from reservo_site.bookings.admin.desk_forms import PricedForm
 from reservo_site.bookings.forms import form_values
