@@ -77,7 +77,7 @@ def _live_page(request: HttpRequest, name: str, *, title: str, mark: object, **c
     if is_htmx(request) and request.GET.get("seen") == str(mark):
         return HttpResponse(status=204)
     template = f"admin/enquiries/{name}_live.html" if is_htmx(request) else f"admin/enquiries/{name}.html"
-    return admin_page(request, template, title=title, mark=str(mark), **context)
+    return admin_page(request, template, title=title, mark=str(mark), is_nav_sidebar_enabled=False, **context)
 
 
 @require_GET

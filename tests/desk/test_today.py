@@ -1,7 +1,9 @@
 import re
+from pathlib import Path
 
 import pytest
 from django.contrib import admin
+from django.contrib.staticfiles import finders
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -110,3 +112,10 @@ def test_home_and_the_desk_make_a_fixed_number_of_queries(office, pro, basic, te
             assert {office.get(f"/admin/{page}").status_code for page in pages} == {200}
         counts.append(len(made))
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize("page", ["", "bookings/booking/desk/", "bookings/booking/desk/book/", "chat/enquiry/"])
+def test_a_page_stays_within_100_kb_of_scripts_and_styles(office, page):
+    files = re.findall(r'"/static/([^"]+\.(?:css|js))"', office.get(f"/admin/{page}").text)
+    assert "css/admin.css" in files
+    assert sum(Path(finders.find(file)).stat().st_size for file in files) <= 100 * 1024

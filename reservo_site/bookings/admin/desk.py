@@ -33,6 +33,7 @@ def desk_page(request: HttpRequest) -> HttpResponse:
         request,
         "admin/bookings/desk.html",
         title=_("Front desk"),
+        is_nav_sidebar_enabled=False,
         now=now,
         grid=day_grid(day, now=now),
         bookings=bookings_during(instant(day), instant(day + DAY)),
@@ -70,4 +71,4 @@ def _form_page(
             return redirect(desk_address(booking.stay.day))
     grid = day_grid(day_from(form["date"].value(), now=now), now=now, ignoring=moving)
     page = {"now": now, "grid": grid, "form": form, "moving": moving}
-    return admin_page(request, "admin/bookings/desk_form.html", title=title, **page)
+    return admin_page(request, "admin/bookings/desk_form.html", title=title, is_nav_sidebar_enabled=False, **page)
