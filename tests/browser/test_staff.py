@@ -44,7 +44,9 @@ def test_a_morning_at_the_front_desk(visit, pro, basic, clock):
     act("Boardroom", "Waive the fee")
     page.get_by_label("Reason:").fill("Train strike")
     page.get_by_role("button", name="Waive the fee").click()
-    expect(page.locator("#history tbody tr").last).to_contain_text("Reception (desk)Fee waived: Train strike")
+    expect(page.locator("#history tbody tr").last.locator("td")).to_contain_text(
+        ["Reception (desk)", "Fee waived: Train strike"]
+    )
 
     act("Focus", "Cancel booking")
     page.get_by_role("button", name="Cancel booking").click()

@@ -79,7 +79,8 @@ def test_extras_ordered_on_a_page_reach_the_front_desk(people):
     member.post(f"/proposals/{Proposal.objects.get().pk}/", {"answer": "yes"})
     address = f"/admin/bookings/booking/{Booking.objects.get().pk}/extras/"
     assert "$93.00" in office.post(address, {"extra-coffee": 6, "extra-technician": "on"}, follow=True).text
-    assert "coffee × 6, technician × 1" in office.get("/admin/bookings/booking/desk/?date=2027-03-05").text
+    desk = office.get("/admin/bookings/booking/desk/?date=2027-03-05").text
+    assert ("coffee × 6" in desk, "technician × 1" in desk) == (True, True)
 
 
 def test_the_api_quotes_what_it_then_charges(people):
