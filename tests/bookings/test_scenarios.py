@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, time, timedelta
@@ -242,7 +243,7 @@ def test_the_export_opens_in_excel_and_agrees_with_the_statement(office, pro, st
     assert content.startswith(b"\xef\xbb\xbf")
     assert {row["title"] for row in rows} == {"Reunión de diseño", "'=1+1", ""}
     assert sum(float(row["amount"]) for row in rows) == 90
-    assert '<strong id="total" class="figure">$90.00' in client_for(pro).get("/statement/").text
+    assert re.search(r'id="total"[^>]*>\$90\.00', client_for(pro).get("/statement/").text)
 
 
 def test_cleaning_time_is_kept_by_every_route_and_not_billed(chat, office, pro, basic):
