@@ -13,18 +13,20 @@ def sibling(label: str, phrase: Phrase, state: State) -> str:
 
 def _of_a_change(label: str, phrase: Phrase, state: State) -> str | None:
     is_about_an_extra = "extra" in next(iter(phrase.entities), phrase.at(0))
+    is_an_edit = is_about_an_extra and (label != "book" or phrase.says("mine", "made"))
+    is_an_edit = is_an_edit or (label == "cancel" and takes_a_guest_off(phrase))
     is_about_a_request = state.focus and not state.booking_ids  # One that was just quoted or proposed.
     names_nothing = not (phrase.entities or phrase.says("booking_word"))
     match label:
         case "cancel" if phrase.says("waitlist") or (state.action == "waits" and names_nothing):
             return "leave_wait"
+        case "book" | "wait" if phrase.says("waitlist") and phrase.opens_with("uninvite"):
+            return "leave_wait"
         case "cancel" if phrase.says("the_rest") and not (phrase.entities or state.focus):
             return "release"
         case "cancel" if phrase.opens_with("retract") and state.is_open and is_whole(phrase):
             return "details"  # "Scrap that, Studio on Friday 4-6."
-        case "cancel" | "move" if is_about_an_extra or (label == "cancel" and takes_a_guest_off(phrase)):
-            return "edit"
-        case "book" if is_about_an_extra and phrase.says("mine", "made"):
+        case "cancel" | "move" | "book" if is_an_edit:
             return "edit"
         case "book" if phrase.says("waitlist"):
             return "wait"
