@@ -6,7 +6,7 @@ from drf_spectacular.openapi import AutoSchema
 from reservo_site.api.serializers import ErrorSerializer
 
 ERRORS = {
-    "GET": (400, 401, 404, 503),
+    "GET": (400, 401, 403, 404, 503),
     "POST": (400, 401, 403, 404, 409, 413, 415, 429, 503),
     "DELETE": (400, 401, 403, 404, 503),
 }

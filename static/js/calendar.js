@@ -85,7 +85,10 @@ if (cells.length) {
     if (anchor && event.pointerType === "mouse" && (pressed || stretchTo(cell).includes(cell))) extendTo(cell);
   });
   document.addEventListener("pointerup", (event) => {
-    if (pressed && pressed === anchor && event.target !== pressed) form.requestSubmit();
+    if (pressed && pressed === anchor && event.target !== pressed) {
+      if (event.target.matches(".free")) extendTo(event.target);
+      form.requestSubmit();
+    }
     pressed = null;
   });
   onCell("focusin", makeTabStop);

@@ -22,7 +22,7 @@ def cell(page, room, start):
 
 def test_a_drag_two_taps_and_the_keyboard_each_make_a_proposal(visit, pro, basic):
     book(basic, "Focus", "03-03 11:00", "12:00")
-    page = visit(pro, has_touch=True)
+    page = visit(pro, has_touch=True, viewport={"width": 1280, "height": 1400})  # So that no drag scrolls.
     proposal = page.locator(".proposal")
 
     page.goto("/rooms/?date=2027-03-03")

@@ -28,6 +28,11 @@ LEDGER = """SELECT b.id, b.price_cents, COUNT(c.id), SUM(c.amount_cents) FROM bo
 UNFINISHED = "SELECT id FROM chat_turn WHERE status IN ('queued', 'running')"
 
 
+def in_soak(deployment):
+    """For a deployment that differs little from another here, and that CI has no time for."""
+    return [deployment] if SOAK else []
+
+
 def day(ahead):
     return (datetime.now(MADRID) + timedelta(days=ahead)).date().isoformat()
 
@@ -148,7 +153,7 @@ class Crowd:
         assert 500 not in self.statuses, space.log.read_text()[-3000:]
 
 
-@pytest.mark.parametrize("deployment", ["sqlite", "postgresql", "workers"], indirect=True)
+@pytest.mark.parametrize("deployment", ["sqlite", "workers", *in_soak("postgresql")], indirect=True)
 def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deployment, provider):
     # The provider's small talk is no answer to a request, so each turn waits for it and then falls back.
     provider.delay_seconds = 0.1
@@ -174,7 +179,7 @@ def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deploymen
         assert_killed_workers_are_cleared_and_reported(deployment, worker)
 
 
-@pytest.mark.parametrize("deployment", ["postgresql", "workers"], indirect=True)
+@pytest.mark.parametrize("deployment", ["postgresql", *in_soak("workers")], indirect=True)
 def test_a_database_restart_gives_clear_errors_and_needs_no_restart_of_ours(deployment, postgres):
     tokens = deployment.with_members(4)
     server = deployment.serve()
@@ -211,6 +216,7 @@ def test_a_backup_taken_under_load_is_whole_and_comes_back(deployment, tmp_path)
     assert crowd.members[0].get("bookings/").is_success
 
 
+@pytest.mark.parametrize("deployment", ["postgresql", *in_soak("sqlite")], indirect=True)
 def test_schemathesis_finds_no_500_and_no_breach_of_the_schema(deployment):
     (token,) = deployment.with_members(1)
     server = deployment.serve()

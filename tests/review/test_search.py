@@ -27,4 +27,4 @@ def test_staff_search_minds_neither_case_nor_accents(office, pro, chat, typed, s
 
 def test_every_list_searches_that_way():
     pages = admin.site._registry.values()
-    assert {field.rpartition("__")[2] for page in pages for field in page.search_fields} == {"resembles"}
+    assert {field.rpartition("__")[2] for page in pages for field in page.search_fields} == {"resembles", "=number"}

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -32,15 +33,10 @@ def test_the_encoder_agrees_with_sentence_transformers(folder):
 
 
 @pytest.mark.download
-def test_the_encoder_finds_a_policy_asked_for_in_words_that_no_example_has(
-    folder, space, settings, tmp_path, monkeypatch
-):
-    shipped.load(None)
-    settings.RESERVO_CACHE_DIR = tmp_path
-    clauses, messages = shipped.read_samples()
-    monkeypatch.setattr(shipped, "read_samples", lambda: (clauses[::60], messages))  # All would take minutes.
+def test_the_encoder_finds_a_policy_asked_for_in_words_that_it_does_not_have(folder, space):
     Policy.objects.create(slug="umbrellas", title_en="Umbrellas", text_en="Reception lends umbrellas on rainy days.")
-    with_it, without = (Library(one) for one in (shipped.load.__wrapped__(folder), shipped.load(None)))
+    plain = shipped.load(None)
+    with_it, without = Library(replace(plain, encoder=load_encoder(folder))), Library(plain)
     assert with_it.find("¿Me prestan un paraguas?").slug == "umbrellas"
     assert without.find("¿Me prestan un paraguas?") is None
 
