@@ -51,7 +51,7 @@ def _doubted(clause: Clause, whole: Phrase, action: str, learnt: Shipped) -> lis
         doubted += [
             t for t in names if t not in excused and t.form not in learnt.wording and not phrase.message.isupper()
         ]
-    if not (whole.entities or whole.says("booking_word", "bookings_word", "waitlist")):  # "Cancel my subscription."
+    if not (whole.entities or whole.says("booking_word", "bookings_word")):  # "Cancel my subscription."
         objects = (
             t for before, t in pairwise(phrase) if before.any("the", "the_hour", "article") or "mine" in before.cues
         )

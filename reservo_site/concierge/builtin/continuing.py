@@ -87,7 +87,8 @@ def _after_an_answer(phrase: Phrase, state: State) -> tuple[str, bool] | None:
         if phrase.tagged("day", *TIME_TAGS):
             return "book" if settles_a_time else "availability", False
         return ("quote", False) if phrase.tagged("length") else ("rooms", True)
-    if action in ("availability", "search") and settles_a_time and not phrase.opens_with("also"):
+    takes_it = action in ("availability", "search") or (action == "quote" and phrase.opens_with("accepts"))
+    if takes_it and settles_a_time and not phrase.opens_with("also"):
         return "book", False
     has_a_time = state.focus[-1].start or phrase.tagged("room", "length", "plan", *TIME_TAGS)
     if action == "quote" and phrase.tagged("day") and not has_a_time:

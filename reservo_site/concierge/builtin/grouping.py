@@ -112,7 +112,12 @@ def _is_the_same_question(ask: Ask, clause: Clause) -> bool:
     """On a rule: "Is there a fee for cancelling, and how much?"."""
     asks_how_much = clause.label == "quote" and ask.head.topic in FEE_TOPICS and len(clause.phrase.own_words) < 6
     is_on_its_topic = (clause.label, clause.topic) == ("policy", ask.head.topic)
-    return ask.label == "policy" and (is_on_its_topic or (asks_how_much and not clause.phrase.entities))
+    runs_on = (
+        clause.label == "details"
+        and not ask.clauses[-1].phrase.tokens[-1].is_a_mark
+        and not clause.phrase.opens_with("also")
+    )
+    return ask.label == "policy" and (is_on_its_topic or runs_on or (asks_how_much and not clause.phrase.entities))
 
 
 def _less_what_is_repeated(phrase: Phrase, before: Phrase) -> Phrase:

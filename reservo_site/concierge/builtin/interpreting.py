@@ -131,9 +131,14 @@ class Interpreter:
 
     def _with_what_was_said_aside(self, phrase: Phrase, capability: Capability) -> Phrase:
         """ "We meet on the last Friday of each month. Book Studio for it." """
-        remarks = [remark for remark in self.reading.chatter if remark.tagged("rhythm", "repeats")]
-        if len(remarks) == 1 and "repeat" in capability.slots and phrase.tagged("weeks") and not phrase.tagged("day"):
-            return remarks[0].where(lambda token: token.any("rhythm", "day")) + phrase
+        remarks = [remark for remark in self.reading.chatter if remark.tagged("rhythm", "repeats", "dated_span")]
+        if (
+            len(remarks) == 1
+            and "repeat" in capability.slots
+            and not phrase.tagged("day", "dated_span")
+            and (phrase.tagged("weeks") or not phrase.tagged("start", "range"))
+        ):
+            return remarks[0].where(lambda token: token.any("rhythm", "day", "period", "range")) + phrase
         return phrase
 
     def _left_over(self, ask: Ask, action: str, said: Slots, unused: list[Token]) -> list[Phrase]:
@@ -146,7 +151,11 @@ class Interpreter:
             left or said.title or said.guests or said.uninvite or said.extras or self.state.action == "edit"
         ):
             return [ask.phrase]
-        return [] if len(left) == 1 and any(name in left[0].typed for name in asked_about) else left
+        return (
+            []
+            if len(left) == 1 and any(name in left[0].typed or left[0].typed in name for name in asked_about)
+            else left
+        )
 
     def _slots(
         self, phrase: Phrase, capability: Capability, state: State, *, is_picked: bool

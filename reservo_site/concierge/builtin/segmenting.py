@@ -13,6 +13,7 @@ from reservo_site.concierge.capability import registry
 # for it to be proposed.
 ANSWER, PROPOSE = 0.4, 0.6
 SURE = 0.9  # Above this, no second opinion is asked for.
+TALK = ("keep", "chatter", "thanks", "greeting")
 UNLIKELY_CUT = 0.02
 CLARITY = 2.0  # How much the clauses' labels count, beside the cuts.
 LEAST_CLARITY = 0.25  # So that a clause about something unheard of is not swallowed by its neighbour.
@@ -43,7 +44,7 @@ class Clause:
 
 def label_clause(phrase: Phrase, learnt: Shipped, *, use_encoder: bool = False) -> Clause:
     values = phrase.where(lambda token: "filler" not in token.cues).tagged("number", "ordinal", "decimal", *PART_TAGS)
-    is_unfinished = phrase.says("if", "last_stay", "like") or (
+    is_unfinished = phrase.says("if", "last_stay", "like", "waitlist") or (
         phrase.opens_with("reason") and not phrase.says("correction")
     )
     if (phrase.entities or values) and not (phrase.own_words or is_unfinished):
@@ -83,7 +84,7 @@ def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
             )
         return max(options, key=lambda option: option[0], default=(0, []))
 
-    clauses = [part for clause in best_up_to(len(places) - 1)[1] for part in _with_its_request_apart(clause, learnt)]
+    clauses = [part for clause in best_up_to(len(places) - 1)[1] for part in _taken_apart(clause, learnt)]
     unsure = [clause for clause in clauses if clause.confidence < SURE and clause.phrase.own_words][:MOST_ENCODED]
     clauses = [label_clause(c.phrase, learnt, use_encoder=True) if c in unsure else c for c in clauses]
     if len(clauses) == 1 or any(c.label in (*registry(), "details") and c.confidence > PROPOSE for c in clauses):
@@ -93,11 +94,18 @@ def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
     return [whole] if is_a_question else clauses
 
 
-def _with_its_request_apart(clause: Clause, learnt: Shipped) -> list[Clause]:
-    """Talk reads well with anything on its end, as in "no need to cancel it, just move it to four"."""
-    commas = [index + 1 for index, token in enumerate(clause.phrase[:-2]) if "pause" in token]
-    if clause.label in ("keep", "chatter") and commas:
-        talk, rest = (label_clause(part, learnt) for part in (clause.phrase[: commas[-1]], clause.phrase[commas[-1] :]))
-        if rest.label in registry() and rest.confidence > PROPOSE and talk.label in ("keep", "chatter"):
-            return [talk, rest]
+def _taken_apart(clause: Clause, learnt: Shipped) -> list[Clause]:
+    """A clause reads well with anything on its end. So it is cut at a comma or an "and" between two clear things."""
+    phrase = clause.phrase
+    places = [i for i in range(2, len(phrase) - 1) if "pause" in phrase.at(i - 1) or "and" in phrase.at(i)]
+    for place in reversed(places[-MOST_SKIPPED:]):
+        halves = [label_clause(half, learnt) for half in (phrase[:place], phrase[place:])]
+        requests = [half for half in halves if half.label in registry() and half.confidence > (PROPOSE + SURE) / 2]
+        talk = [
+            half
+            for half in halves
+            if half.chance_of(*TALK) > PROPOSE and (clause.label in TALK or not half.phrase.entities)
+        ]
+        if requests and len(requests + talk) == 2 and halves[0].label != halves[1].label:
+            return halves
     return [clause]

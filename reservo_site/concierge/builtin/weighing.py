@@ -26,7 +26,8 @@ def weigh(clauses: list[Clause], state: State, library: Library) -> list[Clause]
         is_outdone = any(other.confidence > min(clause.confidence, ANSWER) for other in others)
         is_listed = any(one.phrase.opens_with("also") for one in clauses[index : index + 2])
         label = _label_for(clause, state, is_outdone=is_outdone)
-        if label == "offtopic" and is_outdone and not (is_listed or _is_a_question(clause.phrase)):
+        stands_alone = (is_listed or _is_a_question(clause.phrase)) and clause.confidence > PROPOSE
+        if label == "offtopic" and is_outdone and not stands_alone:
             label = "chatter"
         if index < MOST_LOOKED_UP and _may_be_a_rule(clause, label) and library.covers(clause.phrase):
             label = "policy"
@@ -63,10 +64,11 @@ def _may_be_a_rule(clause: Clause, label: str) -> bool:
             and bool(phrase.own_words)
             and not phrase.tagged("room", "day", "length", *TIME_TAGS)
         )
+    unsure = ("if_free", "if_taken") if clause.confidence < PROPOSE else ()
     return (
         label in (*OUTSIDE, "help")
         or (clause.label == "policy" and phrase.opens_with("also"))
-        or (label in (*REMARKS, "keep", "condition") and (phrase.is_asked or phrase.says("question")))
+        or (label in (*REMARKS, "keep", "condition", *unsure) and (phrase.is_asked or phrase.says("question")))
     )
 
 

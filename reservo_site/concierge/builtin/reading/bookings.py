@@ -106,7 +106,14 @@ def _places(phrase: Phrase) -> tuple[int, ...]:
 
 def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, list[Token]]:
     """With the values that it could not use."""
-    cut = next((index for index, token in enumerate(phrase) if "except" in token.cues), len(phrase))
+    cut = next(
+        (
+            index
+            for index, token in enumerate(phrase)
+            if token.cues & {"except", "cancel"} == {"except"} and phrase[index + 1 :].where(lambda t: not t.is_a_mark)
+        ),
+        len(phrase),
+    )
     main, exception, places = phrase[:cut], phrase[cut:], _places(phrase[:cut])
     if len(places) == 1 and places[0] > 0 and main.says("onwards", "and_later") and not main.tagged("dated"):
         places = (places[0], ONWARDS)

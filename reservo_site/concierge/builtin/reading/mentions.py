@@ -73,7 +73,14 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
 
 def _rules_out(words: Phrase) -> bool:
     """The value that follows them. "Cuesta menos" does not, nor does "sin prisa"."""
-    cue = next((i for i, t in reversed([*enumerate(words)]) if "except" in t.cues and "cheapest" not in t.cues), None)
+    cue = next(
+        (
+            i
+            for i, t in reversed([*enumerate(words)])
+            if t.cues & {"except", "cheapest", "otherwise", "cancel"} == {"except"}
+        ),
+        None,
+    )
     return cue is not None and ("soft_except" not in words.at(cue).cues or not words[cue + 1 :].own_words)
 
 
@@ -112,6 +119,8 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
         link = _link(since)
         if link in ("", "pause") and mention.rest[:2].says("afterthought"):  # "Boardroom, er, Studio rather."
             link = "correction"
+        elif link in ("", "pause") and mention.rest.says("as_a_fallback"):
+            link = "or"
         if slot not in slots:
             if mention.lead.says("otherwise") and (slots or not mention.lead.opens_with("otherwise")):
                 groups.append(("or", {}))

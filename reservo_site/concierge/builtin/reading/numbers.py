@@ -16,7 +16,13 @@ def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
     """`state` is empty unless the phrase carries on the request in it."""
     tokens = list(phrase)
     for index, token in enumerate(tokens):
-        if action == "quote" and state.focus and "towards" in token and "start" in token and token.text.count(" ") == 1:
+        if (
+            action == "quote"
+            and state.focus
+            and ("towards" in token or token.text.startswith("about "))
+            and "start" in token
+            and token.text.count(" ") == 1
+        ):
             tokens[index] = replace(token, tags=_as_length(token["start"].hour))  # "Cut it to four."
         elif action != "move" and "both" in token.cues and "at" not in token and len(phrase.tagged(*TIME_TAGS)) > 1:
             tokens[index] = replace(token, tags={})  # "Las dos de 4 a 6" is "both".

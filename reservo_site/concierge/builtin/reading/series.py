@@ -56,7 +56,8 @@ def read_repeat(phrase: Phrase, mentions: list[Mention], base: Details) -> tuple
     ):
         return None
     dates = [m for m in mentions if "day" in m.token and m.role == "wanted" and not m.token["day"].by_weekday]
-    if any(mention.bare_lead[-1:].tagged("and") for mention in dates[1:]):
+    has_several_starts = sum(token.any("start", "range") for token in tokens) > 1 and phrase.says("each_one")
+    if has_several_starts or any(mention.bare_lead[-1:].tagged("and") for mention in dates[1:]):
         return None  # "The 10th and the 12th, an hour each day" lists its days.
     repeat = Repeat()
     for token in tokens:

@@ -38,7 +38,13 @@ SHARED = {
     "extra": "extras",
     "equipment": "room",
 }  # By all of a request's variants.
-EXCEPTING = {"except", "soft_except", "cheapest"}  # With any of the others, the word excepts nothing.
+EXCEPTING = {
+    "except",
+    "soft_except",
+    "cheapest",
+    "otherwise",
+    "cancel",
+}  # With any of the others, the word excepts nothing.
 HALF_A_YEAR_DAYS = 180
 TYPED_AMOUNT = re.compile(r"(\d{1,9})(?:[.,](\d\d?))?(?!\d)")
 
@@ -122,7 +128,13 @@ def _unused(
         for m in mentions
         if (TAKEN_BY | SHARED).get(m.slot) not in capability.slots and not _only_counts(m.token, variants)
     ]
-    untaken += [m for m in mentions if m.role == "excepted" and m.slot not in ("room", "equipment", "extra")]
+    settled = {
+        "room",
+        "equipment",
+        "extra",
+        *(m.slot for m in mentions if m.role == "wanted" and "period" not in m.token),
+    }
+    untaken += [m for m in mentions if m.role == "excepted" and m.slot not in settled]
     untaken += [m for m in mentions[:1] if m.slot == "equipment" and _is_the_object(m)]
     last_ruled_out = max((mention.token.start for mention in mentions if mention.role != "wanted"), default=0)
     exceptions = [
