@@ -16,6 +16,7 @@ class Description:
     """Of one booking or of a run of them. All that is given must hold; of several values, any one."""
 
     room: str | None = None
+    rooms: tuple[str, ...] = ()
     days: tuple[date, ...] = ()
     weekday: int | None = None
     day_number: int | None = None
@@ -30,6 +31,7 @@ class Description:
         start, end = formats.local(booking.starts_at), formats.local(booking.ends_at)
         return (
             self.room in (None, booking.room.name)
+            and booking.room.name in (self.rooms or [booking.room.name])
             and self.weekday in (None, start.weekday())
             and self.day_number in (None, start.day)
             and (self.first or date.min) <= start.date() <= (self.last or date.max)

@@ -155,6 +155,13 @@ def test_what_they_have_is_described(chat, pro):
     assert facts(chat.say("which rooms are under $50 for two hours?"), "rooms", "names") == [["Focus"]]
 
 
+def test_why_is_about_the_quote_of_the_same_message(chat, pro):
+    book(pro, "Studio", "03-04 10:00", "11:30")
+    assert facts(chat.say("how much is Focus for 2 hours? And why does it cost that?"), "arithmetic", "room") == [
+        "Focus"
+    ]
+
+
 def test_a_fault_goes_to_staff_and_the_rest_is_answered(chat):
     turn = chat.say("the projector in Boardroom is dead. Also book Focus tomorrow 10-11")
     assert facts(turn, "person", "topic", "room") == [("fault", "Boardroom")]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.models import Booking, Proposal, Room
 from tests.support.space import Chat, book, facts, proposed
 
 WEDNESDAYS = ["03-03", "03-10", "03-17", "03-24", "03-31"]
@@ -73,6 +73,15 @@ def test_which_bookings_are_meant_is_read_whole(chat, pro, text, days):
     for day in WEDNESDAYS:
         book(pro, "Studio", f"{day} 15:00", "16:00")
     assert [start[:5] for _, _, start, _ in proposed(chat.say(text))] == days
+
+
+def test_a_word_that_several_rooms_share_picks_among_those(chat, pro):
+    for number in (1, 2):
+        Room.objects.create(name=f"Booth {number}", seats=1, rate_cents=1000)
+    book(pro, "Focus", "03-04 10:00", "11:00")
+    assert facts(chat.say("cancel the booth on Thursday"), "refusal", "reason") == ["no_booking"]
+    book(pro, "Booth 2", "03-04 12:00", "13:00")
+    assert proposed(Chat(pro).say("cancel the booth on Thursday")) == [("cancel", "Booth 2", "03-04 12:00", "13:00")]
 
 
 def test_all_of_them_said_of_a_series_leaves_other_bookings(chat, pro):

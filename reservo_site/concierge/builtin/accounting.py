@@ -17,7 +17,7 @@ from reservo_site.concierge.builtin.tokens import Token
 # The cues whose words are accounted for, because a reader acts on them.
 ACTED_ON = {
     *("otherwise", "except", "cheapest", "any_room", "whenever", "series", "several", "filler"),
-    *("title", "titling", "invite", "usual_stay", "last_stay", "waitlist"),
+    *("title", "titling", "invite", "usual_stay", "last_stay", "waitlist", "day_after", "day_before"),
 }
 
 

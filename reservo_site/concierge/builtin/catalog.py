@@ -1,5 +1,7 @@
 """The space's own names, read afresh for every message so that staff's changes apply at once."""
 
+import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Self
@@ -73,7 +75,13 @@ class Catalog:
             also = {"word": True} if found and found[0] == "extra" else {}  # "Lunch" is also a time of day.
             tagged.append(join(run, {found[0]: found[1], **also}) if found else run[0])
             position += size
-        words = vocabulary(language)
+        words, families = vocabulary(language), _families(self)
+        tagged = [
+            Token(words.room_word, t.start, t.end, {"word": True, "family": families[t.text]})
+            if "word" in t and t.text in families
+            else t
+            for t in tagged
+        ]
         if not any("room" in token or words.cues_of(token.text) & {"price", "plan_word"} for token in tagged):
             # A plan may be called "visitor" or "desk".
             ordinary = [
@@ -139,6 +147,16 @@ def _index(catalog: Catalog) -> tuple[dict[str, tuple[str, str]], set[str]]:
         index |= {_key_of(names[0]): (kind, names[0]) for names in things}
     index.pop("", None)
     return index, {key[:size] for key in index for size in (1, 2)}
+
+
+@lru_cache(maxsize=8)
+def _families(catalog: Catalog) -> dict[str, tuple[str, ...]]:
+    """The rooms that "the booth" may mean, where there are "Booth 1" and "Booth 2"."""
+    rooms = defaultdict(list)
+    for names in catalog.rooms:
+        for word in {found[1] for name in names if (found := re.fullmatch(r"([a-z]{4,}) \w{1,2}", fold(name)))}:
+            rooms[word].append(names[0])
+    return {word: tuple(names) for word, names in rooms.items() if names[1:] and _without_room_word(word)}
 
 
 def _without_room_word(name: str) -> str:

@@ -75,12 +75,12 @@ class Interpreter:
             or not (phrase.entities or phrase.says("about_it", "mine", "price"))
         ):
             return Start(action="policy", words=ask.words)
-        mentions = mentions_in(phrase)
+        mentions = [replace(mention, role="wanted") for mention in mentions_in(phrase)]  # "What if I skip Friday?"
         return AskFee(
             action="policy",
             words=ask.words,
             variants=tuple(read_stays(phrase, mentions, registry()["quote"], base=None)[0]),
-            selection=read_selection(phrase, mentions)[0],
+            selection=read_selection(phrase.where(lambda token: "except" not in token.cues), mentions)[0],
             aside=self._aside,
             is_personal=phrase.says("mine", "price") or any(remark.says("mine") for remark in self.reading.chatter),
         )

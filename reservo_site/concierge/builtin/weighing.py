@@ -58,6 +58,8 @@ def _after_a_change(clause: Clause, label: str, change: Phrase) -> str:
 
 def _may_be_a_rule(clause: Clause, label: str) -> bool:
     phrase = clause.phrase
+    if phrase.tagged("range", "start") and (phrase.tagged("room") or phrase.says("if")):
+        return False
     if takes_values(label):
         return (
             clause.confidence < PROPOSE

@@ -105,6 +105,8 @@ class Machine:
             lengths = {one.stay.minutes for one in command.selection.among(self._situation.bookings).bookings}
             if len(lengths) == 1:
                 return [Details(minutes=lengths.pop())]
+        if self._earlier and capability.follows_up and command.selection is None:  # "How much is it, and why?"
+            return [shared]
         if self._earlier and shared.action == "search" and capability.proposes:  # "Find two hours, and book them."
             return [shared.only(*A_STAY).but(whenever=not said.start)]
         picks_its_own = "booking_ids" in capability.slots or (capability.proposes and not capability.needs)

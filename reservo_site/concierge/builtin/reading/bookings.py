@@ -132,7 +132,10 @@ def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, 
     months = [mention for mention in mentions if mention.role == "wanted" and "whole_month" in mention.token]
     unused += [mention.token for mention in months[1:] if not mention.lead.says("also")]  # "March's; April's stay."
     hours = next((PART_HOURS[part] for part in PART_TAGS if main.tagged(part)), None)
-    wanted = _descriptions([m for m in mentions if m.role == "wanted"], Description(hours=hours, places=places))
+    wanted = _descriptions(
+        [m for m in mentions if m.role == "wanted"],
+        Description(rooms=next((token["family"] for token in main.tagged("family")), ()), hours=hours, places=places),
+    )
     ruled_out = [mention for mention in mentions if mention.role != "wanted"]
     unwanted = (
         _descriptions(ruled_out, Description(places=_places(exception), first=wanted[0].first))
