@@ -14,6 +14,7 @@ from decimal import Decimal
 
 from agents.records import Stop
 
+DIGIT = re.compile(r"\d")
 NUMBER = r"\d{1,12}(?:[.,]\d{1,3}| \d{3}\b){0,5}"
 SYMBOL = r"[$€£¥₡₲₹]|\b(?:usd|eur|gbp|mxn|cop|clp|ars|pen|uyu|brl|cad|aud|chf)\b|\bs/"
 CURRENCY = r"dollars?|d[oó]lar(?:es)?|euros?|pesos?|pounds?|libras?|soles|bucks|quid|lucas|pavos"
@@ -112,10 +113,11 @@ class Evidence:
                 return
         text = normalised(text)
         self.texts.append(text)
-        self.cents |= set(map(_cents, AMOUNT.finditer(text)))
         self.percentages |= set(map(_percent, PERCENTAGE.finditer(text)))
-        self.clocks |= {min(_readings(found)) for found in CLOCK.finditer(text)}
-        self.numbers |= set(map(_decimal, re.findall(NUMBER, text)))
+        if DIGIT.search(text):
+            self.cents |= set(map(_cents, AMOUNT.finditer(text)))
+            self.clocks |= {min(_readings(found)) for found in CLOCK.finditer(text)}
+            self.numbers |= set(map(_decimal, re.findall(NUMBER, text)))
 
     def quotes(self, words: str) -> bool:
         return any(words in text for text in self.texts)
@@ -142,15 +144,18 @@ def amounts_in(text: str) -> set[Decimal]:
 
 def check_request(text: str, evidence: Evidence) -> Stop | None:
     """For tasks and arguments, whose days and times are what is being asked for and need no support."""
-    return next(_unsupported_figures(text, normalised(text), evidence), None)
+    normal = normalised(text)
+    return next(_unsupported_figures(text, normal, _less_figures(normal), evidence), None)
 
 
 def check_prose(text: str, evidence: Evidence) -> Stop | None:
     """Stop any figure that no tool returned."""
     normal = normalised(text)
-    if stop := next(_unsupported_figures(text, normal, evidence), None):
+    rest = _less_figures(normal)
+    if stop := next(_unsupported_figures(text, normal, rest, evidence), None):
         return stop
-    rest = PERCENTAGE.sub(" ", AMOUNT.sub(" ", normal))
+    if not DIGIT.search(rest):
+        return None
     for found in CLOCK.finditer(rest):
         if not _readings(found) & evidence.clocks:
             return Stop(text, "time", found[0])
@@ -161,14 +166,19 @@ def check_prose(text: str, evidence: Evidence) -> Stop | None:
     return None
 
 
-def _unsupported_figures(text: str, normal: str, evidence: Evidence) -> Iterator[Stop]:
-    for found in AMOUNT.finditer(normal):
-        if _cents(found) not in evidence.cents:
-            yield Stop(text, "amount", found[0])
-    for found in PERCENTAGE.finditer(normal):
-        if _percent(found) not in evidence.percentages:
-            yield Stop(text, "percentage", found[0])
-    rest = PERCENTAGE.sub(" ", AMOUNT.sub(" ", normal))
+def _less_figures(normal: str) -> str:
+    """Without its amounts and percentages."""
+    return PERCENTAGE.sub(" ", AMOUNT.sub(" ", normal) if DIGIT.search(normal) else normal)
+
+
+def _unsupported_figures(text: str, normal: str, rest: str, evidence: Evidence) -> Iterator[Stop]:
+    if rest != normal:
+        for found in AMOUNT.finditer(normal):
+            if _cents(found) not in evidence.cents:
+                yield Stop(text, "amount", found[0])
+        for found in PERCENTAGE.finditer(normal):
+            if _percent(found) not in evidence.percentages:
+                yield Stop(text, "percentage", found[0])
     for found in BARE_PRICE.finditer(rest):
         if not found[1][0].isdecimal() or _decimal(found[1]) * 100 not in evidence.cents:
             yield Stop(text, "amount", found[0])

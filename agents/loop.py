@@ -2,7 +2,6 @@
 
 import logging
 import traceback
-from dataclasses import replace
 
 from agents.interface import Agent, Fault, ModelError, ModelRequest, Reply
 from agents.messages import Message, ToolResult, ToolUse
@@ -53,17 +52,17 @@ def _ask_model(agent: Agent, run: Run, session: Session) -> Message:
     if session.model.is_remote:
         session.before_waiting()
     # Recorded before the call, so that one that never returns is counted too.
-    step = Step("model", session.now_ms, session.now_ms, len(run.history))
-    run.steps.append(step)
+    start_ms, position = session.now_ms, len(run.history)
+    run.steps.append(Step("model", start_ms, start_ms, position))
     try:
         reply = session.model.complete(ModelRequest(agent, run.briefing, tuple(run.history), session.seconds_left))
     except BaseException:
-        run.steps[-1] = replace(step, end_ms=session.now_ms)
+        run.steps[-1] = Step("model", start_ms, session.now_ms, position)
         raise
     message = Message("assistant", reply.blocks)
     fault = _fault_in(reply, message)
     discarded = message.as_json() if fault else None
-    run.steps[-1] = replace(step, end_ms=session.now_ms, usage=reply.usage, discarded=discarded)
+    run.steps[-1] = Step("model", start_ms, session.now_ms, position, usage=reply.usage, discarded=discarded)
     if fault:
         raise ModelError(fault, f"The reply ended with {reply.stop_reason!r}.")
     return message

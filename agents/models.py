@@ -1,6 +1,7 @@
 """Stored traces, and the prices by which they are costed. Costs are millionths of the currency's unit."""
 
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from django.core.validators import MinValueValidator
@@ -58,6 +59,11 @@ class Trace(Costs):
 
     def __str__(self) -> str:
         return f"{self.get_pattern_display()} #{self.pk}"
+
+    @cached_property
+    def all_runs(self) -> list["AgentRun"]:
+        """`store_report` leaves here those that it wrote, so that showing a new answer does not read them back."""
+        return list(self.runs.all())
 
 
 class AgentRun(Costs):

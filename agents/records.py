@@ -1,7 +1,7 @@
 """The work that agents pass to each other, and the record of what each did with it."""
 
 import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from agents.interface import Fault, Usage
@@ -34,7 +34,7 @@ class HandoffPackage:
     context: Json
 
     def as_json(self) -> Json:
-        return asdict(self)
+        return dict(vars(self))
 
 
 def opening_message(task: str, **data: object) -> Message:

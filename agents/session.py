@@ -82,9 +82,10 @@ class Session:
     def run_on_threads(self, jobs: Sequence[Callable[[], None]], branches: Sequence[Branch] = ()) -> None:
         """Wait until the jobs have ended, the deadline has passed or the watcher says stop."""
         futures = [self.submit(job) for job in jobs]
+        if not wait(futures, timeout=SETTLE_SECONDS).not_done:
+            return
         for future in futures:
             future.add_done_callback(lambda _: self.announce())
-        wait(futures, timeout=SETTLE_SECONDS)
         while not all(future.done() for future in futures) and self.seconds_left > 0:
             if not self.watch(branches):
                 self.stopped = True

@@ -31,7 +31,7 @@ def store_report(report: Report, *, model: str, fallback: str = "") -> Trace:
         )
         for row in rows:
             row.trace = trace
-        AgentRun.objects.bulk_create(rows)
+        trace.all_runs = AgentRun.objects.bulk_create(rows)
         Handoff.objects.bulk_create(
             Handoff(run=row, package_bytes=byte_size(package), history_bytes=byte_size(row.history), **package)
             for run, row in zip(report.all_runs, rows, strict=True)
@@ -49,7 +49,7 @@ def cost_micros(report: Report) -> int:
 def storable(value: Any, depth: int = 0) -> Any:
     """A model may write what a database refuses: NUL, half a surrogate pair, NaN, endless nesting."""
     if isinstance(value, str):
-        return UNSTORABLE.sub("\ufffd", value)
+        return value if value.isprintable() else UNSTORABLE.sub("\ufffd", value)
     if depth > 20 or (isinstance(value, float) and value - value != 0):
         return None
     if isinstance(value, dict):

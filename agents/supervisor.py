@@ -40,7 +40,8 @@ def _attempt(request: str, session: Session, conversation: str) -> Report:
     planning = partial(run_agent, session.team.supervisor, run, session)
     if session.model.is_remote:
         session.run_on_threads([planning])
-        run = run.as_it_stands(now_ms=session.now_ms, fault=session.interruption)
+        if run.end_ms is None:
+            run = run.as_it_stands(now_ms=session.now_ms, fault=session.interruption)
     else:
         planning()
     if run.fault:

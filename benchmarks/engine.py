@@ -34,7 +34,7 @@ def main() -> None:
         turns += [milliseconds(lambda chat=chat, turn=turn: chat.say(turn.say)) for turn in case.turns]
         pages.append(median_ms(lambda chat=chat: chat.client.get("/"), 1))
     turn, page = statistics.median(turns), statistics.median(pages)
-    report("Median turn, over the empty chat page", turn / page, 10, f"{turn:.0f} ms and {page:.1f} ms")
+    report("Median turn, over the empty chat page", turn / page, 3, f"{turn:.1f} ms and {page:.1f} ms")
     long = {name: milliseconds(lambda text=text: Chat(member).say((text * 1000)[:2000])) for name, text in LONG.items()}
     slowest = max(long, key=long.__getitem__)
     report("Slowest 2,000-character message, in seconds", long[slowest] / 1000, 1, slowest)

@@ -39,13 +39,13 @@ def measure(name: str, python: Path) -> dict:
 def main() -> None:
     pythons = {"reservo": Path(sys.executable)} | {peer: python_for(peer) for peer in PEERS}
     rounds = [{name: measure(name, python) for name, python in pythons.items()} for _ in range(ROUNDS)]
-    for scenario, most in (("fanout", 0.25), ("handoff", 0.25), ("fanout_sqlite", 0.5), ("handoff_sqlite", 0.5)):
+    for scenario, most in (("fanout", 0.1), ("handoff", 0.1), ("fanout_sqlite", 0.2), ("handoff_sqlite", 0.2)):
         cpu = {
             name: statistics.median(one[name][scenario]["cpu_ms"] for one in rounds)
             for name in pythons
             if scenario in rounds[0][name]
         }
-        detail = ", ".join(f"{name} {ms:.1f} ms" for name, ms in cpu.items())
+        detail = ", ".join(f"{name} {ms:.2f} ms" for name, ms in cpu.items())
         report(f"CPU of {scenario}, over the fastest peer's", cpu.pop("reservo") / min(cpu.values()), most, detail)
 
 

@@ -28,9 +28,14 @@ class Threads:
         language, zone = translation.get_language(), timezone.get_current_timezone()
 
         def in_place() -> Result:
+            # The job has a copy of the context, so there is nothing to restore afterwards.
+            timezone.activate(zone)
+            if language:
+                translation.activate(language)
+            else:
+                translation.deactivate_all()
             try:
-                with translation.override(language), timezone.override(zone):
-                    return job()
+                return job()
             finally:
                 connection.close()
 

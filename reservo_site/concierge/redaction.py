@@ -13,7 +13,7 @@ HANDOFF_FIELDS = ("sender", "receiver", "reason", "task", "context")
 
 
 def member_runs(trace: Trace | None) -> list[Json]:
-    runs = list(trace.runs.all()) if trace else []
+    runs = trace.all_runs if trace else []
     # One run's words travel on in another's task, so what was stopped anywhere is hidden everywhere.
     stopped = {stop["text"] for run in runs for stop in run.stops}
     return [_public(run, stopped) for run in runs if run.is_specialist and not run.abandoned]

@@ -48,7 +48,7 @@ def _in_prose(run: Run, evidence: Evidence) -> Iterator[Stop | None]:
     # No list of phrases catches every way to say "it is booked". So an agent that only looked at
     # rooms and prices may ask about booking, and may not state anything of it.
     knows_of_bookings = not facts or {fact.kind for fact in facts} - {"quote", "rooms", "availability", "unanswered"}
-    for text in dict.fromkeys([*texts, run.text]):  # The whole too, since a figure may be split over two blocks.
+    for text in filter(None, dict.fromkeys([*texts, run.text])):  # The whole too: a figure may span two blocks.
         talk = None if knows_of_bookings or text not in run.text else BOOKING_TALK.search(text)
         yield stop_in_prose(text, evidence) or _misplaced_price(text, facts) or (talk and Stop(text, "claim", talk[0]))
 
@@ -77,11 +77,14 @@ def _misplaced_price(text: str, facts: list[Fact]) -> Stop | None:
     )
 
 
+def _cents_typed(message: str) -> set[Decimal]:
+    return {Decimal(number.replace(",", ".")) * 100 for number in re.findall(r"\d{1,9}(?:[.,]\d\d?\b)?", message)}
+
+
 def _in_arguments(run: Run, evidence: Evidence, message: str) -> Iterator[Stop | None]:
-    typed = {Decimal(number.replace(",", ".")) * 100 for number in re.findall(r"\d{1,9}(?:[.,]\d\d?\b)?", message)}
     for key, value in leaves([call.input for said in run.history for call in said.calls]):
         if key.endswith("_cents") and value is not None:
-            allowed = evidence.cents | typed if key == "amount_cents" else evidence.cents
+            allowed = evidence.cents | _cents_typed(message) if key == "amount_cents" else evidence.cents
             if not isinstance(value, int) or Decimal(value) not in allowed:
                 yield Stop(str(value), "amount", str(value))
         elif isinstance(value, str) and value not in message:
