@@ -67,11 +67,12 @@ class ConversationViewSet(mixins.ListModelMixin, OwnViewSet[Conversation]):
         dispatch.recover_turns(now=now, conversation=conversation)
         turn, is_new = accept_message(member=signed_in(request), conversation=conversation, text=text, key=key, now=now)
         waits = "respond-async" not in request.headers.get("Prefer", "").lower()
-        if waits:
-            dispatch.run_to_the_end(turn, is_new=is_new)
-        elif is_new:
+        if is_new and not waits:
             dispatch.start(turn)
-        turn = TURNS.get(pk=turn.pk)
+        if waits and (answered := dispatch.run_to_the_end(turn, is_new=is_new)):
+            prefetch_related_objects([turn := answered], "proposals__room")
+        else:
+            turn = TURNS.get(pk=turn.pk)
         body = self.get_serializer(turn).data
         return Response(body, 201 if waits and turn.is_finished else 202, headers={"Location": body["url"]})
 

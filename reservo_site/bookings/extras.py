@@ -8,10 +8,12 @@ from django.utils.translation import gettext as _
 from reservo_site.bookings.models import Extra
 from reservo_site.bookings.refusals import BadQuantity, ShortNotice, UnknownExtra
 from reservo_site.common import formats
+from reservo_site.common.reading import read_once
 
 MOST_OF_ONE = 1000
 
 
+@read_once
 def extras_on_offer() -> list[Extra]:
     return list(Extra.objects.filter(is_active=True))
 
@@ -44,7 +46,7 @@ def checked_order(
 
 
 def check_notice(slugs: Iterable[str], *, starts_at: datetime, now: datetime) -> None:
-    asked = Extra.objects.filter(slug__in=list(slugs))
+    asked = Extra.objects.filter(slug__in=wanted) if (wanted := list(slugs)) else []
     if late := [extra for extra in asked if starts_at - now < timedelta(minutes=extra.notice_minutes)]:
         raise ShortNotice(" ".join(map(_too_late_for, late)), slugs=[extra.slug for extra in late])
 

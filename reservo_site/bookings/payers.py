@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Company, Plan
+from reservo_site.common.reading import read_once
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,15 @@ class Payer:
         """Selects what is theirs in a ledger, or among statements."""
         return Q(company=self.company_id) if self.company_id else Q(member=self.member_id, company=None)
 
+    @read_once
     def plan(self) -> Plan:
         """Someone with no membership, such as staff, pays the full rate."""
         theirs = Q(companies=self.company_id) if self.company_id else Q(memberships__member=self.member_id)
-        plain = Plan.objects.filter(discount_percent=0, included_minutes=0)
-        return Plan.objects.filter(theirs).first() or plain.first() or Plan(name="standard")
+        plain = Q(discount_percent=0, included_minutes=0)
+        return Plan.objects.filter(theirs).first() or Plan.objects.filter(plain).first() or Plan(name="standard")
 
 
+@read_once
 def company_of(member: User) -> Company | None:
     return Company.objects.filter(memberships__member=member).first()
 

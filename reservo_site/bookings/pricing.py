@@ -19,6 +19,7 @@ from reservo_site.bookings.prices import Price
 from reservo_site.bookings.refusals import UnknownPlan
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
+from reservo_site.common.reading import read_once
 from reservo_site.common.text import fold
 
 
@@ -43,6 +44,7 @@ def find_plan(name: str) -> Plan:
     raise UnknownPlan(_("There is no such plan. The plans are %(plans)s.") % {"plans": formats.all_of(map(str, plans))})
 
 
+@read_once
 def load_week() -> Week:
     return {quarter: rate for rate in Rate.objects.all() for quarter in rate.quarters}
 

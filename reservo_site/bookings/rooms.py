@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.models import Room
 from reservo_site.bookings.refusals import DoesNotFit, UnknownRoom
 from reservo_site.common import formats
+from reservo_site.common.reading import read_once
 from reservo_site.common.text import fold
 
 
+@read_once
 def bookable_rooms() -> list[Room]:
     """Cheapest first."""
     return list(Room.objects.filter(is_active=True))
@@ -31,7 +34,10 @@ def find_room(name: str, *, among: list[Room] | None = None) -> Room:
 def rooms_that_fit(*, people: int | None = None, equipment: Iterable[str] = ()) -> list[Room]:
     """Cheapest first."""
     wanted = {fold(name) for name in equipment}
-    rooms = Room.objects.filter(is_active=True, seats__gte=people or 0).prefetch_related("equipment")
+    rooms = [room for room in bookable_rooms() if room.seats >= (people or 0)]
+    if not wanted:
+        return rooms
+    prefetch_related_objects(rooms, "equipment")
     return [
         room for room in rooms if wanted <= {fold(name) for item in room.equipment.all() for name in item.name_list}
     ]

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from reservo_site.bookings.models import Booking, Holiday, OpeningHours
 from reservo_site.bookings.stays import DAY, Span, Stay, instant, merged
 from reservo_site.common import formats
+from reservo_site.common.reading import read_once
 
 Hours = tuple[time, time]
 
@@ -21,6 +22,7 @@ class Schedule:
     holidays: dict[date, str]
 
     @classmethod
+    @read_once
     def load(cls) -> Self:
         rows = OpeningHours.objects.values_list("weekday", "opens", "closes")
         hours = {weekday: (opens, closes) for weekday, opens, closes in rows}

@@ -46,15 +46,19 @@ def start(turn: Turn) -> None:
         start_in_background(turn.pk)
 
 
-def run_to_the_end(turn: Turn, *, is_new: bool) -> None:
-    if is_new:
-        (start_in_background if settings.RESERVO_WORKERS else run_turn)(turn.pk)
+def run_to_the_end(turn: Turn, *, is_new: bool) -> Turn | None:
+    """Returns the answered turn if it ran here, so that the caller need not read it back."""
+    if is_new and settings.RESERVO_WORKERS:
+        start_in_background(turn.pk)
+    elif is_new and (answered := run_turn(turn.pk)):
+        return answered
     unfinished = Turn.objects.filter(pk=turn.pk, lease_until__isnull=False)
     deadline = time.monotonic() + settings.RESERVO_TURN_SECONDS + settings.RESERVO_LEASE_SECONDS
     pause = 0.02
     while unfinished.exists() and time.monotonic() < deadline:
         release_connection()
         time.sleep(pause := min(pause * 1.5, 0.5))
+    return None
 
 
 def recover_turns(*, now: datetime, conversation: Conversation | None = None) -> None:

@@ -27,7 +27,7 @@ from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.person import PersonFact
 from reservo_site.concierge.capabilities.unanswered import UnansweredFact
 from reservo_site.concierge.capability import read_facts
-from reservo_site.concierge.desk import answer_message, assent_in
+from reservo_site.concierge.desk import BuiltinModel, answer_message, assent_in
 from reservo_site.concierge.dialogue.settling import Assent, settlement
 from reservo_site.concierge.facts import of_kind
 from reservo_site.concierge.providers import note_spending
@@ -49,14 +49,19 @@ def situation_before(turn: Turn, *, now: datetime) -> Situation:
     earlier = Turn.objects.filter(conversation_id=turn.conversation_id)
     earlier = earlier.filter(pk__lt=turn.pk) if turn.pk else earlier
     rows = list(earlier.order_by("-id").values_list("id", "text", "answer", "facts")[:REMEMBERED_TURNS])
-    links = Turn.proposals.through.objects.filter(turn_id__in=[row[0] for row in rows]).order_by("id")
-    shown = list(links.values_list("turn_id", "proposal_id"))
-    proposals = Proposal.objects.select_related("room").in_bulk([proposal_id for _turn_id, proposal_id in shown])
+    shown = _proposals_shown([row[0] for row in rows]) if rows else []
     recent = [
-        Exchange(text, answer, read_facts(facts), [proposals[one] for turn_id, one in shown if turn_id == pk])
+        Exchange(text, answer, read_facts(facts), [one for turn_id, one in shown if turn_id == pk])
         for pk, text, answer, facts in reversed(rows)
     ]
     return Situation(turn.member, now, recent, last_confirmed=partial(_last_confirmed, turn.conversation_id))
+
+
+def _proposals_shown(turn_ids: list[int]) -> list[tuple[int, Proposal]]:
+    links = Turn.proposals.through.objects.filter(turn_id__in=turn_ids).order_by("id")
+    shown = list(links.values_list("turn_id", "proposal_id"))
+    proposals = Proposal.objects.select_related("room").in_bulk([pk for _turn_id, pk in shown]) if shown else {}
+    return [(turn_id, proposals[pk]) for turn_id, pk in shown]
 
 
 def _last_confirmed(conversation_id: int) -> list[Proposal]:
@@ -68,15 +73,19 @@ def _last_confirmed(conversation_id: int) -> list[Proposal]:
     return [link.proposal for link in links.filter(turn_id=Subquery(last)).select_related("proposal").order_by("id")]
 
 
-def run_turn(turn_id: int, *, now: datetime | None = None) -> None:
-    """Harmless to call twice: only the call that claims the turn does anything."""
+def run_turn(turn_id: int, *, now: datetime | None = None) -> Turn | None:
+    """Harmless to call twice: only the call that claims the turn does anything.
+
+    Returns the turn as it is stored, if this call answered it.
+    """
     waiting = Turn.objects.filter(pk=turn_id, status=Turn.Status.QUEUED)
     if not waiting.update(status=Turn.Status.RUNNING, attempts=F("attempts") + 1, lease_until=_new_lease()):
-        return
+        return None
+    answered = False
     turn = Turn.objects.select_related("member").get(pk=turn_id)
     with logging_turn(turn_id), translation.override(turn.language):
         try:
-            _answer(turn, now or timezone.now())
+            answered = _answer(turn, now or timezone.now())
         except ClaimLost:
             logger.info("The turn was stopped or taken over")
         except (OperationalError, InterfaceError):
@@ -85,11 +94,14 @@ def run_turn(turn_id: int, *, now: datetime | None = None) -> None:
             logger.exception("The turn failed")
             give_up(turn, _claimed(turn))
         logger.info("The turn has ended")
+    return turn if answered else None
 
 
-def _answer(turn: Turn, now: datetime) -> None:
+def _answer(turn: Turn, now: datetime) -> bool:
+    """Whether the answer was stored."""
     situation = situation_before(turn, now=now)
-    assent = assent_in(turn.text, situation)
+    builtin = BuiltinModel(situation)
+    assent = assent_in(turn.text, situation, builtin=builtin)
     settle = settlement(assent, situation)
     if situation.just_proposed and _may_mean_something_else(assent, turn, now):
         settle = partial(Answer.of, [], situation.just_proposed, opening=_("Just to be sure:"))
@@ -98,20 +110,27 @@ def _answer(turn: Turn, now: datetime) -> None:
         with transaction.atomic():
             _lock_claim(turn)
             store_answer(turn, settle())
-        return
+        return True
     show_again = assent is Assent.YES_AND
     answer = answer_message(
-        turn.text, situation, model_name=settings.RESERVO_MODEL, watch=_Watcher(turn), show_again=show_again
+        turn.text,
+        situation,
+        model_name=settings.RESERVO_MODEL,
+        watch=_Watcher(turn),
+        show_again=show_again,
+        builtin=builtin,
     )
     with transaction.atomic():
         store_trace(turn, answer)
         if _claimed(turn).select_for_update().exists():
             store_answer(turn, answer)
-        elif turn.trace and Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace):
+            return True
+        if turn.trace and Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace):
             turn.refresh_from_db(fields=["status", "outcome", "answer"])
             stopped_turn_traced.send(Turn, turn=turn, report=answer.report)
         elif turn.trace:
             turn.trace.delete()  # Another process has the turn, and will store its own.
+    return False
 
 
 def _may_mean_something_else(assent: Assent, turn: Turn, now: datetime) -> bool:

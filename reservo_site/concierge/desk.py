@@ -5,6 +5,7 @@ This is the one way in to the built-in engine.
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from django.conf import settings
@@ -17,14 +18,14 @@ from agents.records import Branch, Run
 from agents.session import Limits, Session
 from agents.supervisor import supervise
 from reservo_site.bookings.models import Policy
+from reservo_site.common.reading import reading_once
 from reservo_site.common.threads import Threads, release_connection
 from reservo_site.concierge import providers
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.builtin.language import language_of as language_of
 from reservo_site.concierge.builtin.learning.shipped import shipped
-from reservo_site.concierge.builtin.model import BuiltinModel
+from reservo_site.concierge.builtin.model import BuiltinModel as BuiltinModel
 from reservo_site.concierge.builtin.policies import Library
-from reservo_site.concierge.builtin.reader import Reader
 from reservo_site.concierge.compose import compose, nothing_to_show
 from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.screening import stop_in_prose
@@ -38,9 +39,11 @@ Watch = Callable[[Sequence[Branch]], bool]
 _threads = Threads(name="agent", size=settings.RESERVO_TURNS_AT_ONCE * 4)
 
 
-def assent_in(text: str, situation: Situation) -> Assent:
+def assent_in(text: str, situation: Situation, *, builtin: BuiltinModel | None = None) -> Assent:
     """A yes writes, so it is read by the engine's list of words whichever model is configured."""
-    return Reader(text, situation).assent() if situation.asked_about or situation.awaited else Assent.NEITHER
+    if not (situation.asked_about or situation.awaited):
+        return Assent.NEITHER
+    return (builtin or BuiltinModel(situation)).reader_of(text).assent()
 
 
 def find_policy(question: str) -> Policy | None:
@@ -48,14 +51,23 @@ def find_policy(question: str) -> Policy | None:
 
 
 def answer_message(
-    text: str, situation: Situation, *, model_name: str, watch: Watch = lambda branches: True, show_again: bool = False
+    text: str,
+    situation: Situation,
+    *,
+    model_name: str,
+    watch: Watch = lambda branches: True,
+    show_again: bool = False,
+    builtin: BuiltinModel | None = None,
 ) -> Answer:
-    builtin = BuiltinModel(situation)
+    """Pass the `builtin` that `assent_in` was given, and the message is not read again."""
+    builtin = builtin or BuiltinModel(situation)
     skipped = "" if model_name == builtin.name else providers.reason_to_skip(model_name, now=timezone.now())
     model = builtin if model_name == builtin.name or skipped else providers.remote_model(model_name)
     if model is builtin:
         shipped()  # With a cold cache this trains, which must not count against the turn's deadline.
-    answer = consult(model, text, situation, builtin=builtin, watch=watch, show_again=show_again)
+    # A remote model takes seconds, in which staff may change a figure.
+    with reading_once() if model is builtin else nullcontext():
+        answer = consult(model, text, situation, builtin=builtin, watch=watch, show_again=show_again)
     answer.model, answer.fallback = model_name, skipped
     if model is not builtin and answer.report:
         providers.note_health(model_name, answer.report, now=timezone.now())

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models.picture import Picture
 from reservo_site.common.brand import DEFAULT_ACCENT
+from reservo_site.common.reading import read_once
 
 
 def validate_quarter_hour(value: time | int) -> None:
@@ -77,6 +78,7 @@ class Space(models.Model):
         return self.name
 
     @classmethod
+    @read_once
     def load(cls) -> Self:
         """Never writes, so tools may call it."""
         return next(iter(cls.objects.all()), None) or cls(pk=1)

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib.auth.decorators import login_required
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -27,7 +28,9 @@ class RoomFilter(forms.Form):
         """A value that is not valid narrows nothing."""
         self.full_clean()
         equipment = map(str, self.cleaned_data.get("equipment", ()))
-        return rooms_that_fit(people=self.cleaned_data.get("seats"), equipment=equipment)
+        rooms = rooms_that_fit(people=self.cleaned_data.get("seats"), equipment=equipment)
+        prefetch_related_objects(rooms, "equipment")
+        return rooms
 
 
 @login_required

@@ -34,17 +34,25 @@ class BuiltinModel:
         self._situation = situation
         self._ids = itertools.count(1)
         self._planned = False
+        self._readers: dict[str, Reader] = {}
+
+    def reader_of(self, text: str) -> Reader:
+        """The search for a yes and the supervisor's plan share one reading of the message."""
+        if text not in self._readers:
+            self._readers[text] = Reader(text, self._situation)
+        return self._readers[text]
 
     def sees_a_request_in(self, text: str) -> bool:
-        return bool(Reader(text, self._situation).agenda.chains)
+        return bool(self.reader_of(text).agenda.chains)
 
     def complete(self, request: ModelRequest) -> Reply:
         opening = request.messages[0]
         task = next(block.text for block in opening.blocks if isinstance(block, Text))
         replies = len(request.messages) // 2
         if request.agent.name == SUPERVISOR:
-            self._planned, reader = True, Reader(task, self._situation)
-            calls, words = [] if replies else _delegate(reader.agenda), _small_talk(reader.reading.small_talk)
+            self._planned, reader = True, self.reader_of(task)
+            calls = [] if replies else _delegate(reader.agenda)
+            words = "" if calls else _small_talk(reader.reading.small_talk)
         else:
             facts = facts_in(result.content for said in request.messages for result in said.results)
             calls = self._specialist_calls(request.agent.name, task, opening_data(opening), facts, replies)

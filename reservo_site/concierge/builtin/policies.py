@@ -15,6 +15,7 @@ from rapidfuzz import fuzz
 
 from reservo_site.bookings.models import Policy
 from reservo_site.common import formats
+from reservo_site.common.reading import read_once
 from reservo_site.concierge.builtin.examples import LANGUAGES
 from reservo_site.concierge.builtin.language import detect_language
 from reservo_site.concierge.builtin.learning.linear import Vectors
@@ -60,6 +61,11 @@ def _topics_of(phrase: Phrase, learnt: Shipped) -> dict[str, float]:
     return {label: chance / total for label, chance in topics.items()}
 
 
+@read_once
+def _all_policies() -> list[Policy]:
+    return list(Policy.objects.all())
+
+
 @dataclass(frozen=True)
 class Library:
     """The space's policies, as they stand for one message."""
@@ -68,7 +74,7 @@ class Library:
 
     @cached_property
     def _policies(self) -> list[Policy]:
-        return list(Policy.objects.all())
+        return _all_policies()
 
     @cached_property
     def profiles(self) -> dict[Policy, Profile]:

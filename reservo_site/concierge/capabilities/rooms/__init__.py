@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, Self
 
+from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
@@ -50,6 +51,7 @@ class RoomsFact(Fact):
 
     @classmethod
     def of(cls, rooms: list[Room], given: Arguments, prices: Mapping[Room, int] = {}) -> Self:
+        prefetch_related_objects(rooms, "equipment")
         rows = [
             RoomRow(
                 name=room.name,
