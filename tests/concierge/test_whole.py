@@ -42,6 +42,13 @@ def test_words_that_no_tool_takes_are_named_and_nothing_is_proposed(chat, pro, t
             "la sala grande el jueves de 10 a 11 y la pequeña el viernes a la misma hora",
             ["Boardroom 03-04 10:00", "Focus 03-05 10:00"],
         ),
+        ("see whether Focus is empty tomorrow 10-11 and if so lock it in", ["Focus 03-03 10:00"]),
+        (
+            "reserva Boardroom el lunes de 10 a 11 y después Focus hasta las 12",
+            ["Boardroom 03-08 10:00", "Focus 03-08 11:00"],
+        ),
+        ("reserva Focus el lunes de 10 a 11 y por la tarde de 5 a 6", ["Focus 03-08 10:00", "Focus 03-08 17:00"]),
+        ("Cotíceme Focus el jueves de 13 a 17", []),
         ("book Focus tomorrow 10-11. Oh wait, never mind", []),
         ("ya no hace falta que me reserves Focus mañana de 10 a 12", []),
         ("until when can I cancel Thursday?", []),

@@ -123,15 +123,9 @@ def _gives_details(clause: Clause, state: State, *, is_outdone: bool) -> bool:
     return not is_outdone and confidence < PROPOSE and bool(state.is_open or phrase.tagged("room"))
 
 
-def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
-    """`is_outdone` says that another clause of the message is a clearer request."""
+def _second_thought(clause: Clause, *, is_outdone: bool) -> str | None:
+    """Another label, where a listed word or the runner-up speaks against the classifier's."""
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
-    if label in (*REMARKS, "keep") and phrase.says("retract"):
-        return "retract"
-    if _gives_details(clause, state, is_outdone=is_outdone):
-        return "details"
-    if proposes(label) and confidence < SURE and (safer := _safer_reading(clause, is_outdone=is_outdone)):
-        return safer
     match label:
         case "keep" if phrase.says("price") and phrase.tagged("room"):  # "Don't book it, I only want the price."
             return "quote"
@@ -144,8 +138,12 @@ def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
             and clause.chance_of(_answer_to(clause)) > ANSWER / 4
         ):
             return _answer_to(clause)
-        case "if_free" if phrase.says("book", "mine") and phrase[:-1].tagged("pause") and not phrase.entities:
+        case "if_free" if phrase[1:].says("book", "mine") and not phrase.entities:
             return "book"  # "If so, book it."
+        case "book" if phrase.says("price") and not (phrase.says("book", "cheapest") or phrase.tagged("plan")):
+            return "quote"
+        case "addition" if phrase.tagged("extra"):
+            return "details"
         case "condition" if confidence < ANSWER and not phrase.says("if"):
             return "chatter"
         case "details" if confidence < PROPOSE and is_outdone and phrase.own_words and "stop" in phrase.tokens[-1]:
@@ -154,6 +152,20 @@ def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
             return max(("condition", "addition"), key=clause.chance_of)
         case "help" if clause.chance_of("offtopic") > confidence / 4:
             return "offtopic"
+    return None
+
+
+def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
+    """`is_outdone` says that another clause of the message is a clearer request."""
+    phrase, label, confidence = clause.phrase, clause.label, clause.confidence
+    if label in (*REMARKS, "keep") and phrase.says("retract"):
+        return "retract"
+    if _gives_details(clause, state, is_outdone=is_outdone):
+        return "details"
+    if proposes(label) and confidence < SURE and (safer := _safer_reading(clause, is_outdone=is_outdone)):
+        return safer
+    if other := _second_thought(clause, is_outdone=is_outdone):
+        return other
     if label in ("condition", "addition", *PARTS, *SMALL_TALK, "keep", "retract"):
         return label
     if is_outdone:

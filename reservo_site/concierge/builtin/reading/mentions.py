@@ -122,7 +122,9 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
         elif link in ("", "pause") and mention.rest.says("as_a_fallback"):
             link = "or"
         if slot not in slots:
-            if mention.lead.says("otherwise") and (slots or not mention.lead.opens_with("otherwise")):
+            if mention.lead.says("otherwise") and (
+                slots or (mention.lead[-3:].says("otherwise") and not mention.lead.opens_with("otherwise"))
+            ):
                 groups.append(("or", {}))
             groups[-1][1][slot] = [("", mention.token)]
         elif any(_same_value(token, mention.token) for _, token in slots[slot]) and not mention.lead.says("otherwise"):

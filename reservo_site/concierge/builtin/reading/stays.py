@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from typing import Any, get_args
 
 from reservo_site.bookings.ledger import previous_month
@@ -60,6 +61,9 @@ def read_stays(
     if "not_before" in capability.slots and not shared.repeat:
         slots = as_windows(slots, variants, phrase, is_a_question=not capability.proposes)
 
+    for index, (before, said) in enumerate(pairwise(slots), 1):
+        if said.joint == "and" and said.end and not (said.start or said.day):  # "... and then Studio until one."
+            slots[index] = replace(said, start=before.end)
     if len(slots) > 1 and shared.extras:
         slots = _with_extras_in_place(slots, variants, mentions)
     first = slots[0]
@@ -187,7 +191,14 @@ def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
         and ("towards" in timed or phrase.where(lambda t: t.start < timed.start).closes_with("ending"))
     ):
         start, end = None, start  # "Extend it to five."
-    nearest = min(phrase.tagged(*PART_TAGS), key=lambda part: abs(part.start - timed.start), default=NOTHING)
+    times = phrase.tagged("start", "range")
+    parts = [
+        part
+        for part in phrase.tagged(*PART_TAGS)
+        if not times[1:]
+        or timed.start == min(times, key=lambda t: min(abs(t.end - part.start), abs(t.start - part.end))).start
+    ]
+    nearest = min(parts, key=lambda part: abs(part.start - timed.start), default=NOTHING)
     unread: dict[Missing, object] = {"date": value("day", "unread_day"), "start": value("start", "unread_time")}
     return replace(
         shared,
