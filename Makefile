@@ -29,9 +29,8 @@ messages: .venv/installed
 
 soak: .venv/installed
 	$(BIN)/python manage.py fetch_encoder
-	$(BIN)/pytest -m soak
-	RESERVO_SOAK=1 $(BIN)/pytest tests/faults tests/bookings/test_machine.py tests/bookings/test_search.py tests/money/test_machine.py $(ARGS)
-	RESERVO_SOAK=1 $(BIN)/python -m tests.on_postgresql tests/bookings/test_machine.py
+	RESERVO_SOAK=1 $(BIN)/pytest -m "soak or not soak" $(ARGS)
+	RESERVO_SOAK=1 $(BIN)/python -m tests.on_postgresql tests
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks $(ARGS)

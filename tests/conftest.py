@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -12,6 +13,7 @@ from reservo_site.operations.demo.space import load_demo_space
 from tests.support.provider import Provider
 from tests.support.space import NOW, Chat, client_for
 
+gc.set_threshold(20_000)  # At the default, a fifth of the time of migrating goes on collecting.
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

@@ -1,4 +1,4 @@
-"""Runs the tests that depend on the database against a PostgreSQL of their own: `python -m tests.on_postgresql`."""
+"""Runs tests against a PostgreSQL of their own: `python -m tests.on_postgresql [pytest's arguments]`."""
 
 import os
 import subprocess
@@ -6,23 +6,17 @@ import sys
 
 from tests.support.processes import Postgres
 
+# Locks, constraints, transactions and queries that differ between the databases. `make soak` runs all the others too.
+CLOSE_TO_THE_DATABASE = [
+    *("bookings/test_machine.py", "bookings/test_scenarios.py", "bookings/test_series.py", "chat/test_turns.py"),
+    *("managing/test_leavers.py", "managing/test_limits.py", "money/test_closing.py", "money/test_racers.py"),
+    *("review/test_search.py", "waiting/test_racers.py", "waiting/test_waitlist.py"),
+]
+
 if not Postgres.programs():
     sys.exit("PostgreSQL is not installed.")
-# What these test is above the database, and they are slow, so they run on PostgreSQL only when named.
-LEFT_OUT = (
-    [] if sys.argv[1:] else ["--ignore=tests/browser", "--ignore=tests/concierge", "--ignore=tests/test_every_route.py"]
-)
 
 with Postgres() as postgres:
-    command = [
-        sys.executable,
-        "-m",
-        "pytest",
-        "-n",
-        "2",
-        "-m",
-        "not any_database and not soak",
-        *LEFT_OUT,
-        *sys.argv[1:],
-    ]
+    tests = sys.argv[1:] or [f"tests/{name}" for name in CLOSE_TO_THE_DATABASE]
+    command = [sys.executable, "-m", "pytest", "-m", "not any_database and not soak", *tests]
     sys.exit(subprocess.run(command, env=os.environ | {"TEST_DATABASE_URL": postgres.new_database()}).returncode)

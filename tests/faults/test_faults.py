@@ -1,4 +1,4 @@
-"""Real processes under races, kills and outages. `make soak` runs the full counts."""
+"""Real processes under races, kills and outages. CI has time for the race and the kills; `make soak` runs all."""
 
 import itertools
 import random
@@ -29,8 +29,7 @@ UNFINISHED = "SELECT id FROM chat_turn WHERE status IN ('queued', 'running')"
 
 
 def in_soak(deployment):
-    """For a deployment that differs little from another here, and that CI has no time for."""
-    return [deployment] if SOAK else []
+    return pytest.param(deployment, marks=pytest.mark.soak)
 
 
 def day(ahead):
@@ -83,6 +82,7 @@ def test_of_many_members_who_confirm_overlapping_slots_through_two_processes_one
     assert_one_charge_each(deployment)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("deployment", ["postgresql"], indirect=True)
 def test_web_processes_share_the_rate_limit(deployment):
     deployment.environment["RESERVO_TURNS_PER_MINUTE"] = "3"
@@ -153,7 +153,7 @@ class Crowd:
         assert 500 not in self.statuses, space.log.read_text()[-3000:]
 
 
-@pytest.mark.parametrize("deployment", ["sqlite", "workers", *in_soak("postgresql")], indirect=True)
+@pytest.mark.parametrize("deployment", ["sqlite", in_soak("workers"), in_soak("postgresql")], indirect=True)
 def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deployment, provider):
     # The provider's small talk is no answer to a request, so each turn waits for it and then falls back.
     provider.delay_seconds = 0.1
@@ -179,14 +179,15 @@ def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deploymen
         assert_killed_workers_are_cleared_and_reported(deployment, worker)
 
 
-@pytest.mark.parametrize("deployment", ["postgresql", *in_soak("workers")], indirect=True)
+@pytest.mark.soak
+@pytest.mark.parametrize("deployment", ["postgresql", "workers"], indirect=True)
 def test_a_database_restart_gives_clear_errors_and_needs_no_restart_of_ours(deployment, postgres):
     tokens = deployment.with_members(4)
     server = deployment.serve()
     if deployment.has_workers:
         deployment.start("worker")
     with Crowd([Member(token, server) for token in tokens]) as crowd:
-        for _ in range(3 if SOAK else 1):
+        for _ in range(3):
             crowd.wait_for_progress()
             postgres.stop()
             try:
@@ -199,6 +200,7 @@ def test_a_database_restart_gives_clear_errors_and_needs_no_restart_of_ours(depl
     assert [process.poll() for process in deployment.processes] == [None] * len(deployment.processes)
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("deployment", ["sqlite"], indirect=True)
 def test_a_backup_taken_under_load_is_whole_and_comes_back(deployment, tmp_path):
     tokens = deployment.with_members(3)
@@ -216,7 +218,7 @@ def test_a_backup_taken_under_load_is_whole_and_comes_back(deployment, tmp_path)
     assert crowd.members[0].get("bookings/").is_success
 
 
-@pytest.mark.parametrize("deployment", ["postgresql", *in_soak("sqlite")], indirect=True)
+@pytest.mark.soak
 def test_schemathesis_finds_no_500_and_no_breach_of_the_schema(deployment):
     (token,) = deployment.with_members(1)
     server = deployment.serve()
@@ -230,12 +232,12 @@ def test_schemathesis_finds_no_500_and_no_breach_of_the_schema(deployment):
         "--checks",
         checks,
     ]
-    command += ["--header", f"Authorization: Token {token}", "--seed", "1", "--max-examples", "100" if SOAK else "8"]
-    command += [] if SOAK else ["--phases", "coverage,fuzzing"]
+    command += ["--header", f"Authorization: Token {token}", "--seed", "1", "--max-examples", "100"]
     done = subprocess.run(command, cwd=deployment.folder, env=deployment.environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-6000:]
 
 
+@pytest.mark.soak
 @pytest.mark.parametrize("deployment", ["workers"], indirect=True)
 def test_evaluate_needs_no_worker(deployment):
     assert "1/1" in deployment.run("evaluate", "--limit", "1")

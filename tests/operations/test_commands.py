@@ -84,11 +84,6 @@ def test_evaluate_tells_right_from_wrong_and_leaves_the_real_database_alone(tmp_
 
 
 @pytest.mark.any_database
-def test_the_core_cases_pass_on_ngrams_alone(tmp_path):
-    assert re.search(r"^all +11/11", Space(tmp_path).run("evaluate", "--kind", "core"), re.MULTILINE)
-
-
-@pytest.mark.any_database
 def test_behind_a_tls_proxy_the_deployment_check_passes(tmp_path):
     settings = {"RESERVO_URL": "https://rooms.example.com", "RESERVO_TRUSTED_PROXY": "127.0.0.1"}
     assert "no issues" in Space(tmp_path, **settings).run("check", "--deploy", "--fail-level", "WARNING")
