@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import refusals
-from reservo_site.bookings.models import Booking, Room
+from reservo_site.bookings.models import Booking, Plan, Room
 from reservo_site.bookings.payers import Payer
 from reservo_site.bookings.stays import DAY, Stay, instant
 from reservo_site.common import formats
+from reservo_site.common.reading import read_once
 
 
 def monday_of(day: date) -> date:
@@ -105,9 +106,19 @@ class Limits:
 
     @cached_property
     def _rooms(self) -> list[Room]:
-        return list(self.plan.rooms.all()) if self.plan.pk else []
+        return _rooms_of(self.plan) if self.plan.pk else []
 
     @cached_property
     def _last_day(self) -> date | None:
-        """As it is now, which may be newer than the caller's copy of the member."""
-        return User.objects.filter(pk=self.member.pk).values_list("last_day", flat=True).first()
+        return _last_day_of(self.member)
+
+
+@read_once
+def _rooms_of(plan: Plan) -> list[Room]:
+    return list(plan.rooms.all())
+
+
+@read_once
+def _last_day_of(member: User) -> date | None:
+    """As it is now, which may be newer than the caller's copy of the member."""
+    return User.objects.filter(pk=member.pk).values_list("last_day", flat=True).first()

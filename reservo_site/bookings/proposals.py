@@ -31,6 +31,7 @@ from reservo_site.bookings.rooms import with_seats_for
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, instant
 from reservo_site.common import formats
+from reservo_site.common.reading import reading_once
 
 Action, Status = Proposal.Action, Proposal.Status
 Row = TypeVar("Row", bound=Model)
@@ -302,15 +303,16 @@ def confirm_together(*, proposals: Sequence[Proposal], now: datetime) -> list[Pr
             refusal.proposal = next(given for given in proposals if given.pk == proposal.pk)
             raise
 
-    # All are checked and priced before any is carried out, since two of them may change one booking.
-    for proposal in waiting:
-        with blaming(proposal):
-            _check_open(proposal, now)
-    repriced = [copy(proposal) for proposal in waiting]
-    price_together(repriced, now=now)
-    for proposal, priced in zip(waiting, repriced, strict=True):
-        with blaming(proposal):
-            _carry_out(proposal, priced, now)
+    with reading_once():
+        # All are checked and priced before any is carried out, since two of them may change one booking.
+        for proposal in waiting:
+            with blaming(proposal):
+                _check_open(proposal, now)
+        repriced = [copy(proposal) for proposal in waiting]
+        price_together(repriced, now=now)
+        for proposal, priced in zip(waiting, repriced, strict=True):
+            with blaming(proposal):
+                _carry_out(proposal, priced, now)
     return [stored[proposal.pk] for proposal in proposals]
 
 

@@ -1,4 +1,4 @@
-"""Lets a short piece of work that writes nothing read each of the space's figures once."""
+"""Lets a short piece of work read each of the space's figures once."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ _results: ContextVar[dict[object, Any] | None] = ContextVar("results", default=N
 
 @contextmanager
 def reading_once() -> Iterator[None]:
-    """Nothing outlasts the block. Never write inside it, since a later read would not see the change."""
+    """Nothing outlasts the block. Never change such a figure inside it, since a later read would miss that."""
     token = _results.set({})
     try:
         yield

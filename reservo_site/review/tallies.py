@@ -41,5 +41,5 @@ def count_late_cost(sender: object, turn: Turn, **kwargs: object) -> None:
 def _add(model: type[TurnTally | DemandTally], key: dict[str, Any], **amounts: float) -> None:
     increments = {name: F(name) + amount for name, amount in amounts.items()}
     if not model.objects.filter(**key).update(**increments):
-        model.objects.get_or_create(**key)
+        model.objects.bulk_create([model(**key)], ignore_conflicts=True)  # type: ignore[list-item]
         model.objects.filter(**key).update(**increments)

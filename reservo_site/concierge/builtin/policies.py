@@ -7,7 +7,7 @@ words, and the encoder finds one of its sentences alike. An example question tha
 import math
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -25,7 +25,7 @@ from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.segmenting import ANSWER, PROPOSE, SURE
 from reservo_site.concierge.builtin.vocabulary import stem_counts, stems_in, words_in
 
-# Of each piece of `Library.evidence`: a logistic regression on 130 questions about 26 invented policies.
+# Of each piece of `Library._evidence`: a logistic regression on 130 questions about 26 invented policies.
 WEIGHTS = np.array([5.8, 4.3, 3.3, 6.8, 1.7, -5.4])
 WEIGHTS_WITHOUT_ENCODER = np.array([7.2, 11.2, 0.0, 0.0, 1.8, -5.8])
 LIKE_AN_EXAMPLE = 92  # Percent.
@@ -105,23 +105,26 @@ class Library:
 
     def find(self, question: str) -> Policy | None:
         phrase = example_phrase(question[:400], detect_language(question) or formats.language())
-        policy, chance = self.best_for(phrase)
+        policy, chance = self.best_for(phrase, use_encoder=False)
+        if chance < SURE:
+            policy, chance = self.best_for(phrase)
         return policy if chance >= ANSWER else None
 
     def covers(self, phrase: Phrase) -> bool:
         """Said of words that the classifier did not take for a question on the rules."""
         return self.best_for(phrase)[1] >= (ANSWER if phrase.is_asked else PROPOSE if phrase.says("question") else SURE)
 
-    def best_for(self, phrase: Phrase) -> tuple[Policy | None, float]:
+    def best_for(self, phrase: Phrase, *, use_encoder: bool = True) -> tuple[Policy | None, float]:
         if taught := self.taught(phrase.typed):
             return taught, 1
-        weights = WEIGHTS if self.learnt.encoder else WEIGHTS_WITHOUT_ENCODER
-        scores = {policy: float(row @ weights) for policy, row in self.evidence(phrase).items()}
+        learnt = self.learnt if use_encoder else replace(self.learnt, encoder=None)
+        weights = WEIGHTS if learnt.encoder else WEIGHTS_WITHOUT_ENCODER
+        scores = {policy: float(row @ weights) for policy, row in self._evidence(phrase, learnt).items()}
         best = max(scores, key=scores.__getitem__, default=None)
         return best, 1 / (1 + math.exp(-scores[best])) if best else 0
 
-    def evidence(self, phrase: Phrase) -> dict[Policy, Vectors]:
-        topics, encoder = _topics_of(phrase, self.learnt), self.learnt.encoder
+    def _evidence(self, phrase: Phrase, learnt: Shipped) -> dict[Policy, Vectors]:
+        topics, encoder = _topics_of(phrase, learnt), learnt.encoder
         vector = encoder.encode_one(encoder_text(phrase)) if encoder else None
         rarity = {stem: 1 / math.log(math.e + stem_counts()[stem]) ** 2 for stem in stems_in(phrase.typed)}
         strongest = {topic: max((one.topics[topic] for one in self.profiles.values()), default=0) for topic in topics}
