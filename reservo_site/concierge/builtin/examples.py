@@ -13,12 +13,23 @@ from reservo_site.concierge.capability import registry
 LANGUAGES_DIR = Path(__file__).parent / "languages"
 LANGUAGES = sorted(folder.name for folder in LANGUAGES_DIR.iterdir() if (folder / "vocabulary.toml").exists())
 MARKED = re.compile(r"<[^<>]*>")
+COMMONEST = ("book", "move", "cancel", "quote", "availability", "policy")
+ALIKE = dict.fromkeys(("tag", "greeting", "thanks"), "chatter") | {"addition": "condition", "help": "offtopic"}
 
 
 @dataclass(frozen=True)
 class Example:
     label: str  # A capability, "policy:TOPIC", or a kind of talk.
     text: str
+
+
+@cache
+def role_of(label: str) -> str:
+    """The part that a clause plays in its message. Whole messages are too few to tell every label apart."""
+    name = label.partition(":")[0]
+    if name in registry() and name not in COMMONEST:
+        return "change" if registry()[name].proposes else "question"
+    return ALIKE.get(name, name)
 
 
 def example_files(language: str) -> dict[str, Path]:

@@ -1,10 +1,10 @@
 """Groups a message's clauses into the things that it asks for, and sets the chatter aside."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reservo_site.concierge.builtin.pairing import is_whole, one_request
-from reservo_site.concierge.builtin.phrase import LINKING_CUES, PART_TAGS, TIME_TAGS, Phrase, joined
-from reservo_site.concierge.builtin.segmenting import ANSWER, Clause
+from reservo_site.concierge.builtin.phrase import LINKING_CUES, PART_TAGS, TIME_TAGS, Phrase, joined, runs_on
+from reservo_site.concierge.builtin.segmenting import ANSWER, PROPOSE, Clause
 from reservo_site.concierge.capability import registry
 
 SMALL_TALK = ("greeting", "thanks", "help")
@@ -61,7 +61,7 @@ class Reading:
 
 
 def group_clauses(clauses: list[Clause]) -> Reading:
-    reading, conditions = Reading(), []
+    reading, conditions, clauses = Reading(), [], _in_sentences(clauses)
     for index, clause in enumerate(clauses):
         label, following = clause.label, clauses[index + 1] if clauses[index + 1 :] else None
         last = next((ask for ask in reversed(reading.asks) if takes_values(ask.label)), None)
@@ -75,8 +75,8 @@ def group_clauses(clauses: list[Clause]) -> Reading:
                 reading.asks.remove(last)
                 reading.chatter.append(last.phrase)
             reading.small_talk = "kept"
-        elif last and following and following.label == "details" and _only_corrects(clause):
-            last.clauses.append(clause.taken_as("retract"))
+        elif last and _opens_a_correction(clauses[index:]):
+            last.clauses.append(replace(clause.taken_as("retract"), phrase=clause.phrase.where(lambda t: not t.kind)))
         elif label in ("chatter", "tag") or (not last and following and _says_nothing(clause)):
             reading.chatter.append(clause.phrase)
         elif label in ("condition", "addition"):
@@ -94,8 +94,40 @@ def group_clauses(clauses: list[Clause]) -> Reading:
     return reading
 
 
-def _only_corrects(clause: Clause) -> bool:
-    return clause.label in ("chatter", "tag") and clause.phrase.says("correction") and not clause.phrase.own_words
+def _in_sentences(clauses: list[Clause]) -> list[Clause]:
+    """Joins again the clauses that, by the punctuation, say one thing."""
+    whole = clauses[:1]
+    for clause in clauses[1:]:
+        if head := _head_of_a_sentence(whole[-1], clause, follows_a_change=any(proposes(c.label) for c in whole[-2:])):
+            whole[-1] = replace(head, phrase=whole[-1].phrase + clause.phrase)
+        else:
+            whole.append(clause)
+    return whole
+
+
+def _head_of_a_sentence(first: Clause, second: Clause, *, follows_a_change: bool) -> Clause | None:
+    is_one = runs_on(first.phrase, second.phrase)
+    if first.label == "details":  # "Tomorrow's, don't touch." "Extend this one, and Monday's call it Retro."
+        has_no_object = not second.phrase.tagged("room", "day")
+        takes_it = second.label == "keep" or (proposes(second.label) and follows_a_change)
+        return second if is_one and takes_it and has_no_object and not first.phrase.says("correction") else None
+    if proposes(second.label) and not first.phrase.tokens[-1].is_a_mark:
+        if first.label in ("keep", "retract") and first.phrase[-4:].says("hold_off"):  # "There's no need to move it."
+            return first.taken_as("keep")
+        if first.label == "policy" and first.phrase.says("if") and not second.phrase.entities:
+            return first  # "What if I bail and cancel?"
+    if second.label != "details" or second.phrase.tagged("room") or second.phrase.says("correction"):
+        return None
+    if first.label in OUTSIDE:
+        return None if "stop" in first.phrase.tokens[-1] else first
+    is_told = first.label == "chatter" and first.phrase.entities  # "I have an exam at 12 and it lasts three hours."
+    return first if is_told and not first.phrase.tokens[-1].is_a_mark else None
+
+
+def _opens_a_correction(clauses: list[Clause]) -> bool:
+    """Talk that leads up to new details: "Wait, I misread my diary: 11 to 1"."""
+    following = next((clause for clause in clauses if clause.label not in ("chatter", "tag")), clauses[0])
+    return following is not clauses[0] and following.label == "details" and clauses[0].phrase.opens_with("correction")
 
 
 def _says_nothing(clause: Clause) -> bool:
@@ -111,13 +143,11 @@ def _says_nothing(clause: Clause) -> bool:
 def _is_the_same_question(ask: Ask, clause: Clause) -> bool:
     """On a rule: "Is there a fee for cancelling, and how much?"."""
     asks_how_much = clause.label == "quote" and ask.head.topic in FEE_TOPICS and len(clause.phrase.own_words) < 6
-    is_on_its_topic = (clause.label, clause.topic) == ("policy", ask.head.topic)
-    runs_on = (
-        clause.label == "details"
-        and not ask.clauses[-1].phrase.tokens[-1].is_a_mark
-        and not clause.phrase.opens_with("also")
-    )
-    return ask.label == "policy" and (is_on_its_topic or runs_on or (asks_how_much and not clause.phrase.entities))
+    has_no_topic = clause.confidence < PROPOSE and not clause.phrase.opens_with("also")
+    is_on_its_topic = clause.label == "policy" and (clause.topic == ask.head.topic or has_no_topic)
+    goes_on = clause.label in ("details", "policy") and runs_on(ask.clauses[-1].phrase, clause.phrase)
+    goes_on = goes_on and (clause.label == "details" or {clause.topic, ask.head.topic} <= {*FEE_TOPICS})
+    return ask.label == "policy" and (is_on_its_topic or goes_on or (asks_how_much and not clause.phrase.entities))
 
 
 def _less_what_is_repeated(phrase: Phrase, before: Phrase) -> Phrase:
@@ -141,8 +171,10 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
     first, second, label = ask.phrase, clause.phrase, clause.label
     is_tied = second.opens_with("correction") or ask.clauses[-1].label in ("if_taken", "retract")
     if label in (*PARTS, "retract"):
-        is_a_new_sentence = "stop" in first.tokens[-1] and second.opens_with("also") and not is_tied
+        is_a_new_sentence = "stop" in first.tokens[-1] and second.says("also") and not is_tied
         return None if is_a_new_sentence and ask.label == "book" and is_whole(first) and is_whole(second) else ask.head
+    if _muses_on_a_change(ask, clause):
+        return replace(clause.taken_as("policy"), topic="cancellation")
     if not takes_values(label):
         return None
     if ask.label == "details":  # "Focus tomorrow 3-4, call it Retro" books.
@@ -155,6 +187,13 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
         return ask.head if proposes(ask.label) else clause
     meant = one_request(ask.label, label, first, second, is_tied=is_tied) if is_next else None
     return None if meant is None else ask.head if meant == ask.label else clause
+
+
+def _muses_on_a_change(ask: Ask, clause: Clause) -> bool:
+    """As in "Cancelling today's Studio, what would that cost?"."""
+    is_a_noun = ask.label == "cancel" and ask.phrase.says("cancelling") and not ask.phrase.says("wanting")
+    is_a_question = clause.label in ("quote", "policy", "statement", "why") and not clause.phrase.entities
+    return is_a_noun and is_a_question and clause.phrase.is_asked and "stop" not in ask.phrase.tokens[-1]
 
 
 def _hang(clause: Clause, reading: Reading) -> None:

@@ -144,6 +144,8 @@ class Interpreter:
     def _left_over(self, ask: Ask, action: str, said: Slots, unused: list[Token]) -> list[Phrase]:
         """Less what will be asked about anyway: a room that the space lacks, and guests with no address."""
         left = left_over(ask, action, unused=unused, learnt=self.learnt)
+        if ask.phrase.says("several") and action in ("cancel", "move") and not self._aside.kept:
+            left += self.reading.kept  # "Keep the ones with clients, and cancel the rest."
         is_unknown_room = said.room and said.room not in self.catalog.room_names
         asked_about = [name for name in (*said.guests, *said.uninvite) if "@" not in name and name != UNNAMED]
         asked_about += [said.room or ""] * bool(is_unknown_room)
@@ -172,12 +174,9 @@ class Interpreter:
             variants, unused = read_stays(phrase, mentions, capability, base=state.focus[-1] if state.focus else None)
             if "tier" not in slots or capability.proposes:
                 return variants, None, unused
-            is_about_theirs = phrase.says("if", "move", "mine") and not (variants[0].minutes or variants[0].start)
-            own = (
-                read_selection(phrase, [m for m in mentions if m.slot == "day"])[0]
-                if is_about_theirs and phrase.tagged("day")
-                else None
-            )
+            has_no_stay = phrase.tagged("day") and not (variants[0].minutes or variants[0].start)
+            is_about_theirs = has_no_stay and phrase.says("if", "move", "mine", "booking_word")
+            own = read_selection(phrase, [m for m in mentions if m.slot == "day"])[0] if is_about_theirs else None
             return self._with_plans(variants, phrase), own, unused
         if "start" in slots and capability.proposes:
             return self._old_and_new(phrase, mentions, capability, state, is_settled=is_settled)

@@ -40,7 +40,8 @@ def one_request(before: str, after: str, first: Phrase, second: Phrase, *, is_ti
             needs = first if before == "rooms" else second
             return "book" if not needs.is_asked and needs.tagged("head_count", "equipment", "for_number") else None
         case "book", "quote" | "availability" | "search":  # "I need a room on Friday, how much is Studio?"
-            is_an_order = first.says("book") or (is_whole(first) and first.tagged("day") and not first.is_asked)
+            says_it_all = is_whole(first) and first.tagged("day") and not first.is_asked
+            is_an_order = first.says("book") or (says_it_all and second.entities)
             return None if is_an_order and not first.opens_with("if") else after
     return None
 

@@ -85,6 +85,12 @@ class Phrase:
         return self.at(len(self) - 1).text != "." and self.where(lambda t: "and" not in t).opens_with("question")
 
 
+def runs_on(first: Phrase, second: Phrase) -> bool:
+    """With no mark between them, and no word that opens a clause."""
+    is_marked = first.tokens[-1].is_a_mark or second.at(0).is_a_mark
+    return not (is_marked or second.opens_with("also", "reason", "filler", "contrast"))
+
+
 def joined(phrases: Iterable[Phrase]) -> Phrase:
     first, *others = phrases
     return sum(others, first)

@@ -5,17 +5,19 @@ from dataclasses import dataclass
 from functools import cache
 
 from reservo_site.concierge.builtin.learning.features import VERBS, cut_features
+from reservo_site.concierge.builtin.learning.linear import Vectors
 from reservo_site.concierge.builtin.learning.shipped import Shipped
-from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
+from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase, runs_on
 from reservo_site.concierge.capability import registry
 
 # The engine's two thresholds: how likely a reading must be to be answered, and each of its words to be harmless
 # for it to be proposed.
 ANSWER, PROPOSE = 0.4, 0.6
 SURE = 0.9  # Above this, no second opinion is asked for.
-TALK = ("keep", "chatter", "thanks", "greeting")
-UNLIKELY_CUT = 0.02
-CLARITY = 2.0  # How much the clauses' labels count, beside the cuts.
+TALK = ("chatter", "tag", "thanks", "greeting")
+# Fitted on held-out messages: how much the clauses' labels and their words' roles count, beside the odds of a cut.
+CLARITY, AGREEMENT, UNLIKELY_CUT = 2.0, 0.5, -4.5
+BARE_CUT = -1.5  # With no mark and no "and". A wrong one may part an order from its "don't", so it takes more.
 LEAST_CLARITY = 0.25  # So that a clause about something unheard of is not swallowed by its neighbour.
 # These bound the work, so that the longest message allowed is still answered within a second.
 MOST_CUTS, MOST_SKIPPED, MOST_ENCODED = 80, 4, 8
@@ -35,6 +37,10 @@ class Clause:
     def confidence(self) -> float:
         return self.chances[self.label]
 
+    @property
+    def is_unsure(self) -> bool:
+        return bool(self.phrase.own_words) and max(self.confidence, self.chance_of(*TALK)) < SURE
+
     def chance_of(self, *labels: str) -> float:
         return sum(self.chances.get(label, 0) for label in labels)
 
@@ -42,14 +48,14 @@ class Clause:
         return Clause(self.phrase, {label: self.chance_of(label)} | self.chances, self.topic)
 
 
-def label_clause(phrase: Phrase, learnt: Shipped, *, use_encoder: bool = False) -> Clause:
+def label_clause(phrase: Phrase, learnt: Shipped, roles: Vectors | None = None, *, use_encoder: bool = False) -> Clause:
     values = phrase.where(lambda token: "filler" not in token.cues).tagged("number", "ordinal", "decimal", *PART_TAGS)
-    is_unfinished = phrase.says("if", "last_stay", "like", "waitlist") or (
+    is_unfinished = phrase.says("if", "last_stay", "like", "waitlist", "price") or (
         phrase.opens_with("reason") and not phrase.says("correction")
     )
     if (phrase.entities or values) and not (phrase.own_words or is_unfinished):
         return Clause(phrase, {"details": 1})
-    found = learnt.labels_of(phrase, use_encoder=use_encoder)
+    found = learnt.labels_of(phrase, roles, use_encoder=use_encoder)
     topics = {label.partition(":")[2]: found.pop(label) for label in [*found] if label.startswith("policy:")}
     topic = max(topics, key=topics.__getitem__)
     # Many topics that each seem a little likely do not add up to a question about the rules.
@@ -58,54 +64,53 @@ def label_clause(phrase: Phrase, learnt: Shipped, *, use_encoder: bool = False) 
 
 
 def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
-    odds = {
-        index: float(learnt.cuts.scores(cut_features(message.tokens, index))[0])
-        for index in range(1, len(message))
-        if message.tokens[index].may_open_a_clause
-    }
-    verbs = [index for index in odds if message.at(index).cues & VERBS and not message.at(index - 1).cues & VERBS]
-    likely = sorted(
-        (index for index in odds if odds[index] > math.log(UNLIKELY_CUT) or index in verbs),
-        key=lambda index: -odds[index],
-    )
-    places = [0, *sorted(likely[:MOST_CUTS]), len(message)]
+    if not message:
+        return []
+    odds, roles = _likely_cuts(message, learnt), learnt.roles_in(message)
+    places = [0, *sorted(odds), len(message)]
 
     @cache
-    def best_up_to(end: int) -> tuple[float, list[Clause]]:
-        options = []
-        for start in range(max(0, end - 1 - MOST_SKIPPED), end):
-            score, before = best_up_to(start)
-            clause = label_clause(message[places[start] : places[end]], learnt)
-            options.append(
-                (
-                    score + odds.get(places[start], 0) + CLARITY * math.log(max(clause.confidence, LEAST_CLARITY)),
-                    [*before, clause],
-                )
-            )
-        return max(options, key=lambda option: option[0], default=(0, []))
+    def clause(start: int, end: int, *, use_encoder: bool = False) -> Clause:
+        context = roles[start:end] if end - start < len(message) else None
+        return label_clause(message[start:end], learnt, context, use_encoder=use_encoder)
 
-    clauses = [part for clause in best_up_to(len(places) - 1)[1] for part in _taken_apart(clause, learnt)]
-    unsure = [clause for clause in clauses if clause.confidence < SURE and clause.phrase.own_words][:MOST_ENCODED]
-    clauses = [label_clause(c.phrase, learnt, use_encoder=True) if c in unsure else c for c in clauses]
+    def worth(start: int, end: int) -> float:
+        """A clause reads clearly with anything on its end, so its words must also agree on their role."""
+        clarity, agreement = max(clause(start, end).confidence, LEAST_CLARITY), roles[start:end].sum(axis=0).max()
+        return odds.get(start, 0) + CLARITY * math.log(clarity) + AGREEMENT * float(agreement)
+
+    @cache
+    def best_up_to(last: int) -> tuple[float, list[tuple[int, int]]]:
+        options = [
+            (best_up_to(first)[0] + worth(*span), [*best_up_to(first)[1], span])
+            for first in range(max(0, last - 1 - MOST_SKIPPED), last)
+            for span in [(places[first], places[last])]
+        ]
+        return max(options, default=(0, []))
+
+    spans = best_up_to(len(places) - 1)[1]
+    unsure = [span for span in spans if clause(*span).is_unsure][:MOST_ENCODED]
+    clauses = [clause(*span, use_encoder=True) if span in unsure else clause(*span) for span in spans]
     if len(clauses) == 1 or any(c.label in (*registry(), "details") and c.confidence > PROPOSE for c in clauses):
         return clauses
-    whole = label_clause(message, learnt, use_encoder=True)  # "Finance wants my statement. Could you pull it up?"
+    whole = clause(0, len(message), use_encoder=True)  # "Finance wants my statement. Could you pull it up?"
     is_a_question = whole.label in registry() and not registry()[whole.label].proposes and whole.confidence > ANSWER
     return [whole] if is_a_question else clauses
 
 
-def _taken_apart(clause: Clause, learnt: Shipped) -> list[Clause]:
-    """A clause reads well with anything on its end. So it is cut at a comma or an "and" between two clear things."""
-    phrase = clause.phrase
-    places = [i for i in range(2, len(phrase) - 1) if "pause" in phrase.at(i - 1) or "and" in phrase.at(i)]
-    for place in reversed(places[-MOST_SKIPPED:]):
-        halves = [label_clause(half, learnt) for half in (phrase[:place], phrase[place:])]
-        requests = [half for half in halves if half.label in registry() and half.confidence > (PROPOSE + SURE) / 2]
-        talk = [
-            half
-            for half in halves
-            if half.chance_of(*TALK) > PROPOSE and (clause.label in TALK or not half.phrase.entities)
-        ]
-        if requests and len(requests + talk) == 2 and halves[0].label != halves[1].label:
-            return halves
-    return [clause]
+def _is_hyphenated(message: Phrase, index: int) -> bool:
+    first, dash, second = (message.at(index + offset) for offset in (-2, -1, 0))
+    return dash.text == "-" and first.end == dash.start and dash.end == second.start
+
+
+def _likely_cuts(message: Phrase, learnt: Shipped) -> dict[int, float]:
+    """With the logarithm of their odds. The place before a verb is always worth a look."""
+    odds = {
+        index: float(learnt.cuts.scores(cut_features(message.tokens, index))[0])
+        + BARE_CUT * runs_on(message[index - 1 : index], message[index : index + 1])
+        for index in range(1, len(message))
+        if message.tokens[index].may_open_a_clause and not _is_hyphenated(message, index)
+    }
+    verbs = [index for index in odds if message.at(index).cues & VERBS and not message.at(index - 1).cues & VERBS]
+    likely = (index for index in odds if odds[index] > UNLIKELY_CUT or index in verbs)
+    return {index: odds[index] for index in sorted(likely, key=lambda index: -odds[index])[:MOST_CUTS]}

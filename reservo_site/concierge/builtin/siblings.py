@@ -48,6 +48,8 @@ def _of_a_question(label: str, phrase: Phrase, state: State) -> str | None:
             return "wait"
         case "quote" | "search" | "cheaper" if phrase.tagged("money") and not rooms:
             return "rooms"
+        case "quote" if phrase.says("find") and phrase.says("cheapest") and length and is_open:
+            return "search"
         case "quote" | "cheaper" if asks_when and not (has_a_time or asks_which):
             return "rates"
         case "quote" if phrase.tagged("extra") and not (rooms or length or state.focus):

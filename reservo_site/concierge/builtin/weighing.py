@@ -8,7 +8,8 @@ from itertools import takewhile
 
 from reservo_site.concierge.builtin.grouping import FEE_TOPICS, OUTSIDE, PARTS, SMALL_TALK, proposes, takes_values
 from reservo_site.concierge.builtin.learning.features import VERBS
-from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
+from reservo_site.concierge.builtin.pairing import is_whole
+from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase, runs_on
 from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.segmenting import ANSWER, PROPOSE, SURE, Clause
 from reservo_site.concierge.capability import registry
@@ -20,25 +21,64 @@ OURS = ("room", "room_word", "plan", "equipment", "head_count", "length", *TIME_
 
 
 def weigh(clauses: list[Clause], state: State, library: Library) -> list[Clause]:
-    weighed: list[Clause] = []
+    clauses, weighed = _with_objects_settled(clauses, state), list[Clause]()
     for index, clause in enumerate(clauses):
-        others = [other for other in clauses if other is not clause and _is_a_request(other)]
-        is_outdone = any(other.confidence > min(clause.confidence, ANSWER) for other in others)
+        others = [other for other in clauses if other is not clause and _outdoes(other, clause)]
+        label = _label_for(clause, state, is_outdone=bool(others))
         is_listed = any(one.phrase.opens_with("also") for one in clauses[index : index + 2])
-        label = _label_for(clause, state, is_outdone=is_outdone)
-        stands_alone = (is_listed or _is_a_question(clause.phrase)) and clause.confidence > PROPOSE
-        if label == "offtopic" and is_outdone and not stands_alone:
+        stands_alone = clause.confidence > (ANSWER if _is_a_question(clause.phrase) else PROPOSE if is_listed else 1)
+        if label == "offtopic" and others and not stands_alone:
             label = "chatter"
-        if index < MOST_LOOKED_UP and _may_be_a_rule(clause, label) and library.covers(clause.phrase):
-            label = "policy"
-        if weighed and (proposes(weighed[-1].label) or weighed[-1].label == "details"):
+        elif index < MOST_LOOKED_UP:
+            label = _by_the_policies(clause, label, library, beside=others, state=state)
+        if label == "chatter" and clause.phrase.entities and index and _ends_in_a_correction(clauses[index - 1].phrase):
+            label = "details"  # "For 3 people, wait, I forgot the auditors: 8."
+        elif weighed and (proposes(weighed[-1].label) or weighed[-1].label == "details"):
             label = _after_a_change(clause, label, weighed[-1].phrase)
         weighed.append(clause.taken_as(label))
     return weighed
 
 
-def _is_a_request(clause: Clause) -> bool:
-    return clause.label in registry() or (clause.label == "details" and bool(clause.phrase.entities))
+def _with_objects_settled(clauses: list[Clause], state: State) -> list[Clause]:
+    """Whether "cancel it" is about a booking shows in the rest of the message: "I lost my key, cancel it"."""
+    is_ours = any(c.phrase.tagged("room") or c.phrase.says("booking_word", "bookings_word") for c in clauses)
+    settled = []
+    for index, clause in enumerate(clauses):
+        doubt = max(one.chance_of("unsupported") for one in clauses[max(0, index - 1) : index + 2])
+        order = max(("cancel", "move"), key=clause.chance_of)
+        if is_ours and clause.label == "unsupported":
+            is_bare = all(token.cues & {order, "wanting"} for token in clause.phrase.own_words if len(token.text) > 2)
+            clause = Clause(clause.phrase, {order: 1}) if is_bare and clause.phrase.says(order) else clause
+        elif not (is_ours or state.focus) and clause.label == order and doubt > 1 - SURE:
+            clause = Clause(clause.phrase, {"unsupported": 1})
+        settled.append(clause)
+    return settled
+
+
+def _ends_in_a_correction(phrase: Phrase) -> bool:
+    words = phrase.where(lambda token: not token.is_a_mark)
+    return words.closes_with("correction") and not words.closes_with("filler", "negation")
+
+
+def _outdoes(other: Clause, clause: Clause) -> bool:
+    """Whether `other` is the clearer request."""
+    is_a_request = other.label in registry() or (other.label == "details" and is_whole(other.phrase))
+    return is_a_request and other.confidence > min(clause.confidence, ANSWER)
+
+
+def _by_the_policies(clause: Clause, label: str, library: Library, *, beside: list[Clause], state: State) -> str:
+    """The space may have a rule on something that no example has, and lack one on what sounded like a question."""
+    phrase = clause.phrase
+    if (
+        clause.label == "policy"
+        and beside
+        and not (phrase.is_asked and clause.chance_of("policy", "offtopic") > PROPOSE)
+    ):
+        is_in_doubt = label == "policy" or all(other.label == "policy" for other in beside)
+        if is_in_doubt and not phrase.opens_with("also"):
+            return "policy" if library.find(phrase.typed) else "chatter"
+    is_a_part = (takes_values(label) and (beside or state.focus)) or (label == "condition" and beside)
+    return "policy" if not is_a_part and _may_be_a_rule(clause, label) and library.covers(phrase) else label
 
 
 def _after_a_change(clause: Clause, label: str, change: Phrase) -> str:
@@ -46,14 +86,20 @@ def _after_a_change(clause: Clause, label: str, change: Phrase) -> str:
     phrase = clause.phrase
     if phrase.says("only_if") and label not in PARTS and "?" not in phrase.typed:
         return "if_free" if clause.chance_of("if_free") > ANSWER / 2 else "condition"
-    runs_on = not (change.tokens[-1].is_a_mark or phrase.opens_with("also", "reason", "filler", "contrast"))
+    if label == "bookings" and not phrase.is_asked:
+        has_no_verb = all(token.cues & {"mine", "several", "booking_word", "series"} for token in phrase.own_words)
+        return "details" if has_no_verb else label
+    if label != "chatter":
+        return label
+    if phrase.opens_with("except"):
+        return "condition"
     has_little_else = phrase.tagged("room", "day", *TIME_TAGS) and len(phrase.own_words) <= 2
-    if label == "chatter" and (
-        (runs_on and clause.confidence < PROPOSE) or (has_little_else and clause.confidence < SURE)
-    ):
-        return "details"
-    has_no_verb = all(token.cues & {"mine", "several", "booking_word", "series"} for token in phrase.own_words)
-    return "details" if label == "bookings" and has_no_verb and not phrase.is_asked else label
+    is_a_detail = (
+        (runs_on(change, phrase) and clause.confidence < PROPOSE and not phrase.at(0).any("for"))
+        or (has_little_else and clause.confidence < SURE)
+        or (phrase.tagged("extra") and (phrase.tagged("quantity") or clause.confidence < SURE))
+    )
+    return "details" if is_a_detail else label
 
 
 def _may_be_a_rule(clause: Clause, label: str) -> bool:
@@ -92,7 +138,11 @@ def _is_negated(phrase: Phrase) -> bool:
 
 def _answer_to(clause: Clause) -> str:
     """Its likeliest reading as a request that changes nothing."""
-    return next(label for label in clause.chances if label in registry() and not proposes(label))
+    return next((label for label in clause.chances if label in registry() and not proposes(label)), "bookings")
+
+
+def _may_be_a_question(clause: Clause) -> bool:
+    return clause.chance_of(_answer_to(clause)) > ANSWER / (4 if clause.phrase.is_asked else 2)
 
 
 def _safer_reading(clause: Clause, *, is_outdone: bool) -> str | None:
@@ -113,14 +163,21 @@ def _gives_details(clause: Clause, state: State, *, is_outdone: bool) -> bool:
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
     if not any(token.is_a_value for token in phrase):
         return False
+    if label == "condition" and phrase.tagged("plan"):  # "If I were on the pro plan, ..."
+        return True
     if label in ("policy", "condition"):  # "And if we stop at five?"
-        is_unsure = confidence < (ANSWER if clause.topic in FEE_TOPICS or state.is_open else SURE)
+        is_unsure = confidence < (PROPOSE if state.is_open else ANSWER if clause.topic in FEE_TOPICS else SURE)
         return bool(state.focus) and not is_outdone and is_unsure and (state.is_open or phrase.opens_with("also"))
     if label not in (*REMARKS, "keep", *OUTSIDE) or not phrase.entities:
         return False
-    if phrase.opens_with("correction") and not phrase.says(*VERBS) and (state.is_open or is_outdone):
-        return confidence < SURE or not is_outdone
-    return not is_outdone and confidence < PROPOSE and bool(state.is_open or phrase.tagged("room"))
+    if (
+        phrase.opens_with("correction")
+        and (label == "chatter" or not phrase.says(*VERBS))
+        and (state.is_open or is_outdone)
+    ):
+        return confidence < SURE if is_outdone else confidence < PROPOSE or not phrase.own_words[2:]
+    most = SURE if state.stage == "asked" and not phrase.own_words[2:] else PROPOSE
+    return not is_outdone and confidence < most and bool(state.is_open or phrase.tagged("room"))
 
 
 def _second_thought(clause: Clause, *, is_outdone: bool) -> str | None:
@@ -131,19 +188,18 @@ def _second_thought(clause: Clause, *, is_outdone: bool) -> str | None:
             return "quote"
         case "if_free" | "plan" if is_outdone and phrase.says("otherwise", "taken") and not phrase.says("negation"):
             return "if_taken"
-        case "chatter" if (
-            confidence < PROPOSE
-            and not is_outdone
-            and phrase.is_asked
-            and clause.chance_of(_answer_to(clause)) > ANSWER / 4
-        ):
+        case "chatter" if confidence < PROPOSE and not is_outdone and _may_be_a_question(clause):
             return _answer_to(clause)
         case "if_free" if phrase[1:].says("book", "mine") and not phrase.entities:
             return "book"  # "If so, book it."
         case "book" if phrase.says("price") and not (phrase.says("book", "cheapest") or phrase.tagged("plan")):
             return "quote"
-        case "addition" if phrase.tagged("extra"):
+        case "if_taken" if phrase.says("only_if") and phrase.says("negation"):  # "So long as it isn't taken."
+            return "if_free"
+        case "addition" if phrase.tagged("extra", "plan"):
             return "details"
+        case "addition" if confidence < PROPOSE and "for" in phrase.at(0):  # What the room is for.
+            return "chatter"
         case "condition" if confidence < ANSWER and not phrase.says("if"):
             return "chatter"
         case "details" if confidence < PROPOSE and is_outdone and phrase.own_words and "stop" in phrase.tokens[-1]:
@@ -162,6 +218,8 @@ def _label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
         return "retract"
     if _gives_details(clause, state, is_outdone=is_outdone):
         return "details"
+    if proposes(label) and phrase.says("hold_off"):
+        return "keep"
     if proposes(label) and confidence < SURE and (safer := _safer_reading(clause, is_outdone=is_outdone)):
         return safer
     if other := _second_thought(clause, is_outdone=is_outdone):
@@ -184,6 +242,7 @@ def _beside_a_request(clause: Clause) -> str:
     is_sure = clause.confidence > SURE or phrase.entities or phrase.says("mine")
     if label in ("booking", "undo") and not (is_sure and (phrase.is_asked or phrase.says("question", "also"))):
         return "chatter"  # "I'm running late, so move it."
+    is_marked = is_marked or (takes_values(label) and len(phrase.entities) > 1)
     if label not in REMARKS and clause.confidence > (
         ANSWER if is_marked else PROPOSE if takes_values(label) else (PROPOSE + SURE) / 2
     ):

@@ -109,6 +109,8 @@ class Machine:
             return [shared]
         if self._earlier and shared.action == "search" and capability.proposes:  # "Find two hours, and book them."
             return [shared.only(*A_STAY).but(whenever=not said.start)]
+        if self._earlier and shared.action == "availability" and said == Slots() and command.action == "move":
+            return [shared.only("room", *TIMING)]  # "Is Studio free at one? Then move mine there."
         picks_its_own = "booking_ids" in capability.slots or (capability.proposes and not capability.needs)
         if not focus or picks_its_own or (is_about_bookings and not command.follows_on):
             return [Details()]
@@ -129,7 +131,10 @@ class Machine:
     def _bookings_for(self, request: Request, base: Details) -> Chosen:
         """Among those just spoken of, if the request names none by itself."""
         everything, selection = self._situation.bookings, request.selection
-        in_focus = [booking for booking in everything if booking.pk in (base.booking_ids or self._state.booking_ids)]
+        spoken_of = base.booking_ids or self._state.booking_ids
+        if selection == Selection():  # "Move Monday's... no, cancel it."
+            spoken_of = [pk for details in self._earlier for pk in details.booking_ids] or spoken_of
+        in_focus = [booking for booking in everything if booking.pk in spoken_of]
         if selection is None:
             is_asked = "booking" in self._state.missing and not isinstance(request, Choose)
             return Chosen(in_focus if base.booking_ids else [], is_ambiguous=is_asked, lacks_one=False)
@@ -195,6 +200,8 @@ def _with_the_aside(said: Slots, request: Request, base: Details) -> Slots:
         said = replace(said, day=aside.day)
     if "start" in capability.needs and not (base.start or said.start or said.end or said.now):
         said = replace(said, start=aside.start, end=None if said.minutes else aside.end)
+    if "tier" in capability.slots and not capability.proposes:
+        said = replace(said, tier=said.tier or aside.tier)
     if "amount_cents" in capability.slots:
         said = replace(said, amount_cents=said.amount_cents or aside.amount_cents)
     if not (base.minutes or said.minutes or said.end or said.until_closing):

@@ -121,7 +121,10 @@ def head_count(match: Match) -> Tags | None:
 
 @COUNTS.rule("me plus n:number people?", "group? n:number word? plus me")
 def others_and_me(match: Match) -> Tags | None:
-    return {"head_count": match.value("n", "number") + 1} if match.value("n", "number") < 1000 else None
+    opens_a_clause = "group" not in match and match.after().tags.keys() == {"word"}
+    if match.value("n", "number") >= 1000 or (opens_a_clause and match["me"].start > match["n"].start):
+        return None  # "Since 7 and I can't think."
+    return {"head_count": match.value("n", "number") + 1}
 
 
 @COUNTS.rule("alone")
@@ -134,7 +137,7 @@ def money(match: Match) -> Tags | None:
     return {"money": round(_count(match) * 100)}
 
 
-@ORDERS.rule("n:number of? extra", "extra for n:number|head_count", "extra times_sign n:number")
+@ORDERS.rule("n:number of? extra", "extra only? for only? n:number|head_count", "extra times_sign|in|to n:number")
 def quantity_of_an_extra(match: Match) -> Tags | None:
     token = match["n"]
     if token.start < match["extra"].start:

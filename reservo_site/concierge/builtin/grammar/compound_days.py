@@ -26,7 +26,7 @@ FAR = timedelta(days=1000)  # No space takes bookings further ahead.
 @COMPOUND_DAYS.rule("days_count from|past? day", "article day_unit from|past? day")
 def some_time_from_a_day(match: Match) -> Tags | None:
     day = match["day"]["day"]
-    if "starting" in match["from"] or any(token.any("repeats", "rhythm") for token in match.tokens):
+    if "starting" in match["from"] or any(token.any("repeats", "rhythm", "occurrences") for token in match.tokens):
         return None  # "Six weeks starting tomorrow" counts a series.
     count = match["days_count"].tags.get("days_count", 1)
     unit = match["days_count"].tags.get("unit_days") or match.value("day_unit")

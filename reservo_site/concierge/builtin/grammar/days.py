@@ -253,7 +253,7 @@ def whole_month(match: Match) -> Tags | None:
 
 
 @DAYS.rule(
-    f"from|between the? first:number|ordinal to|until|and|dash the? {DATE_NUMBER} of? month",
+    f"from|between|for the? first:number|ordinal to|until|and|dash the? {DATE_NUMBER} of? month",
     f"from|between? month first:number|ordinal to|until|dash the? {DATE_NUMBER}",
 )
 def days_of_a_month(match: Match) -> Tags | None:
@@ -264,7 +264,9 @@ def days_of_a_month(match: Match) -> Tags | None:
     return period_of(first, last) | {"dated_span": True} if first and last and first < last else None
 
 
-@DAYS.rule("next? n:number next? unit:day_unit|times", "next? n:number next? weekday", "for n:article unit:day_unit")
+@DAYS.rule(
+    "next? n:number next? in_a_row? unit:day_unit|times", "next? n:number next? weekday", "for n:article unit:day_unit"
+)
 def count_of_weeks(match: Match) -> Tags | None:
     count, today = match["n"].tags.get("number", 1), match.calendar.today
     if not 0 < count < 1000:

@@ -115,6 +115,7 @@ def _follows_a_preposition(match: Match) -> bool:
 
 @TIMES.rule(
     "from|at? the_hour? first:clock hour? kept:day? to|until|dash second:the_hour? last:clock hour?",
+    "for first:clock to:dash last:clock",
     "between the_hour? first:clock kept:day? to:and|to|dash second:the_hour? last:clock hour?",
     "from|at? the_hour? first:clock to:at last:clock",
     "from:beyond|from the_hour? first:clock pause? and|but? to:prior the_hour? last:clock",
@@ -124,6 +125,8 @@ def time_range(match: Match) -> Tags | None:
     opened = "from" in match or "between" in match or "the_hour" in match or "sure" in first
     if not opened and ("second" in match or "kept" in match or "weak_number" in first):
         return None  # "para 3 a las 4" is a head count and a time.
+    if "for" in match and "sure" not in first and "sure" not in last:
+        return None  # "For 4-6" may count people.
     if "sure" not in last and match.after().any("day_unit", "people", "times"):
         return None
     if "at" in match["to"] and "to" not in match["to"]:

@@ -1,4 +1,4 @@
-"""What the classifiers see of a clause, of a place between two words, and of a word in its clause."""
+"""What the classifiers see of a clause, of a place between two words, and of a word in its message or its clause."""
 
 import math
 from collections.abc import Container, Sequence
@@ -57,6 +57,29 @@ def cut_features(tokens: Sequence[Token], index: int) -> Features:
             *(f"after {kind} {x}" for kind in kinds_before if kind),
         ]
     )
+
+
+def role_features(tokens: Sequence[Token], wording: Container[str]) -> list[Features]:
+    """For each token of a message: its neighbours, and the cues and values on each side, near and beyond a mark."""
+    forms = [*(token.form for token in tokens), "#", "#"]
+    signs = [token.cues & TELLING_CUES | {token.kind} for token in tokens]
+    strange = [_shape(token, wording) == "strange" for token in tokens]
+    marks = [index for index, token in enumerate(tokens) if token.is_a_mark]
+    rows = []
+    for index, x in enumerate(forms[:-2]):
+        first = max((mark + 1 for mark in marks if mark < index), default=0)
+        end = min((mark for mark in marks if mark > index), default=len(tokens))
+        near = [i for i in range(max(first, index - 4), min(end, index + 5)) if i != index]
+        stretches = (signs[:first], signs[first:index], signs[index + 1 : end], signs[end:])
+        features = [
+            *(f"x {x}", f"x^ {x[:4]}", f"x$ {x[-3:]}", f"wx {forms[index - 1]} {x}", f"xy {x} {forms[index + 1]}"),
+            *(f"opens {forms[first]}", f"opens {forms[first]} {forms[first + 1]}", f"ends {forms[end]}"),
+            *(f"near {i < index} {forms[i]}" for i in near),
+            *(f"strange {i - index} {strange[i]}" for i in (index, *near)),
+            *(f"sign{place} {sign}" for place, stretch in enumerate(stretches) for sign in set().union(*stretch)),
+        ]
+        rows.append(present(features))
+    return rows
 
 
 def word_features(tokens: Sequence[Token], label: str, wording: Container[str]) -> list[Features]:

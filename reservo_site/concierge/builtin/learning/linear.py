@@ -1,7 +1,8 @@
 """Linear classifiers over named features. scikit-learn trains them, and serving needs only their weights."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -46,14 +47,18 @@ class Linear:
         return float(1 / (1 + np.exp(-self.scores(row)[0])))
 
 
-def train(name: str, rows: Sequence[Features] | Vectors, labels: Sequence[Any], estimator: Any) -> Arrays:
+def train(name: str, labelled: Iterable[tuple[Features, Any]], estimator: Any) -> Arrays:
     from scipy.sparse import csr_matrix
 
-    matrix: Any = rows
-    if not isinstance(rows, np.ndarray):
-        values = np.fromiter((value for row in rows for value in row.values()), np.float32)
-        columns = np.fromiter((place for row in rows for place in row), np.int32)
-        matrix = csr_matrix((values, columns, np.cumsum([0, *map(len, rows)])), shape=(len(rows), COLUMNS))
-    estimator.fit(matrix, labels)
-    weights = np.vstack([estimator.coef_.T, estimator.intercept_]).astype(np.float32)
-    return {f"{name}_labels": estimator.classes_, f"{name}_weights": weights}
+    values, columns, ends, labels = array("f"), array("i"), [0], []
+    for row, label in labelled:
+        values.extend(row.values())
+        columns.extend(row)
+        ends.append(len(columns))
+        labels.append(label)
+    return weights_of(name, estimator.fit(csr_matrix((values, columns, ends), shape=(len(labels), COLUMNS)), labels))
+
+
+def weights_of(name: str, fitted: Any) -> Arrays:
+    weights = np.vstack([fitted.coef_.T, fitted.intercept_]).astype(np.float32)
+    return {f"{name}_labels": fitted.classes_, f"{name}_weights": weights}

@@ -4,17 +4,17 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from reservo_site.concierge.builtin.catalog import EXAMPLE_EXTRA
-from reservo_site.concierge.builtin.examples import LANGUAGES, example_files
+from reservo_site.concierge.builtin.examples import LANGUAGES, example_files, role_of
 from reservo_site.concierge.builtin.learning import cache as disk
 from reservo_site.concierge.builtin.learning.encoder import REPOSITORY, Encoder, encoder_folder, load_encoder
-from reservo_site.concierge.builtin.learning.features import clause_features
-from reservo_site.concierge.builtin.learning.linear import Linear, Vectors, softmax, train
+from reservo_site.concierge.builtin.learning.features import clause_features, role_features
+from reservo_site.concierge.builtin.learning.linear import Linear, Vectors, softmax, weights_of
 from reservo_site.concierge.builtin.learning.training import read_samples, train_all
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.vocabulary import vocabulary
@@ -27,12 +27,14 @@ SOURCES = (
     "learning/*.py",
     "catalog.py",
     "entities.py",
+    "examples.py",
     "titles.py",
     "tokens.py",
     "vocabulary.py",
 )
 # What makes the scores into probabilities, alone and with the encoder's. Fitted on a held-out sixth of the examples.
 SHARPNESS, SHARPNESS_BESIDE_ENCODER, ENCODER_WEIGHT = 4.5, 3.0, 0.5
+ROLE_SHARPNESS, OWN_WEIGHT, CONTEXT_WEIGHT = 2.5, 0.85, 0.85
 
 _training = threading.Lock()
 _preparing_encoder = threading.Event()
@@ -41,6 +43,7 @@ _preparing_encoder = threading.Event()
 @dataclass(frozen=True, eq=False)
 class Shipped:
     cuts: Linear
+    roles: Linear
     clauses: Linear
     words: Linear
     wording: frozenset[str]  # Of requests for a change.
@@ -48,14 +51,27 @@ class Shipped:
     encoder: Encoder | None = None
     meanings: Linear | None = None  # The clauses' labels again, from the encoder's vectors.
 
-    def labels_of(self, phrase: Phrase, *, use_encoder: bool = False) -> dict[str, float]:
+    def roles_in(self, message: Phrase) -> Vectors:
+        """For each token, the logarithm of the chance that it plays each role. A mark plays none."""
+        scores = np.array([self.roles.scores(row) for row in role_features(message.tokens, self.wording)])
+        return np.log(softmax(ROLE_SHARPNESS * scores)) * np.array([[not token.is_a_mark] for token in message])
+
+    def labels_of(self, phrase: Phrase, roles: Vectors | None = None, *, use_encoder: bool = False) -> dict[str, float]:
+        """`roles` are those of its tokens, where it is part of a message."""
         scores = self.clauses.scores(clause_features(phrase.tokens))
         if use_encoder and self.encoder and self.meanings:
             meant = self.encoder.encode_one(encoder_text(phrase)) @ self.meanings.weights[:-1]
             scores = SHARPNESS_BESIDE_ENCODER * scores + ENCODER_WEIGHT * (meant + self.meanings.weights[-1])
         else:
             scores = SHARPNESS * scores
+        if roles is not None:
+            mean = roles.sum(axis=0) / max(roles.any(axis=1).sum(), 1)
+            scores = OWN_WEIGHT * scores + CONTEXT_WEIGHT * mean[self._role_of_each_label]
         return dict(zip(self.clauses.labels, softmax(scores).tolist(), strict=True))
+
+    @cached_property
+    def _role_of_each_label(self) -> list[int]:
+        return [self.roles.labels.index(role_of(label)) for label in self.clauses.labels]
 
 
 def encoder_text(phrase: Phrase) -> str:
@@ -94,8 +110,8 @@ def _source_key() -> str:
 def load(folder: Path | None) -> Shipped:
     if folder is None:
         arrays = disk.cached("classifiers", _source_key(), lambda: train_all(*read_samples()))
-        cuts, clauses, words = (Linear.of(arrays, name) for name in ("cuts", "clauses", "words"))
-        return Shipped(cuts, clauses, words, frozenset(arrays["wording"]), frozenset(arrays["barring"]))
+        cuts, roles, clauses, words = (Linear.of(arrays, name) for name in ("cuts", "roles", "clauses", "words"))
+        return Shipped(cuts, roles, clauses, words, frozenset(arrays["wording"]), frozenset(arrays["barring"]))
     plain, encoder = load(None), load_encoder(folder)
     if encoder is None:
         return plain
@@ -108,9 +124,8 @@ def _train_meanings(encoder: Encoder) -> disk.Arrays:
 
     samples, _ = read_samples()
     vectors = _embeddings([encoder_text(sample.phrase) for sample in samples], encoder)
-    return train(
-        "meanings", vectors, [sample.label for sample in samples], LogisticRegression(C=20, tol=1e-3, max_iter=500)
-    )
+    estimator = LogisticRegression(C=20, tol=1e-3, max_iter=500)
+    return weights_of("meanings", estimator.fit(vectors, [sample.label for sample in samples]))
 
 
 def _embeddings(texts: list[str], encoder: Encoder) -> Vectors:

@@ -1,4 +1,4 @@
-"""Trains the three classifiers from the examples that ship. The same examples always give the same weights."""
+"""Trains the four classifiers from the examples that ship. The same examples always give the same weights."""
 
 import random
 from collections import Counter
@@ -9,21 +9,25 @@ from itertools import accumulate
 
 import numpy as np
 
-from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.catalog import EXAMPLE_CATALOG, EXAMPLE_EXTRA, EXAMPLE_ROOM
 from reservo_site.concierge.builtin.entities import read_phrase
-from reservo_site.concierge.builtin.examples import LANGUAGES, MARKED, Example, clause_examples, message_examples
+from reservo_site.concierge.builtin.examples import (
+    LANGUAGES,
+    MARKED,
+    Example,
+    clause_examples,
+    message_examples,
+    role_of,
+)
 from reservo_site.concierge.builtin.learning.cache import Arrays
-from reservo_site.concierge.builtin.learning.features import clause_features, cut_features, word_features
+from reservo_site.concierge.builtin.learning.features import clause_features, cut_features, role_features, word_features
 from reservo_site.concierge.builtin.learning.linear import Features, train
 from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.tokens import Token, split_words
-from reservo_site.concierge.builtin.vocabulary import vocabulary
+from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import registry
 
 ANY_DAY = date(2024, 1, 1)
 LEAST_USES = 3  # Of a word, for it to count as a capability's own wording.
-REAL_WEIGHT = 4  # How much more a message that was written whole counts.
 BARRING, HARMLESS = ("condition", "addition"), ("if_free", "tag", "details")
 
 
@@ -58,21 +62,29 @@ def train_all(clauses: list[Sample], messages: list[list[Sample]]) -> Arrays:
 
     changes = [sample for sample in clauses if sample.label in registry() and registry()[sample.label].proposes]
     wording = _wording(changes + [sample for sample in clauses if sample.label in HARMLESS])
-    cuts = [*_cuts([*messages * REAL_WEIGHT, *_made_up(clauses)])]
-    words = [*_words(changes, [sample for sample in clauses if sample.label in (*BARRING, *HARMLESS)], wording)]
-    rows = [clause_features(sample.phrase.tokens) for sample in clauses]
+    tails = [sample for sample in clauses if sample.label in (*BARRING, *HARMLESS)]
+    labelled = ((clause_features(sample.phrase.tokens), sample.label) for sample in clauses)
     yes_or_no = LogisticRegression(solver="liblinear", dual=True, random_state=0, tol=0.1, max_iter=1000)
     return {
         "wording": np.array(sorted(wording)),
         "barring": np.array(sorted(_barring(changes + [sample for sample in clauses if sample.label == "addition"]))),
-        **train("cuts", [row for row, _ in cuts], [is_a_cut for _, is_a_cut in cuts], yes_or_no),
-        **train("words", [row for row, _ in words], [is_left for _, is_left in words], yes_or_no),
-        **train("clauses", rows, [sample.label for sample in clauses], LinearSVC(C=0.7, random_state=0, tol=0.01)),
+        **train("cuts", _cuts(messages), yes_or_no),
+        **train(
+            "roles", _roles(messages, wording), LinearSVC(C=0.03, class_weight="balanced", random_state=0, tol=0.1)
+        ),
+        **train("clauses", labelled, LinearSVC(C=0.7, random_state=0, tol=0.1)),
+        **train("words", _words(changes, tails, wording), yes_or_no),
     }
 
 
 def _wording(samples: list[Sample]) -> set[str]:
-    uses = Counter(t.form for s in samples for t, is_left in zip(s.phrase, s.left_over, strict=True) if not is_left)
+    """Less the names, which are someone else's each time."""
+    uses = Counter(
+        token.form
+        for sample in samples
+        for index, token in enumerate(sample.phrase)
+        if not sample.left_over[index] and (token.kind or not index or "capital" not in token or len(token.text) < 3)
+    )
     return {word for word, count in uses.items() if count >= LEAST_USES}
 
 
@@ -85,21 +97,10 @@ def _barring(samples: list[Sample]) -> set[str]:
     return {word for word, count in lead.items() if count > 2}
 
 
-def _made_up(clauses: list[Sample]) -> Iterator[list[Sample]]:
-    """Clauses of one language run together, with whatever may stand between two."""
-    chance = random.Random(0)
-    for language in LANGUAGES:
-        own = [s for s in clauses if s.phrase.language == language and s.label not in ("details", "tag")]
-        sizes = Counter(sample.label.partition(":")[0] for sample in own)
-        weights = [sizes[sample.label.partition(":")[0]] ** -0.5 for sample in own]  # So that rare kinds turn up too.
-        links = [example_phrase(words, language) for words in listed(vocabulary(language).data["connectors"])]
-        picks = iter(chance.choices(own, weights, k=len(own) // 3 * 2))
-        for first, second in zip(picks, picks, strict=True):
-            words = first.phrase[:-1] if first.phrase.tokens[-1].is_a_mark else first.phrase
-            ended = words.of([*words, *split_words(chance.choice(["", "", "", "", ",", ",", ".", "?", "🙂"]))])
-            opened = chance.choice(links) + second.phrase if chance.random() < 0.4 else second.phrase
-            yield [Sample(first.label, ended, []), Sample(second.label, opened, [])]
-    yield from ([sample] for sample in clauses if sample.label in ("details", "book", "move", "cancel"))
+def _roles(messages: list[list[Sample]], wording: set[str]) -> Iterator[tuple[Features, str]]:
+    for message in messages:
+        roles = [role_of(sample.label) for sample in message for _ in sample.phrase]
+        yield from zip(role_features([t for sample in message for t in sample.phrase], wording), roles, strict=True)
 
 
 def _cuts(messages: list[list[Sample]]) -> Iterator[tuple[Features, bool]]:

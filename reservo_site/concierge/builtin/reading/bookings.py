@@ -16,7 +16,7 @@ LAST_PLACE = 12  # "The twentieth" is a date.
 
 def described(token: Token, base: Description = ANY) -> Description:
     if "room" in token:
-        return replace(base, room=token["room"])
+        return replace(base, room=token["room"], rooms=())
     if day := token.tags.get("day"):
         if day.by_weekday:
             return replace(base, weekday=day.date.weekday())

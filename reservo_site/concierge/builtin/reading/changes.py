@@ -10,6 +10,10 @@ def relative_change(phrase: Phrase, *, has_a_new_start: bool) -> tuple[int, int]
     """The minutes by which the words move a stay, and by which they lengthen it. Both 0 for a plain length."""
     if (words := phrase.where(lambda token: not token.kind)).says("day_after", "day_before"):
         return DAY_MINUTES * (1 if words.says("day_after") else -1), 0
+    lengths = [index for index, token in enumerate(phrase) if token.any("length", "days_count", "day_unit")]
+    if lengths[1:] and phrase[lengths[-2] : lengths[-1]].says("correction"):  # "By an hour, oops, by 30 minutes."
+        wrong, right = lengths[-2:]
+        phrase = phrase[:wrong] + phrase[right:].where(lambda token: not token.is_a_mark) + phrase[wrong + 1 : right]
     for index, token in enumerate(phrase):
         days = token.tags.get("days_count", 0) * token.tags.get("unit_days", 0)
         if "day_unit" in token and "article" in phrase.at(index - 1):

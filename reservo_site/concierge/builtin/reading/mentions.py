@@ -28,7 +28,7 @@ class Mention:
         """Less the articles and the words for a room or a booking that stand right before the value."""
         end = len(self.lead)
         while end and (
-            self.lead.at(end - 1).any("the", "the_hour", "room_word", "on")
+            self.lead.at(end - 1).any("article", "the", "the_hour", "room_word", "on", "plural_the")
             or "booking_word" in self.lead.at(end - 1).cues
         ):
             end -= 1
@@ -57,6 +57,7 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
             start = index + 1
     for index, mention in enumerate(found):
         goes_on = index and found[index - 1].role == "excepted" and not mention.lead.own_words
+        goes_on = goes_on and not mention.lead.says("with")
         if mention.slot in ("money", "plan", "length", "head_count") and not _is_replaced(
             mention, found
         ):  # "Without going over 50."
@@ -68,7 +69,13 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
             )
         elif _is_replaced(mention, found):
             found[index] = replace(mention, role="replaced")
-    return found
+    # "On Monday, no, not Monday, Tuesday" takes the first Monday back too.
+    return [
+        replace(mention, role="replaced")
+        if any(one.role == "replaced" and _same_value(one.token, mention.token) for one in found[index:])
+        else mention
+        for index, mention in enumerate(found)
+    ]
 
 
 def _rules_out(words: Phrase) -> bool:
@@ -81,7 +88,9 @@ def _rules_out(words: Phrase) -> bool:
         ),
         None,
     )
-    return cue is not None and ("soft_except" not in words.at(cue).cues or not words[cue + 1 :].own_words)
+    if cue is None or words[cue:].says("book"):
+        return False
+    return "soft_except" not in words.at(cue).cues or not words[cue + 1 :].own_words
 
 
 def _is_replaced(mention: Mention, mentions: list[Mention]) -> bool:
@@ -117,6 +126,10 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
         slots, slot = groups[-1][1], mention.slot
         since = [other.lead for other in mentions[last_seen.get(slot, index) + 1 : index + 1]]
         link = _link(since)
+        if link in ("", "pause") and any(
+            m.lead.says("besides") for m in mentions[last_seen.get(slot, index) : index + 1]
+        ):
+            link = "and"
         if link in ("", "pause") and mention.rest[:2].says("afterthought"):  # "Boardroom, er, Studio rather."
             link = "correction"
         elif link in ("", "pause") and mention.rest.says("as_a_fallback"):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
-from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import Tags
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.slots import Clock
@@ -24,6 +24,8 @@ def with_numbers_read(phrase: Phrase, *, action: str, state: State) -> Phrase:
             and token.text.count(" ") == 1
         ):
             tokens[index] = replace(token, tags=_as_length(token["start"].hour))  # "Cut it to four."
+        elif _corrects_the_end(token, phrase[:index]):
+            tokens[index] = replace(token, tags={"end": token["start"]})
         elif action != "move" and "both" in token.cues and "at" not in token and len(phrase.tagged(*TIME_TAGS)) > 1:
             tokens[index] = replace(token, tags={})  # "Las dos de 4 a 6" is "both".
         elif token.tags.get("unit_days") == 1 and action != "book" and phrase[:index].closes_with("several"):
@@ -98,6 +100,25 @@ def _as_an_answer(number: float, token: Token, phrase: Phrase, state: State) -> 
     return {}
 
 
+def _corrects_the_end(token: Token, before: Phrase) -> bool:
+    """As in "from 1 to 3, er, to 4"."""
+    follows_a_range = "range" in next(reversed(before.entities), NOTHING) and not before.says("move")
+    is_until = "start" in token and "towards" in token and "at" not in token
+    return is_until and follows_a_range and before[-2:].says("correction")
+
+
+def _as_a_correction(number: float, before: Phrase, token: Token) -> Tags:
+    """Of the value before it: "at 2, sorry, 3", "five weeks, no, three"."""
+    last = next(reversed(before.entities), NOTHING)
+    since = before.where(lambda other: other.start >= last.end)
+    if not since.says("correction", "otherwise") or since.own_words[1:] or ("at" in last and "for_number" in token):
+        return {}
+    if "weeks" in last:
+        return last.tags | dict.fromkeys(last.tags.keys() & {"weeks", "days_count", "occurrences"}, int(number) or 1)
+    readers = {"start": _as_start, "length": _as_length, "head_count": _as_head_count, "for_number": _as_head_count}
+    return readers[last.kind](number) if last.kind in readers else {}
+
+
 def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state: State) -> Tags:
     before, token, after = (phrase.at(index + offset) for offset in (-1, 0, 1))
     known = state.focus[-1] if state.focus else Details()
@@ -110,6 +131,8 @@ def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state:
         is_in_a_list = before.any("or", "and", "pause") or after.any("or", "and", "pause")
         if is_in_a_list if phrase.tagged("length") else bool(state.focus):
             return _as_length(number)
+    if alone and (corrected := _as_a_correction(number, phrase[:index], token)):
+        return corrected
     if after.any("or", "dash", "to") and "length" in phrase.at(index + 2) and sets_a_time:
         return {"open_length": True}  # "For 2 or 3 hours."
     if "for_number" in token:
@@ -117,11 +140,6 @@ def _by_its_place(number: float, index: int, phrase: Phrase, action: str, state:
         names_the_room = phrase.tagged("room") or known.room or action != "book"
         may_be_a_time = (sets_a_time or action == "cancel") and "time_too" in token and has_no_time and not known.start
         return (alone and may_be_a_time and names_the_room and _as_start(number)) or _as_head_count(number)
-    if alone and phrase[:index].closes_with("correction", "otherwise"):  # "At 2, sorry, 3."
-        corrected = next((other.kind for other in reversed(phrase[:index].entities)), "")
-        readers = {"start": _as_start, "length": _as_length, "head_count": _as_head_count, "for_number": _as_head_count}
-        if corrected in readers:
-            return readers[corrected](number)
     if sets_a_time and alone and has_no_time:
         return (
             _as_start(number)

@@ -265,7 +265,7 @@ def _is_strange(token: Token, language: str) -> bool:
 
 def _hints_at_a_day(phrase: Phrase) -> bool:
     """ "At the weekend", or "on" before a word that is strange to bookings, such as a feast."""
-    after_on = (phrase.at(index + 1) for index, token in enumerate(phrase) if "on" in token)
+    after_on = (word for before, word in pairwise(phrase) if "on" in before and "filler" not in word.cues)
     return any(_is_strange(token, phrase.language) for token in after_on) or bool(phrase.tagged("vague_day", "holiday"))
 
 

@@ -24,7 +24,8 @@ def as_windows(slots: list[Slots], variants: list[Variant], phrase: Phrase, *, i
 
 
 def leaves_it_to_us(phrase: Phrase) -> bool:
-    the_first = any(token.tags.get("ordinal") == 1 and "digits" not in token and not token.kind for token in phrase)
+    words = phrase.where(lambda token: not (token.kind or "digits" in token or "preference" in token.cues))
+    the_first = any(token.tags.get("ordinal") == 1 for token in words)
     return phrase.says("whenever") or the_first or (phrase.says("cheapest") and not phrase.tagged("room_word", "room"))
 
 
