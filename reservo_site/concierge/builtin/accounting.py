@@ -18,12 +18,14 @@ from reservo_site.concierge.builtin.tokens import Token
 ACTED_ON = {
     *("otherwise", "except", "cheapest", "any_room", "whenever", "series", "several", "filler"),
     *("title", "titling", "invite", "usual_stay", "last_stay", "waitlist", "day_after", "day_before"),
+    *("last_date", "correction", "afterthought", "besides"),
 }
 
 
 def left_over(ask: Ask, action: str, *, unused: Collection[Token], learnt: Shipped) -> list[Phrase]:
     """For each clause, the stretch from its first such word to its last. `unused` are values that no slot took."""
-    places, stretches = {token.start for token in unused}, []
+    theirs = [token for token in ask.phrase if "theirs" in token.cues and action in ("cancel", "move")]
+    places, stretches = {token.start for token in (*unused, *theirs)}, []
     for clause in ask.clauses:
         phrase, doubted = clause.phrase, _doubted(clause, ask.phrase, action, learnt)
         # A doubt on nothing but the usual wording, such as "can you", is no reason to refuse.

@@ -50,7 +50,8 @@ def _adds_to_open_request(label: str, phrase: Phrase, state: State) -> bool:
     if label == "edit":
         return state.action in ("book", "edit") and not (phrase.says("mine") and phrase.tagged("day", "room"))
     if label == "search":
-        return state.stage == "asked" and state.action == "book"
+        only_amends = not (phrase.is_asked or phrase.says("find", "free", "whenever", "cheapest"))
+        return state.action == "book" and (state.stage == "asked" or only_amends)
     if label not in ON_A_STAY or state.action not in ON_A_STAY:
         answers = state.stage == "asked" and label in ON_A_STAY and not phrase.says(label, "price", "free")
         return answers or (label == state.action and not (is_another or _says_it_all(phrase)))

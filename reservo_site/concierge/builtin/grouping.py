@@ -77,7 +77,9 @@ def group_clauses(clauses: list[Clause]) -> Reading:
             reading.small_talk = "kept"
         elif last and _opens_a_correction(clauses[index:]):
             last.clauses.append(replace(clause.taken_as("retract"), phrase=clause.phrase.where(lambda t: not t.kind)))
-        elif label in ("chatter", "tag") or (not last and following and _says_nothing(clause)):
+        elif label in ("chatter", "tag") or (
+            not last and (following or reading.asks) and _says_nothing(clause, reading)
+        ):
             reading.chatter.append(clause.phrase)
         elif label in ("condition", "addition"):
             conditions.append(clause)
@@ -130,8 +132,10 @@ def _opens_a_correction(clauses: list[Clause]) -> bool:
     return following is not clauses[0] and following.label == "details" and clauses[0].phrase.opens_with("correction")
 
 
-def _says_nothing(clause: Clause) -> bool:
+def _says_nothing(clause: Clause, reading: Reading) -> bool:
     """As "Actually," and "Morning!" do."""
+    if reading.asks and not any(token.is_a_value or "ordinal" in token for token in clause.phrase):
+        return clause.label == "details"
     if clause.phrase.at(0).any(*PART_TAGS) and not clause.phrase.entities:
         return clause.label == "details" and len(clause.phrase) == 2
     return clause.label == "details" and all(

@@ -239,7 +239,10 @@ def _picked(phrase: Phrase, action: str, state: State, *, carries_on: bool) -> t
 def _rival(ask: Ask) -> str | None:
     """Another capability that is about as likely, where no listed word speaks for this one."""
     rival = next((label for label in ask.head.chances if label != ask.label), "")
-    is_torn = ask.head.confidence < ANSWER and ask.head.chance_of(rival) > ANSWER / 2 and not ask.phrase.says(ask.label)
+    is_torn = (
+        ask.head.confidence < PROPOSE and ask.head.chance_of(rival) > ANSWER / 2 and not ask.phrase.says(ask.label)
+    )
+    is_torn = is_torn and (ask.head.confidence < ANSWER or ask.label == "cancel")
     return rival if is_torn and proposes(rival) and proposes(ask.label) else None
 
 

@@ -49,7 +49,7 @@ def one_request(before: str, after: str, first: Phrase, second: Phrase, *, is_ti
 def _stand_apart(label: str, first: Phrase, second: Phrase) -> bool:
     match label:
         case "book" | "wait":
-            return is_whole(first) and is_whole(second)
+            return is_whole(first) and is_whole(second) and not second.says("each_one")
         case "move":
             is_another = second.says("also") and second.says("move") and second.says("mine", "source")
             return bool(first.entities and second.entities[1:]) and is_another

@@ -23,7 +23,7 @@ OURS = ("room", "room_word", "plan", "equipment", "head_count", "length", *TIME_
 def weigh(clauses: list[Clause], state: State, library: Library) -> list[Clause]:
     clauses, weighed = _with_objects_settled(clauses, state), list[Clause]()
     for index, clause in enumerate(clauses):
-        others = [other for other in clauses if other is not clause and _outdoes(other, clause)]
+        others = [other for other in clauses if other is not clause and _outdoes(other, clause, state)]
         label = _label_for(clause, state, is_outdone=bool(others))
         is_listed = any(one.phrase.opens_with("also") for one in clauses[index : index + 2])
         stands_alone = clause.confidence > (ANSWER if _is_a_question(clause.phrase) else PROPOSE if is_listed else 1)
@@ -60,9 +60,10 @@ def _ends_in_a_correction(phrase: Phrase) -> bool:
     return words.closes_with("correction") and not words.closes_with("filler", "negation")
 
 
-def _outdoes(other: Clause, clause: Clause) -> bool:
+def _outdoes(other: Clause, clause: Clause, state: State) -> bool:
     """Whether `other` is the clearer request."""
-    is_a_request = other.label in registry() or (other.label == "details" and is_whole(other.phrase))
+    says_enough = is_whole(other.phrase) or (state.is_open and bool(other.phrase.entities))
+    is_a_request = other.label in registry() or (other.label == "details" and says_enough)
     return is_a_request and other.confidence > min(clause.confidence, ANSWER)
 
 
@@ -78,6 +79,8 @@ def _by_the_policies(clause: Clause, label: str, library: Library, *, beside: li
         if is_in_doubt and not phrase.opens_with("also"):
             return "policy" if library.find(phrase.typed) else "chatter"
     is_a_part = (takes_values(label) and (beside or state.focus)) or (label == "condition" and beside)
+    if label in OUTSIDE and clause.label != "offtopic" and phrase.says("cancel", "move"):
+        return label  # Its verb would find the rule on cancelling a room.
     return "policy" if not is_a_part and _may_be_a_rule(clause, label) and library.covers(phrase) else label
 
 
@@ -152,6 +155,9 @@ def _safer_reading(clause: Clause, *, is_outdone: bool) -> str | None:
         return "keep"
     if is_outdone and phrase.opens_with("if") and not phrase[:-1].tagged("pause") and phrase.tagged("pause"):
         return "chatter"  # "If we run over, ...?"
+    verbs = phrase.where(lambda token: bool(token.cues & VERBS))
+    if verbs and all("done" in token.cues for token in verbs) and "?" in phrase.message and clause.confidence < PROPOSE:
+        return "booking"  # "It says that it was cancelled. Is that right?"
     answer = _answer_to(clause)
     is_weak = not phrase.says(*VERBS, "waitlist") or (clause.confidence < PROPOSE and phrase.says("mine"))
     is_a_question = phrase.is_asked or phrase.says("price")
@@ -194,6 +200,10 @@ def _second_thought(clause: Clause, *, is_outdone: bool) -> str | None:
             return "book"  # "If so, book it."
         case "book" if phrase.says("price") and not (phrase.says("book", "cheapest") or phrase.tagged("plan")):
             return "quote"
+        case "keep" if confidence < PROPOSE and any({"negation", "cancel"} <= token.cues for token in phrase):
+            return "cancel"  # "I don't need it any more."
+        case "condition" if confidence < SURE and clause.chance_of("if_free", "if_taken") > ANSWER / 2 and is_outdone:
+            return "if_free"
         case "if_taken" if phrase.says("only_if") and phrase.says("negation"):  # "So long as it isn't taken."
             return "if_free"
         case "addition" if phrase.tagged("extra", "plan"):

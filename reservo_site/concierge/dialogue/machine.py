@@ -109,7 +109,8 @@ class Machine:
             return [shared]
         if self._earlier and shared.action == "search" and capability.proposes:  # "Find two hours, and book them."
             return [shared.only(*A_STAY).but(whenever=not said.start)]
-        if self._earlier and shared.action == "availability" and said == Slots() and command.action == "move":
+        goes_nowhere = capability.proposes and command.selection and replace(said, joint="") == Slots()
+        if self._earlier and shared.action == "availability" and "start" in capability.slots and goes_nowhere:
             return [shared.only("room", *TIMING)]  # "Is Studio free at one? Then move mine there."
         picks_its_own = "booking_ids" in capability.slots or (capability.proposes and not capability.needs)
         if not focus or picks_its_own or (is_about_bookings and not command.follows_on):

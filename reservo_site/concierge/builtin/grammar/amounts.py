@@ -137,7 +137,12 @@ def money(match: Match) -> Tags | None:
     return {"money": round(_count(match) * 100)}
 
 
-@ORDERS.rule("n:number of? extra", "extra only? for only? n:number|head_count", "extra times_sign|in|to n:number")
+@ORDERS.rule(
+    "n:number of? extra",
+    "extra only? for only? n:number|head_count",
+    "extra word? only n:number",
+    "extra times_sign|in|to n:number",
+)
 def quantity_of_an_extra(match: Match) -> Tags | None:
     token = match["n"]
     if token.start < match["extra"].start:

@@ -9,6 +9,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.catalog import EXAMPLE_CATALOG, EXAMPLE_EXTRA, EXAMPLE_ROOM
 from reservo_site.concierge.builtin.entities import read_phrase
 from reservo_site.concierge.builtin.examples import (
@@ -24,10 +25,12 @@ from reservo_site.concierge.builtin.learning.features import clause_features, cu
 from reservo_site.concierge.builtin.learning.linear import Features, train
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.capability import registry
 
 ANY_DAY = date(2024, 1, 1)
 LEAST_USES = 3  # Of a word, for it to count as a capability's own wording.
+LISTS, LISTED_ROLES = 500, ("policy", "policy", "question", "quote", "availability")  # Made up, for each language.
 BARRING, HARMLESS = ("condition", "addition"), ("if_free", "tag", "details")
 
 
@@ -62,6 +65,7 @@ def train_all(clauses: list[Sample], messages: list[list[Sample]]) -> Arrays:
 
     changes = [sample for sample in clauses if sample.label in registry() and registry()[sample.label].proposes]
     wording = _wording(changes + [sample for sample in clauses if sample.label in HARMLESS])
+    messages = [*messages, *_lists_of_questions(clauses)]
     tails = [sample for sample in clauses if sample.label in (*BARRING, *HARMLESS)]
     labelled = ((clause_features(sample.phrase.tokens), sample.label) for sample in clauses)
     yes_or_no = LogisticRegression(solver="liblinear", dual=True, random_state=0, tol=0.1, max_iter=1000)
@@ -95,6 +99,24 @@ def _barring(samples: list[Sample]) -> set[str]:
         for token, is_left in zip(sample.phrase, sample.left_over, strict=True):
             lead[token.form] += 1 if is_left or sample.label in BARRING else -1
     return {word for word, count in lead.items() if count > 2}
+
+
+def _lists_of_questions(clauses: list[Sample]) -> Iterator[list[Sample]]:
+    """Short questions in a row, as in "wifi? parking, and the price of Focus". Few whole messages are such."""
+    chance = random.Random(0)
+    for language in LANGUAGES:
+        short = [s for s in clauses if s.phrase.language == language and 1 < len(s.phrase) < 9]
+        kinds = [[s for s in short if role_of(s.label) == role] for role in LISTED_ROLES]
+        conjunction = listed(vocabulary(language).data["grammar"]["and"])[0]
+        links = [example_phrase(link, language) for link in (",", "+", "?", "\n-", "", conjunction)]
+        for _ in range(LISTS):
+            picks = [chance.choice(chance.choice(kinds)) for _ in range(chance.choice((2, 3)))]
+            link, parts = chance.choice(links), [s.phrase.where(lambda token: not token.is_a_mark) for s in picks]
+            if link.at(0).is_a_mark:
+                parts = [*(part + link for part in parts[:-1]), parts[-1]]
+            else:
+                parts = [parts[0], *(link + part for part in parts[1:])]
+            yield [Sample(sample.label, part, []) for sample, part in zip(picks, parts, strict=True)]
 
 
 def _roles(messages: list[list[Sample]], wording: set[str]) -> Iterator[tuple[Features, str]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from reservo_site.bookings.selection import ONWARDS, Description, Selection
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
@@ -126,7 +127,9 @@ def read_selection(phrase: Phrase, mentions: list[Mention]) -> tuple[Selection, 
         for m in mentions
         if m.role == "wanted" and m.lead[-3:].says("negation") and not m.lead.says("cancel", "correction", "move")
     ]
-    unused += main.tagged("vague_day", "holiday")
+    if not phrase.says("several", "correction"):  # "Cancel Monday's or Tuesday's."
+        unused += [m.token for m in mentions[1:] if m.role == "wanted" and m.bare_lead[-2:].tagged("or")]
+    unused += [token for before, token in pairwise(main) if token.any("vague_day", "holiday") and "to" not in before]
     mentions = with_bounds([mention for mention in mentions if mention.token not in unused], phrase, joins_days=True)
 
     months = [mention for mention in mentions if mention.role == "wanted" and "whole_month" in mention.token]

@@ -59,6 +59,7 @@ def order_in(mentions: list[Mention]) -> tuple[tuple[str, int | None], ...]:
         if (
             is_dropped
             or is_swapped
+            or (not verbs and not extras[1:] and "quantity" not in mention.token and mention.rest[:2].says("uninvite"))
             or mention.role != "wanted"
             or (lead[-3:].says("negation") and not lead.tagged("pause"))
         ):

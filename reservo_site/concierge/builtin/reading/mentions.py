@@ -88,14 +88,17 @@ def _rules_out(words: Phrase) -> bool:
         ),
         None,
     )
-    if cue is None or words[cue:].says("book"):
+    if cue is None or words[cue:].says("book", "needing"):
         return False
     return "soft_except" not in words.at(cue).cues or not words[cue + 1 :].own_words
 
 
 def _is_replaced(mention: Mention, mentions: list[Mention]) -> bool:
     """As in "instead of Monday", or "no a las 2 sino a las 3"."""
-    lead = mention.bare_lead
+    lead, rivals = mention.bare_lead, (other for other in mentions if other.slot == mention.slot)
+    later = (other for other in rivals if other.token.start > mention.token.start)
+    if mention.lead.says("negation") and not mention.lead.says("if") and any(m.lead.says("but_rather") for m in later):
+        return True
     if lead.closes_with("otherwise") or not lead.closes_with("instead_of"):
         return False
     if not lead.closes_with("correction"):
@@ -118,6 +121,13 @@ def _link(leads: list[Phrase]) -> Link:
     return "pause" if any(lead.tagged("pause", "slash", "stop") for lead in leads) else ""
 
 
+def _link_from_outside(first: Mention, second: Mention) -> Link:
+    """As in "besides Focus, Studio", "Focus, er, Studio rather" and "Focus, Studio as a fallback"."""
+    if (first.lead + second.lead).says("besides"):
+        return "and"
+    return "correction" if second.rest[:2].says("afterthought") else "or" if second.rest.says("as_a_fallback") else ""
+
+
 def variants_of(mentions: list[Mention]) -> list[Variant]:
     """A slot that is given again is a correction, one more of a list, or the start of another variant."""
     groups: list[tuple[Link, dict[str, list[tuple[Link, Token]]]]] = [("", {})]
@@ -126,14 +136,8 @@ def variants_of(mentions: list[Mention]) -> list[Variant]:
         slots, slot = groups[-1][1], mention.slot
         since = [other.lead for other in mentions[last_seen.get(slot, index) + 1 : index + 1]]
         link = _link(since)
-        if link in ("", "pause") and any(
-            m.lead.says("besides") for m in mentions[last_seen.get(slot, index) : index + 1]
-        ):
-            link = "and"
-        if link in ("", "pause") and mention.rest[:2].says("afterthought"):  # "Boardroom, er, Studio rather."
-            link = "correction"
-        elif link in ("", "pause") and mention.rest.says("as_a_fallback"):
-            link = "or"
+        if link in ("", "pause"):
+            link = _link_from_outside(mentions[last_seen.get(slot, index)], mention) or link
         if slot not in slots:
             if mention.lead.says("otherwise") and (
                 slots or (mention.lead[-3:].says("otherwise") and not mention.lead.opens_with("otherwise"))

@@ -59,7 +59,11 @@ def _bare_number(phrase: Phrase, index: int) -> float | None:
     token = phrase.at(index)
     if "for_number" in token:
         return float(token["for_number"])
-    is_a_pronoun = "weak_number" in token and any(t.any("word", "day", "room") for t in phrase if t is not token)
+    is_a_pronoun = (
+        "weak_number" in token
+        and any(t.any("word", "day", "room") for t in phrase if t is not token)
+        and (phrase[index + 1 :].own_words or "length" not in _as_a_correction(1, phrase[:index], token))
+    )
     if token.kind or is_a_pronoun or phrase[:index].closes_with("instead_of"):
         return None
     return token.tags.get("number") or token.tags.get("decimal")

@@ -47,7 +47,9 @@ def read_repeat(phrase: Phrase, mentions: list[Mention], base: Details) -> tuple
         tokens = [token for token in tokens if "occurrences" not in token]  # "Two bookings: ..." only counts them.
     has_a_start = base.start or any(token.any("start", "range", "all_day") for token in tokens)
     is_a_run = has_a_start and any("dated_span" in token for token in tokens)
-    counts_days = any(token.tags.get("days_count", 0) > 1 and token["unit_days"] in (1, 7) for token in tokens)
+    listed = (1, sum("day" in token for token in tokens))  # "Two days, Monday and Friday" only counts them.
+    counts = {(t["unit_days"], t["days_count"]) for t in tokens if t.tags.get("days_count", 0) > 1} - {listed}
+    counts_days = any(unit in (1, 7) for unit, _ in counts)
     if not (
         base.is_a_series
         or is_a_run

@@ -175,7 +175,8 @@ def _is_the_object(mention: Mention) -> bool:
 def _only_counts(token: Token, variants: list[Variant]) -> bool:
     """As in "both days", or "two bookings: ..."."""
     is_each_day = len(variants) > 1 and token.tags.get("rhythm") == Repeat("day")
-    return is_each_day or "both" in token.cues or token.tags.get("occurrences") == len(variants)
+    is_a_count = "occurrences" in token or token.tags.get("unit_days") == 1
+    return is_each_day or "both" in token.cues or (is_a_count and token.tags.get("days_count") == len(variants))
 
 
 def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
