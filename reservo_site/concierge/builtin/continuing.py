@@ -21,7 +21,7 @@ def meant_action(ask: Ask, state: State, *, only_asking: bool) -> tuple[str, boo
     if state.is_open and proposes(state.action) and _adds_to_open_request(label, phrase, state):
         return state.action, True
     if label == "move" and state.action == "quote" and not phrase.says("mine", "booking_word"):
-        return "quote", True  # "And if we stay until seven?"
+        return ("quote", True) if phrase.is_asked else ("book", False)  # "And until seven?" "Put it on Thursday."
     if label == "details":
         return (state.focus and _after_an_answer(phrase, state)) or (_implied(phrase, only_asking=only_asking), False)
     return label, label == state.action and state.stage == "asked"

@@ -61,7 +61,7 @@ class Reading:
 
 
 def group_clauses(clauses: list[Clause]) -> Reading:
-    reading, conditions, clauses = Reading(), [], _in_sentences(clauses)
+    reading, conditions = Reading(), []
     for index, clause in enumerate(clauses):
         label, following = clause.label, clauses[index + 1] if clauses[index + 1 :] else None
         last = next((ask for ask in reversed(reading.asks) if takes_values(ask.label)), None)
@@ -77,9 +77,7 @@ def group_clauses(clauses: list[Clause]) -> Reading:
             reading.small_talk = "kept"
         elif last and _opens_a_correction(clauses[index:]):
             last.clauses.append(replace(clause.taken_as("retract"), phrase=clause.phrase.where(lambda t: not t.kind)))
-        elif label in ("chatter", "tag") or (
-            not last and (following or reading.asks) and _says_nothing(clause, reading)
-        ):
+        elif label in ("chatter", "tag") or (not last and _says_nothing(clause, reading, is_last=not following)):
             reading.chatter.append(clause.phrase)
         elif label in ("condition", "addition"):
             conditions.append(clause)
@@ -96,46 +94,18 @@ def group_clauses(clauses: list[Clause]) -> Reading:
     return reading
 
 
-def _in_sentences(clauses: list[Clause]) -> list[Clause]:
-    """Joins again the clauses that, by the punctuation, say one thing."""
-    whole = clauses[:1]
-    for clause in clauses[1:]:
-        if head := _head_of_a_sentence(whole[-1], clause, follows_a_change=any(proposes(c.label) for c in whole[-2:])):
-            whole[-1] = replace(head, phrase=whole[-1].phrase + clause.phrase)
-        else:
-            whole.append(clause)
-    return whole
-
-
-def _head_of_a_sentence(first: Clause, second: Clause, *, follows_a_change: bool) -> Clause | None:
-    is_one = runs_on(first.phrase, second.phrase)
-    if first.label == "details":  # "Tomorrow's, don't touch." "Extend this one, and Monday's call it Retro."
-        has_no_object = not second.phrase.tagged("room", "day")
-        takes_it = second.label == "keep" or (proposes(second.label) and follows_a_change)
-        return second if is_one and takes_it and has_no_object and not first.phrase.says("correction") else None
-    if proposes(second.label) and not first.phrase.tokens[-1].is_a_mark:
-        if first.label in ("keep", "retract") and first.phrase[-4:].says("hold_off"):  # "There's no need to move it."
-            return first.taken_as("keep")
-        if first.label == "policy" and first.phrase.says("if") and not second.phrase.entities:
-            return first  # "What if I bail and cancel?"
-    if second.label != "details" or second.phrase.tagged("room") or second.phrase.says("correction"):
-        return None
-    if first.label in OUTSIDE:
-        return None if "stop" in first.phrase.tokens[-1] else first
-    is_told = first.label == "chatter" and first.phrase.entities  # "I have an exam at 12 and it lasts three hours."
-    return first if is_told and not first.phrase.tokens[-1].is_a_mark else None
-
-
 def _opens_a_correction(clauses: list[Clause]) -> bool:
     """Talk that leads up to new details: "Wait, I misread my diary: 11 to 1"."""
     following = next((clause for clause in clauses if clause.label not in ("chatter", "tag")), clauses[0])
     return following is not clauses[0] and following.label == "details" and clauses[0].phrase.opens_with("correction")
 
 
-def _says_nothing(clause: Clause, reading: Reading) -> bool:
+def _says_nothing(clause: Clause, reading: Reading, *, is_last: bool) -> bool:
     """As "Actually," and "Morning!" do."""
     if reading.asks and not any(token.is_a_value or "ordinal" in token for token in clause.phrase):
         return clause.label == "details"
+    if is_last:
+        return False
     if clause.phrase.at(0).any(*PART_TAGS) and not clause.phrase.entities:
         return clause.label == "details" and len(clause.phrase) == 2
     return clause.label == "details" and all(

@@ -149,15 +149,17 @@ class Interpreter:
         is_unknown_room = said.room and said.room not in self.catalog.room_names
         asked_about = [name for name in (*said.guests, *said.uninvite) if "@" not in name and name != UNNAMED]
         asked_about += [said.room or ""] * bool(is_unknown_room)
-        if action == "edit" and not (
-            left or said.title or said.guests or said.uninvite or said.extras or self.state.action == "edit"
-        ):
+        if not left and self._changes_nothing(ask, action, said):
             return [ask.phrase]
-        return (
-            []
-            if len(left) == 1 and any(name in left[0].typed or left[0].typed in name for name in asked_about)
-            else left
-        )
+        is_asked_about = len(left) == 1 and any(name in left[0].typed or left[0].typed in name for name in asked_about)
+        return [] if is_asked_about else left
+
+    def _changes_nothing(self, ask: Ask, action: str, said: Slots) -> bool:
+        """Then its unusual words are the request: "sublet my room to a friend"."""
+        if action == "edit":
+            return not (said.title or said.guests or said.uninvite or said.extras or self.state.action == "edit")
+        is_empty = replace(said, joint="", unclear=()) == Slots()
+        return action == "move" and is_empty and not (ask.phrase.says("move") or self.state.action == "move")
 
     def _slots(
         self, phrase: Phrase, capability: Capability, state: State, *, is_picked: bool

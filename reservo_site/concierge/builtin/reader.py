@@ -13,6 +13,7 @@ from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.phrase import Phrase
 from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.segmenting import Clause, split_clauses
+from reservo_site.concierge.builtin.sentences import in_sentences
 from reservo_site.concierge.builtin.weighing import weigh
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.commands import CannotHandle, Choose, Command, Start
@@ -51,7 +52,7 @@ class Reader:
 
     @cached_property
     def reading(self) -> Reading:
-        return group_clauses(self.clauses)
+        return group_clauses(in_sentences(self.clauses))
 
     @cached_property
     def commands(self) -> list[Command]:
