@@ -19,6 +19,11 @@ WEDNESDAYS = ["03-03", "03-10", "03-17", "03-24", "03-31"]
         "reserva Studio el viernes de 2 a 4 siempre que venga el cliente",
         "cancel all my bookings except the one with the lawyer",
         "mueve el proyector de Focus a Studio el jueves",
+        "The lawyers have a room on Thursday. Move their booking to 4pm",
+        "Keep the ones with new clients and cancel the rest",
+        "cancel my Thursday or my Friday booking",
+        "book Studio on Friday 2-4pm subject to the board agreeing",
+        "Studio los lunes de 4 a 5 por seis semanas, quitando las de vacaciones de mis hijos",
     ],
 )
 def test_words_that_no_tool_takes_are_named_and_nothing_is_proposed(chat, pro, text):
@@ -32,6 +37,9 @@ def test_words_that_no_tool_takes_are_named_and_nothing_is_proposed(chat, pro, t
     [
         ("reserva Focus mañana a las 3, perdón, a las 4, una hora", ["Focus 03-03 16:00"]),
         ("book Focus on Monday 2-3pm *Friday", ["Focus 03-05 14:00"]),
+        ("book Focus on Monday no not Monday Friday from 2 to 3", ["Focus 03-05 14:00"]),
+        ("Focus two days, tomorrow and Saturday, 3-4pm", ["Focus 03-03 15:00", "Focus 03-06 15:00"]),
+        ("book Focus friday 9-10 & Studio saturday 11-12", ["Focus 03-05 09:00", "Studio 03-06 11:00"]),
         ("book Studio on Thursday 10-11, or Focus if it's taken", ["Focus 03-04 10:00"]),
         ("if Focus is free tomorrow 10-11, book it", ["Focus 03-03 10:00"]),
         (
@@ -132,3 +140,22 @@ def test_each_change_to_a_proposal_keeps_the_ones_before(chat):
     chat.say("Boardroom on the 10th 3-4pm please")
     chat.say("make it two hours")
     assert proposed(chat.say("and the 11th instead")) == [("book", "Boardroom", "03-11 15:00", "17:00")]
+
+
+@pytest.mark.parametrize(
+    ("text", "changed"),
+    [
+        ("extend my Thursday booking by two hours, sorry, by 45 minutes", ("move", "03-04T10:00", "11:45")),
+        ("move Thursday's to 3pm, I have the dentist at 10 and it takes two hours", ("move", "03-04T15:00", "16:00")),
+        ("la del jueves no la toques; cancela solo la del viernes", ("cancel", "03-05T12:00", "13:00")),
+        ("no es la del jueves la que quiero anular sino la del viernes", ("cancel", "03-05T12:00", "13:00")),
+        ("hold off on cancelling Thursday's Focus", None),
+        ("ya no hace falta que me muevas la del jueves a las 5", None),
+        ("cancelar la Focus del jueves, ¿cuánto me costaría?", None),
+    ],
+)
+def test_a_change_takes_the_words_that_belong_to_it_and_no_others(chat, pro, text, changed):
+    book(pro, "Focus", "03-04 10:00", "11:00")
+    book(pro, "Studio", "03-05 12:00", "13:00")
+    proposals = chat.say(text)["proposals"]
+    assert [(one["action"], one["start"][5:16], one["end"][11:16]) for one in proposals] == [changed] * bool(changed)

@@ -41,6 +41,8 @@ class Ask:
                 phrases[index - comes_after] = phrases[index - comes_after].opening_with("otherwise")
             elif clause.label == "retract":
                 phrases[index] = clause.phrase.opening_with("correction")
+            elif clause.label == "if_free":  # The "isn't" of "so long as it isn't taken" rules nothing out.
+                phrases[index] = clause.phrase.where(lambda token: "except" not in token.cues)
             if index and clause.label == "if_taken":  # "If 2 is gone" only repeats what was asked for.
                 phrases[index] = _less_what_is_repeated(phrases[index], joined(phrases[:index]))
             elif index and clause.label == "if_free" and _has_a_time(joined(phrases[:index])):
@@ -165,9 +167,10 @@ def _head_of_both(ask: Ask, clause: Clause, *, is_next: bool) -> Clause | None:
 
 def _muses_on_a_change(ask: Ask, clause: Clause) -> bool:
     """As in "Cancelling today's Studio, what would that cost?"."""
-    is_a_noun = ask.label == "cancel" and ask.phrase.says("cancelling") and not ask.phrase.says("wanting")
+    is_a_thought = ask.phrase.opens_with("if") or (ask.phrase.says("cancelling") and not ask.phrase.says("wanting"))
     is_a_question = clause.label in ("quote", "policy", "statement", "why") and not clause.phrase.entities
-    return is_a_noun and is_a_question and clause.phrase.is_asked and "stop" not in ask.phrase.tokens[-1]
+    is_a_question = is_a_question and clause.phrase.is_asked
+    return ask.label == "cancel" and is_a_thought and is_a_question and "stop" not in ask.phrase.tokens[-1]
 
 
 def _hang(clause: Clause, reading: Reading) -> None:

@@ -131,6 +131,9 @@ class Interpreter:
 
     def _with_what_was_said_aside(self, phrase: Phrase, capability: Capability) -> Phrase:
         """ "We meet on the last Friday of each month. Book Studio for it." """
+        months = [token for remark in self.reading.chatter for token in remark.tagged("period")]
+        if "month" in capability.slots and len(months) == 1 and not phrase.tagged("period"):
+            return phrase + phrase.of(months)
         remarks = [remark for remark in self.reading.chatter if remark.tagged("rhythm", "repeats", "dated_span")]
         if (
             len(remarks) == 1
@@ -241,10 +244,8 @@ def _picked(phrase: Phrase, action: str, state: State, *, carries_on: bool) -> t
 def _rival(ask: Ask) -> str | None:
     """Another capability that is about as likely, where no listed word speaks for this one."""
     rival = next((label for label in ask.head.chances if label != ask.label), "")
-    is_torn = (
-        ask.head.confidence < PROPOSE and ask.head.chance_of(rival) > ANSWER / 2 and not ask.phrase.says(ask.label)
-    )
-    is_torn = is_torn and (ask.head.confidence < ANSWER or ask.label == "cancel")
+    is_unsure = ask.head.confidence < (PROPOSE if ask.label == "cancel" else ANSWER)
+    is_torn = is_unsure and ask.head.chance_of(rival) > ANSWER / 2 and not ask.phrase.says(ask.label)
     return rival if is_torn and proposes(rival) and proposes(ask.label) else None
 
 

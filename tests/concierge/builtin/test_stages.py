@@ -7,6 +7,7 @@ import pytest
 from reservo_site.bookings.selection import Description
 from reservo_site.concierge.builtin.accounting import left_over
 from reservo_site.concierge.builtin.continuing import meant_action
+from reservo_site.concierge.builtin.doubting import label_for
 from reservo_site.concierge.builtin.grouping import Ask, group_clauses
 from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.policies import Library
@@ -15,6 +16,7 @@ from reservo_site.concierge.builtin.reading.bookings import read_selection
 from reservo_site.concierge.builtin.reading.mentions import mentions_in, variants_of
 from reservo_site.concierge.builtin.reading.stays import read_stays
 from reservo_site.concierge.builtin.segmenting import Clause, split_clauses
+from reservo_site.concierge.builtin.sentences import in_sentences
 from reservo_site.concierge.builtin.weighing import weigh
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.details import Details
@@ -59,6 +61,25 @@ def test_segmenting_cuts_a_run_on_message():
 def test_weighing_reads_a_clause_against_the_request_before_it(db, label, text, weighed):
     both = [*clauses(("book", "book Focus tomorrow 10-12,")), *clauses((label, text), sure=0.8)]
     assert [clause.label for clause in weigh(both, State(), Library(shipped()))] == ["book", weighed]
+
+
+def test_a_word_takes_its_role_from_the_message_around_it():
+    message, learnt = read("the client cancelled on us again, cancel my Friday booking", "en"), shipped()
+    roles = [learnt.roles.labels[row.argmax()] for row in learnt.roles_in(message)]
+    assert [role for token, role in zip(message, roles, strict=True) if "cancel" in token.cues] == ["chatter", "cancel"]
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [("hold off on booking Focus", "keep"), ("Focus on Friday 2-4, what's the price", "quote"), ("book Focus", "book")],
+)
+def test_doubting_prefers_an_answer_to_a_doubtful_order(text, label):
+    assert label_for(clauses(("book", text))[0], State(), is_outdone=False) == label
+
+
+def test_a_sentence_that_was_cut_at_its_subject_is_joined_again():
+    found = in_sentences(clauses(("details", "tomorrow's"), ("keep", "leave alone;"), ("cancel", "cancel Friday's")))
+    assert [clause.label for clause in found] == ["keep", "cancel"]
 
 
 def test_grouping_joins_details_drops_what_is_taken_back_and_hangs_conditions():

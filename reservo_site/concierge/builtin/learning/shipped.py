@@ -54,7 +54,8 @@ class Shipped:
     def roles_in(self, message: Phrase) -> Vectors:
         """For each token, the logarithm of the chance that it plays each role. A mark plays none."""
         scores = np.array([self.roles.scores(row) for row in role_features(message.tokens, self.wording)])
-        return np.log(softmax(ROLE_SHARPNESS * scores)) * np.array([[not token.is_a_mark] for token in message])
+        is_a_word = np.array([[not token.is_a_mark] for token in message])
+        return np.asarray(np.log(softmax(ROLE_SHARPNESS * scores)) * is_a_word)
 
     def labels_of(self, phrase: Phrase, roles: Vectors | None = None, *, use_encoder: bool = False) -> dict[str, float]:
         """`roles` are those of its tokens, where it is part of a message."""
