@@ -12,7 +12,7 @@ from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import TIME_TAGS, Phrase
 from reservo_site.concierge.builtin.reading.guests import ABOUT_GUESTS
 from reservo_site.concierge.builtin.segmenting import PROPOSE, Clause
-from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.tokens import NOTHING, Token
 
 # The cues whose words are accounted for, because a reader acts on them.
 ACTED_ON = {
@@ -65,7 +65,7 @@ def _reasons(phrase: Phrase, action: str) -> Iterator[Token]:
     """The words from a "for" or a ", because" to the next value, and the one after a "thanks"."""
     has_a_purpose = action == "book" and phrase.tagged("day") and phrase.tagged(*TIME_TAGS)
     is_inside = False
-    for before, token in pairwise(phrase):
+    for before, token in pairwise([NOTHING, *phrase]):
         is_a_purpose = has_a_purpose and ("for" in token or (before.is_a_mark and "purpose" in token.cues))
         is_inside = is_a_purpose or (before.is_a_mark and "reason" in token.cues) or (is_inside and not token.kind)
         if is_inside or ("filler" in before.cues and token is phrase.tokens[-1]):

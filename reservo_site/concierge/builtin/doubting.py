@@ -36,6 +36,8 @@ def _gives_details(clause: Clause, state: State, *, is_outdone: bool) -> bool:
     phrase, label, confidence = clause.phrase, clause.label, clause.confidence
     if not any(token.is_a_value for token in phrase):
         return False
+    if label in ("policy", "condition") and phrase.tagged("plan") and phrase.says("if") and is_outdone:
+        return True  # "If I were on the pro plan, ..."
     if label in ("policy", "condition"):  # "And if we stop at five?"
         is_unsure = confidence < (PROPOSE if state.is_open else ANSWER if clause.topic in FEE_TOPICS else SURE)
         return bool(state.focus) and not is_outdone and is_unsure and (state.is_open or phrase.opens_with("also"))
@@ -45,7 +47,8 @@ def _gives_details(clause: Clause, state: State, *, is_outdone: bool) -> bool:
     corrects = phrase.opens_with("correction") and (label == "chatter" or not phrase.says(*VERBS))
     if is_outdone:
         return corrects and confidence < SURE
-    if state.is_open and is_short and (corrects or (state.stage == "asked" and confidence < SURE)):
+    answers = (is_short and state.stage == "asked") or phrase.closes_with("afterthought")
+    if state.is_open and ((is_short and corrects) or (answers and confidence < SURE)):
         return True
     return confidence < PROPOSE and bool(state.is_open or phrase.tagged("room"))
 
@@ -90,7 +93,8 @@ def _answer_to(clause: Clause) -> str:
 
 def _second_thought(clause: Clause, *, is_outdone: bool) -> str | None:
     phrase, answer, is_unsure = clause.phrase, _answer_to(clause), clause.confidence < PROPOSE
-    may_ask = clause.chance_of(answer) > ANSWER / (4 if phrase.is_asked else 2)
+    may_ask = is_unsure and clause.chance_of(answer) > ANSWER / (4 if phrase.is_asked else 2)
+    may_ask = may_ask or (answer == "booking" and phrase.says("late") and clause.chance_of(answer) > (1 - SURE) / 2)
     match clause.label:
         case "keep" if phrase.says("price") and phrase.tagged("room"):  # "Don't book it, I only want the price."
             return "quote"
@@ -102,7 +106,7 @@ def _second_thought(clause: Clause, *, is_outdone: bool) -> str | None:
             return "book"
         case "if_taken" if phrase.says("only_if") and phrase.says("negation"):  # "So long as it isn't taken."
             return "if_free"
-        case "addition" | "condition" if phrase.tagged("plan", *(["extra"] if clause.label == "addition" else [])):
+        case "addition" if phrase.tagged("plan", "extra"):
             return "details"
         case "addition" if is_unsure and "for" in phrase.at(0):  # What the room is for.
             return "chatter"
@@ -110,7 +114,7 @@ def _second_thought(clause: Clause, *, is_outdone: bool) -> str | None:
             return "chatter"
         case "details" if is_unsure and is_outdone and phrase.own_words and "stop" in phrase.tokens[-1]:
             return "chatter"  # "Happy Tuesday!"
-        case "chatter" if is_unsure and may_ask and not is_outdone:
+        case "chatter" | "details" if may_ask and not is_outdone and (clause.label == "chatter" or phrase.says("late")):
             return answer
         case "chatter" | "tag" if clause.chance_of("condition", "addition") > ANSWER / 2:
             return max(("condition", "addition"), key=clause.chance_of)

@@ -121,8 +121,8 @@ def _is_the_same_question(ask: Ask, clause: Clause) -> bool:
     asks_how_much = clause.label == "quote" and ask.head.topic in FEE_TOPICS and len(clause.phrase.own_words) < 6
     has_no_topic = clause.confidence < PROPOSE and not clause.phrase.opens_with("also")
     is_on_its_topic = clause.label == "policy" and (clause.topic == ask.head.topic or has_no_topic)
-    goes_on = clause.label in ("details", "policy") and runs_on(ask.clauses[-1].phrase, clause.phrase)
-    goes_on = goes_on and (clause.label == "details" or {clause.topic, ask.head.topic} <= {*FEE_TOPICS})
+    goes_on = clause.label in (*PARTS, "policy") and runs_on(ask.clauses[-1].phrase, clause.phrase)
+    goes_on = goes_on and (clause.label in PARTS or {clause.topic, ask.head.topic} <= {*FEE_TOPICS})
     return ask.label == "policy" and (is_on_its_topic or goes_on or (asks_how_much and not clause.phrase.entities))
 
 

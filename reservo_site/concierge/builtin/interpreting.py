@@ -11,7 +11,7 @@ from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.continuing import meant_action
 from reservo_site.concierge.builtin.grouping import FEE_TOPICS, OUTSIDE, Ask, Reading, proposes, takes_values
 from reservo_site.concierge.builtin.learning.shipped import Shipped
-from reservo_site.concierge.builtin.phrase import Phrase
+from reservo_site.concierge.builtin.phrase import Phrase, joined
 from reservo_site.concierge.builtin.policies import Library
 from reservo_site.concierge.builtin.reading.bookings import read_selection
 from reservo_site.concierge.builtin.reading.guests import UNNAMED, order_in, with_meeting
@@ -201,8 +201,9 @@ class Interpreter:
         self, phrase: Phrase, mentions: list[Mention], capability: Capability, state: State, *, is_settled: bool
     ) -> tuple[list[Slots], Selection | None, list[Token]]:
         among = [b for b in self.situation.bookings if b.pk in state.booking_ids] or self.situation.bookings
+        said = joined([phrase, *self.reading.chatter]) if len(mentions) == 1 else phrase
         source = next(
-            (name for name in get_args(Source) if phrase.says(f"{name}_stay") and "source" in capability.slots), None
+            (name for name in get_args(Source) if said.says(f"{name}_stay") and "source" in capability.slots), None
         )
         if is_settled or source:
             move = Move(phrase, new=[m for m in mentions if not (source == "last" and _is_past(m, self.today))])
@@ -213,7 +214,7 @@ class Interpreter:
         if "source" not in capability.slots and any(variant.joint != "or" for variant in variants[1:]):
             more.append(move.new[-1].token)  # A booking cannot go to two places.
         if is_settled or source:
-            return [replace(said, source=source) for said in variants], None, more
+            return [replace(variant, source=source) for variant in variants], None, more
         return variants, selection, unused + more
 
     def _with_plans(self, variants: list[Slots], phrase: Phrase) -> list[Slots]:

@@ -17,7 +17,8 @@ SURE = 0.9  # Above this, no second opinion is asked for.
 TALK = ("chatter", "tag", "thanks", "greeting")
 # Fitted on held-out messages: how much the clauses' labels and their words' roles count, beside the odds of a cut.
 CLARITY, AGREEMENT, UNLIKELY_CUT = 2.0, 0.5, -4.5
-BARE_CUT = -1.5  # With no mark and no "and". A wrong one may part an order from its "don't", so it takes more.
+# Added to those odds. A wrong cut with no mark may part an order from its "don't", and a missed one merges two orders.
+BARE_CUT, MARKED_CUT, CLEAR_CUT = -1.5, 1.0, 3.0
 LEAST_CLARITY = 0.25  # So that a clause about something unheard of is not swallowed by its neighbour.
 # These bound the work, so that the longest message allowed is still answered within a second.
 MOST_CUTS, MOST_SKIPPED, MOST_ENCODED = 80, 4, 8
@@ -98,6 +99,14 @@ def split_clauses(message: Phrase, learnt: Shipped) -> list[Clause]:
     return [whole] if is_a_question else clauses
 
 
+def _readiness(message: Phrase, index: int) -> float:
+    before, after = message[index - 1 : index], message[index : index + 2]
+    opens_a_line = "\n" in message.message[message.at(max(0, index - 2)).start : after.at(0).start]
+    if opens_a_line or (after.opens_with("also", "contrast") and after[1:].says(*VERBS, "question")):
+        return CLEAR_CUT
+    return BARE_CUT if runs_on(before, after) else MARKED_CUT
+
+
 def _is_hyphenated(message: Phrase, index: int) -> bool:
     first, dash, second = (message.at(index + offset) for offset in (-2, -1, 0))
     return dash.text == "-" and first.end == dash.start and dash.end == second.start
@@ -106,8 +115,7 @@ def _is_hyphenated(message: Phrase, index: int) -> bool:
 def _likely_cuts(message: Phrase, learnt: Shipped) -> dict[int, float]:
     """With the logarithm of their odds. The place before a verb is always worth a look."""
     odds = {
-        index: float(learnt.cuts.scores(cut_features(message.tokens, index))[0])
-        + BARE_CUT * runs_on(message[index - 1 : index], message[index : index + 1])
+        index: float(learnt.cuts.scores(cut_features(message.tokens, index))[0]) + _readiness(message, index)
         for index in range(1, len(message))
         if message.tokens[index].may_open_a_clause and not _is_hyphenated(message, index)
     }

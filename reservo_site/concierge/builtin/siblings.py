@@ -46,6 +46,8 @@ def _of_a_question(label: str, phrase: Phrase, state: State) -> str | None:
     match label:
         case "waits" if state.stage == "refused" and not phrase.is_asked:
             return "wait"
+        case "plan" if rooms and length:
+            return "quote"
         case "plan" if state.action == "quote" and phrase.tagged("plan") and phrase.says("if"):
             return "details"
         case "quote" | "search" | "cheaper" if phrase.tagged("money") and not rooms:

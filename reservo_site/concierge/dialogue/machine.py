@@ -89,7 +89,9 @@ class Machine:
         focus, said, capability = self._focus, command.variants[0], registry()[command.action]
         if "booking_ids" in capability.slots:
             replaces_all = self._state.stage == "proposed" and not command.as_well
-            return [common_to(focus).but(booking_ids=self._state.booking_ids, replaces_all=replaces_all)]
+            alike = [details for details in self._state.focus if details.action == command.action] or self._state.focus
+            ids = [pk for details in alike for pk in details.booking_ids]
+            return [common_to(focus).but(booking_ids=ids, replaces_all=replaces_all)]
         if capability.proposes:
             alike = [details for details in focus if details.action == command.action] or focus
             named = [one for one in alike if one.room == said.room or (said.day and one.date == said.day.date)]
@@ -121,6 +123,8 @@ class Machine:
             matching = [details for details in focus if details.room == said.room]
             if matching or command.follows_on:
                 return [(matching[0] if len(matching) == 1 else shared).only(*A_STAY)]
+            if shared.action == "search" and capability.proposes:
+                return [shared.only("date", "minutes")]
             return [shared.only("date") if self._earlier or shared.action == "availability" else Details()]
         if command.wants_the_cheapest and capability.proposes and len(focus) > 1 and not self._earlier:
             return [self._state.cheapest().only(*A_STAY)]
@@ -197,7 +201,8 @@ def _with_the_aside(said: Slots, request: Request, base: Details) -> Slots:
         said = replace(said, people=said.people or aside.people)
     if not has_a_room:
         said = replace(said, equipment=aside.equipment, room=None if said.people or said.any_room else aside.room)
-    if "date" in capability.needs and not (base.date or said.day or said.period or said.repeat or said.now):
+    takes_a_day = "date" in capability.needs or "last_date" in capability.slots
+    if takes_a_day and not (base.date or said.day or said.period or said.repeat or said.now):
         said = replace(said, day=aside.day)
     if "start" in capability.needs and not (base.start or said.start or said.end or said.now):
         said = replace(said, start=aside.start, end=None if said.minutes else aside.end)

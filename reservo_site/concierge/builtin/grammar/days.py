@@ -235,6 +235,11 @@ def week_or_month(match: Match) -> Tags | None:
     return None
 
 
+@DAYS.rule("of_the_month next")
+def coming_month(match: Match) -> Tags:
+    return period_of(first := next_month(match.calendar.today), _month_end(first))
+
+
 @DAYS.rule("month", "month of? year:number", "the? end_of the? month", "the? end_of the|this? day_unit")
 def whole_month(match: Match) -> Tags | None:
     if "weak_date" in match["month"] and len(match.named) == 1 and not match.before().any("in", "of", "until", "for"):

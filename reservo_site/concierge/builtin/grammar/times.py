@@ -136,7 +136,7 @@ def time_range(match: Match) -> Tags | None:
     return {"range": (first["clock"], last["clock"])}
 
 
-@TIMES.rule("lead:at|from|until|to|on|for|past|beyond? the_hour? clock hour?", "lead:to|at|for the clock")
+@TIMES.rule("lead:at|from|until|to|on|for|past|beyond? the_hour? clock hour?", "lead:to|at|for|until the clock")
 def single_time(match: Match) -> Tags | None:
     token, lead = match["clock"], match["lead"]
     if "sure" not in token:

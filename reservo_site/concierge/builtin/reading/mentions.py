@@ -65,7 +65,9 @@ def mentions_in(phrase: Phrase) -> list[Mention]:
         if not mention.lead.says("otherwise") and (goes_on or _rules_out(mention.lead[-6:])):
             is_the_list = not goes_on or mention.slot == found[index - 1].slot or not mention.lead.tagged("pause", "to")
             found[index] = (
-                replace(mention, role="excepted") if is_the_list and "towards" not in mention.token else mention
+                replace(mention, role="excepted")
+                if is_the_list and not mention.token.any("towards", "from")
+                else mention
             )
         elif _is_replaced(mention, found):
             found[index] = replace(mention, role="replaced")

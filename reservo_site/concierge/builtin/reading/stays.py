@@ -147,7 +147,7 @@ def _unused(
         if token.cues & EXCEPTING == {"except"}
         and token.start > last_ruled_out
         and phrase[index + 1 :].own_words
-        and not phrase[index + 1 : index + 3].entities
+        and not (phrase[index + 1 : index + 3].entities or phrase[index + 1 :].tagged("length"))
     ]
     unlinked = [one for one in variants[1:] if not one.link] + variants[MOST_VARIANTS:]
     return [
@@ -227,11 +227,12 @@ def read_aside(remarks: list[Phrase], today: date) -> Slots:
     for phrase in remarks:
         for mention in mentions_in(with_numbers_read(phrase, action="", state=State())):
             token = mention.token
+            counts_things = mention.rest.where(lambda other: "digits" not in other)[:1].own_words  # "3 weeks late."
             could_be = {
-                "day": "day" in token and token["day"].date >= today,
+                "day": "day" in token and token["day"].date >= today and not ("ordinal" in token and counts_things),
                 "length": mention.lead.says("lasting") or mention.rest.says("lasting"),
                 "start": "range" in token,
-                "head_count": not (token.text[-1].isdigit() and mention.rest[:1].own_words),  # "We're 3 weeks late."
+                "head_count": not (token.text[-1].isdigit() and counts_things),
             }
             if could_be.get(mention.slot, True) and mention.role == "wanted":
                 said.setdefault(mention.slot, []).append(token)
