@@ -331,9 +331,11 @@ def _lock(proposals: Sequence[Proposal]) -> dict[int, Proposal]:
         rows = model._default_manager.select_for_update(no_key=True).filter(pk__in=set(ids)).order_by("pk")
         return {row.pk: row for row in rows}
 
-    locked(Room, (proposal.room_id for proposal in proposals))
+    rooms = locked(Room, (proposal.room_id for proposal in proposals))
     stored = locked(Proposal, (proposal.pk for proposal in proposals))
     bookings = locked(Booking, (proposal.booking_id for proposal in proposals)).values()
+    for proposal in stored.values():
+        proposal.room = rooms[proposal.room_id]
     members = {proposal.member for proposal in proposals}
     lock_payers(*map(Payer.of, members), *map(Payer.of_booking, bookings), members=[member.pk for member in members])
     return stored

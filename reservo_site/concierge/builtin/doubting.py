@@ -19,7 +19,8 @@ def label_for(clause: Clause, state: State, *, is_outdone: bool) -> str:
     label = clause.label
     if label in (*REMARKS, "keep") and clause.phrase.says("retract"):
         return "retract"
-    if _gives_details(clause, state, is_outdone=is_outdone):
+    leaves_it_to_us = label == "retract" and is_outdone and clause.phrase.says("any_room", "whenever")
+    if leaves_it_to_us or _gives_details(clause, state, is_outdone=is_outdone):
         return "details"
     reconsider = _safer_reading if proposes(label) else _second_thought
     if other := reconsider(clause, is_outdone=is_outdone):
@@ -136,6 +137,8 @@ def _beside_a_request(clause: Clause) -> str:
         least = ANSWER / 2
     if label not in REMARKS and clause.confidence > least:
         return label
+    if phrase.says("price") and phrase.is_asked and clause.chance_of("quote") > 1 - SURE:
+        return "quote"
     if phrase.tagged("room") and phrase.says("if"):
         return "if_taken"
     has_little_else = phrase.entities and len(phrase.own_words) <= 1

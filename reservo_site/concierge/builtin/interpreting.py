@@ -13,12 +13,13 @@ from reservo_site.concierge.builtin.grouping import FEE_TOPICS, OUTSIDE, Ask, Re
 from reservo_site.concierge.builtin.learning.shipped import Shipped
 from reservo_site.concierge.builtin.phrase import Phrase, joined
 from reservo_site.concierge.builtin.policies import Library
+from reservo_site.concierge.builtin.reading.asides import read_aside, with_the_talk
 from reservo_site.concierge.builtin.reading.bookings import read_selection
 from reservo_site.concierge.builtin.reading.guests import UNNAMED, order_in, with_meeting
 from reservo_site.concierge.builtin.reading.mentions import Mention, mentions_in
 from reservo_site.concierge.builtin.reading.moves import Move, part_move
 from reservo_site.concierge.builtin.reading.numbers import option_in, with_numbers_read
-from reservo_site.concierge.builtin.reading.stays import read_aside, read_charges, read_stays
+from reservo_site.concierge.builtin.reading.stays import read_charges, read_stays
 from reservo_site.concierge.builtin.segmenting import ANSWER, PROPOSE
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import Capability, registry
@@ -92,12 +93,12 @@ class Interpreter:
             action = state.options[option].action if state.choices else action  # type: ignore[assignment]
         if not action:
             is_a_mere_reply = state.is_open and not phrase.entities and not ask.conditions
-            return [] if is_a_mere_reply else [CannotHandle(ask.words)]
+            is_a_remark = any(other.label != "details" for other in self.reading.asks) and not state.is_open
+            return [] if is_a_mere_reply or is_a_remark else [CannotHandle(ask.words)]
 
         capability = registry()[action]
-        phrase = with_numbers_read(
-            self._with_what_was_said_aside(phrase, capability), action=action, state=state if carries_on else State()
-        )
+        phrase = with_the_talk(phrase, self.reading.chatter, capability)
+        phrase = with_numbers_read(phrase, action=action, state=state if carries_on else State())
         continued = state if carries_on or option is not None else State()
         variants, selection, unused = self._slots(phrase, capability, continued, is_picked=option is not None)
         if capability.proposes and (left := self._left_over(ask, action, variants[0], unused)):
@@ -128,21 +129,6 @@ class Interpreter:
             phrase.says("same") or has_no_verb or (phrase.opens_with("also", "correction") and state is self.state)
         )
         return [Start(**request, follows_on=follows_on, any_of_the_rooms=phrase.says("all_rooms"))]
-
-    def _with_what_was_said_aside(self, phrase: Phrase, capability: Capability) -> Phrase:
-        """ "We meet on the last Friday of each month. Book Studio for it." """
-        months = [token for remark in self.reading.chatter for token in remark.tagged("period")]
-        if "month" in capability.slots and len(months) == 1 and not phrase.tagged("period"):
-            return phrase + phrase.of(months)
-        remarks = [remark for remark in self.reading.chatter if remark.tagged("rhythm", "repeats", "dated_span")]
-        if (
-            len(remarks) == 1
-            and "repeat" in capability.slots
-            and not phrase.tagged("day", "dated_span")
-            and (phrase.tagged("weeks") or not phrase.tagged("start", "range"))
-        ):
-            return remarks[0].where(lambda token: token.any("rhythm", "day", "period", "range")) + phrase
-        return phrase
 
     def _left_over(self, ask: Ask, action: str, said: Slots, unused: list[Token]) -> list[Phrase]:
         """Less what will be asked about anyway: a room that the space lacks, and guests with no address."""

@@ -28,6 +28,8 @@ def _of_a_change(label: str, phrase: Phrase, state: State) -> str | None:
             return "details"  # "Scrap that, Studio on Friday 4-6."
         case "cancel" | "move" | "book" if is_an_edit:
             return "edit"
+        case "move" if phrase.says("one_more") and is_whole(phrase) and not phrase.says("move"):
+            return "book"
         case "book" if phrase.says("waitlist"):
             return "wait"
         case "book" if phrase.says("like") and not (is_about_a_request or phrase.tagged(*TIME_TAGS)):

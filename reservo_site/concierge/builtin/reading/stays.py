@@ -10,8 +10,7 @@ from reservo_site.bookings.ledger import previous_month
 from reservo_site.concierge.builtin.phrase import PART_TAGS, Phrase
 from reservo_site.concierge.builtin.reading.changes import relative_change
 from reservo_site.concierge.builtin.reading.guests import order_in, with_meeting
-from reservo_site.concierge.builtin.reading.mentions import MOST_VARIANTS, Mention, Variant, mentions_in, variants_of
-from reservo_site.concierge.builtin.reading.numbers import with_numbers_read
+from reservo_site.concierge.builtin.reading.mentions import MOST_VARIANTS, Mention, Variant, variants_of
 from reservo_site.concierge.builtin.reading.series import read_repeat, with_spans
 from reservo_site.concierge.builtin.reading.windows import as_windows
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
@@ -19,7 +18,6 @@ from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.capability import Capability
 from reservo_site.concierge.details import Details, Missing
 from reservo_site.concierge.dialogue.slots import PartOfDay, Repeat, Slots
-from reservo_site.concierge.dialogue.state import State
 
 # The argument that a tool must have, to take each kind of mention.
 TAKEN_BY = {
@@ -57,7 +55,7 @@ def read_stays(
     shared, mentions = _read_what_is_shared(phrase, mentions, capability, base)
     wanted = [m for m in mentions if m.role == "wanted" and m.slot in TAKEN_BY]
     variants = variants_of(wanted)
-    slots = [_slots_of(variant, shared, phrase) for variant in variants[:MOST_VARIANTS]]
+    slots = [slots_of(variant, shared, phrase) for variant in variants[:MOST_VARIANTS]]
     if "not_before" in capability.slots and not shared.repeat:
         slots = as_windows(slots, variants, phrase, is_a_question=not capability.proposes)
 
@@ -179,7 +177,7 @@ def _only_counts(token: Token, variants: list[Variant]) -> bool:
     return is_each_day or "both" in token.cues or (is_a_count and token.tags.get("days_count") == len(variants))
 
 
-def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
+def slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
     def value(slot: str, tag: str = "") -> Any:
         return variant.tokens.get(slot, NOTHING).tags.get(tag or slot)
 
@@ -219,28 +217,6 @@ def _slots_of(variant: Variant, shared: Slots, phrase: Phrase) -> Slots:
         unclear=tuple(slot for slot, is_unread in unread.items() if is_unread),
         joint="or" if variant.link == "or" else "and",
     )
-
-
-def read_aside(remarks: list[Phrase], today: date) -> Slots:
-    """What the chatter mentions just once, in a way that could be about the request."""
-    said: dict[str, list[Token]] = {}
-    for phrase in remarks:
-        for mention in mentions_in(with_numbers_read(phrase, action="", state=State())):
-            token = mention.token
-            counts_things = mention.rest.where(lambda other: "digits" not in other)[:1].own_words  # "3 weeks late."
-            could_be = {
-                "day": "day" in token and token["day"].date >= today and not ("ordinal" in token and counts_things),
-                "length": mention.lead.says("lasting") or mention.rest.says("lasting"),
-                "start": "range" in token,
-                "head_count": not (token.text[-1].isdigit() and counts_things),
-            }
-            if could_be.get(mention.slot, True) and mention.role == "wanted":
-                said.setdefault(mention.slot, []).append(token)
-    if not said:
-        return Slots()
-    equipment = tuple(token["equipment"] for token in said.get("equipment", []))
-    once = Variant({slot: tokens[0] for slot, tokens in said.items() if len(tokens) == 1})
-    return _slots_of(once, Slots(equipment=equipment), remarks[0][:0])
 
 
 def read_charges(phrase: Phrase, today: date) -> Slots:
