@@ -79,5 +79,5 @@ class Week(RuleBasedStateMachine):
 
 def test_any_order_of_changes_keeps_rooms_apart_and_the_ledger_right(space):
     Room.objects.filter(name="Studio").update(cleaning_minutes=15)
-    runs = 300 if os.environ.get("RESERVO_SOAK") else 20
+    runs = 300 if os.environ.get("RESERVO_SOAK") else 10
     run_state_machine_as_test(Week, settings=settings(max_examples=runs, stateful_step_count=25))

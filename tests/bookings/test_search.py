@@ -46,7 +46,7 @@ def is_inside(one, window):
 
 
 def test_the_search_agrees_with_brute_force(pro):
-    @settings(max_examples=300 if os.environ.get("RESERVO_SOAK") else 20)
+    @settings(max_examples=300 if os.environ.get("RESERVO_SOAK") else 8)
     @given(
         eve=st.sampled_from([date(2027, 3, 27), date(2027, 10, 30)]),  # The clocks change that night.
         hours=st.sampled_from([(time(0), time(0)), (time(8), time(20)), (time(18), time(4))]),

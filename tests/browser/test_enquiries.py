@@ -9,7 +9,7 @@ from tests.browser.conftest import PHONE, say, serious_findings
 pytestmark = [pytest.mark.browser, pytest.mark.any_database]
 
 
-@pytest.mark.parametrize("screen", [{}, PHONE], ids=["wide", "phone"])
+@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.soak), PHONE], ids=["wide", "phone"])
 def test_member_and_desk_write_to_each_other_without_a_reload(visit, pro, screen):
     clerk = User.objects.create_user("desk", name="Dana Desk", is_staff=True)
     clerk.groups.add(Group.objects.get(name="Front desk"))

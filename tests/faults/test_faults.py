@@ -1,4 +1,4 @@
-"""Real processes under races, kills and outages. CI has time for the race and the kills; `make soak` runs all."""
+"""Real processes under races, kills and outages. CI has time for the race alone; `make soak` runs all."""
 
 import itertools
 import random
@@ -26,10 +26,6 @@ SLOTS_A_DAY = 24
 LEDGER = """SELECT b.id, b.price_cents, COUNT(c.id), SUM(c.amount_cents) FROM bookings_booking b
             LEFT JOIN bookings_charge c ON c.booking_id = b.id GROUP BY b.id, b.price_cents"""
 UNFINISHED = "SELECT id FROM chat_turn WHERE status IN ('queued', 'running')"
-
-
-def in_soak(deployment):
-    return pytest.param(deployment, marks=pytest.mark.soak)
 
 
 def day(ahead):
@@ -153,7 +149,8 @@ class Crowd:
         assert 500 not in self.statuses, space.log.read_text()[-3000:]
 
 
-@pytest.mark.parametrize("deployment", ["sqlite", in_soak("workers"), in_soak("postgresql")], indirect=True)
+@pytest.mark.soak
+@pytest.mark.parametrize("deployment", ["sqlite", "workers", "postgresql"], indirect=True)
 def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deployment, provider):
     # The provider's small talk is no answer to a request, so each turn waits for it and then falls back.
     provider.delay_seconds = 0.1

@@ -191,6 +191,7 @@ def test_the_account_page_and_doctor_give_the_address_only_when_it_is_on(pro, se
 
 
 @pytest.mark.processes
+@pytest.mark.soak
 @pytest.mark.any_database
 def test_the_real_server_serves_calls_side_by_side_and_exports_each(tmp_path):
     async def ask(client):

@@ -109,5 +109,5 @@ class MonthEnd(RuleBasedStateMachine):
 
 
 def test_any_order_of_changes_keeps_both_ledgers_and_every_statement_right(people):
-    runs = 300 if os.environ.get("RESERVO_SOAK") else 15
+    runs = 300 if os.environ.get("RESERVO_SOAK") else 6
     run_state_machine_as_test(MonthEnd, settings=settings(max_examples=runs, stateful_step_count=20))
