@@ -4,7 +4,7 @@ They pass over the hours, the past, the horizon, notice, a plan's limits and app
 """
 
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from django.db import transaction
 from django.utils.text import slugify
@@ -17,8 +17,13 @@ from reservo_site.bookings.models import Booking, BookingEvent, ClosedMonth, Spa
 from reservo_site.bookings.payers import Payer, lock_payers
 from reservo_site.bookings.prices import Price
 from reservo_site.bookings.pricing import Pricer, with_extras
+from reservo_site.bookings.queries import bookings_during
+from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import Stay, instant
 from reservo_site.common import formats
+
+YEAR = timedelta(days=366)
+YEARS_BACK, YEARS_AHEAD = 10, 3
 
 
 def add_client(name: str) -> User:
@@ -29,10 +34,16 @@ def add_client(name: str) -> User:
     return client
 
 
-def check_possible(stay: Stay) -> None:
+def check_possible(stay: Stay, *, now: datetime, schedule: Schedule | None = None) -> None:
+    """Refuses what can only be a typing mistake."""
     if stay.ends_at <= stay.starts_at:
         raise refusals.TooShort(_("The end must be after the start."))
+    if not now - YEARS_BACK * YEAR < stay.starts_at < now + YEARS_AHEAD * YEAR:
+        message = _("Check the year: %(year)d is more than %(back)d years ago or %(ahead)d years ahead.")
+        raise refusals.TooFarAhead(message % {"year": stay.day.year, "back": YEARS_BACK, "ahead": YEARS_AHEAD})
     rules.check_length(stay.minutes, Space(shortest_minutes=0))
+    if not (schedule or Schedule.load()).is_open_for(stay):
+        rules.check_no_slip(stay)
     rules.check_grid(stay.starts_at - instant(stay.day), stay.ends_at - stay.starts_at)
 
 
@@ -104,12 +115,23 @@ def change_by_exception(
 
 
 def _check(stay: Stay, member: User, *, now: datetime, booking: Booking | None = None) -> None:
-    check_possible(stay)
+    check_possible(stay, now=now)
     lock_books()
     check_month_open(stay.day)
     if booking:
         check_month_open(booking.stay.day)
+    _take_from_no_shows(stay)
     rules.check_free(stay, now=now, ignoring=booking, member=member)
+
+
+def _take_from_no_shows(stay: Stay) -> None:
+    """A no-show holds its room until it is marked, though somebody else may have used the room by then."""
+    for missed in bookings_during(stay.starts_at, stay.held_until).filter(
+        room=stay.room, status=Booking.Status.NO_SHOW
+    ):
+        missed = actions.lock_booking(missed)
+        missed.held_until = min(missed.held_until, max(missed.starts_at, stay.starts_at))
+        missed.save()
 
 
 def _agreed(usual: Price, price_cents: int | None) -> Price:

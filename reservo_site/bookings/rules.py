@@ -17,6 +17,7 @@ from reservo_site.bookings.stays import DAY, QUARTER, Stay, clocks_show, instant
 from reservo_site.common import formats
 
 LONGEST_MINUTES = 7 * 24 * 60
+LONGEST_NIGHT_MINUTES = 16 * 60
 
 
 def stay_at(*, room: Room, day: date, start: time, end: time | None = None, minutes: int = 0) -> Stay:
@@ -60,10 +61,15 @@ def check_times(
             raise refusals.InThePast(_("That time has already passed. Choose a later one."))
     check_length(stay.minutes, space)
     if not schedule.is_open_for(stay):
-        if stay.minutes > 16 * 60 and formats.clock(stay.ends_at) < formats.clock(stay.starts_at):
-            raise refusals.TooShort(_("The end must be after the start."))  # 17:00 to 16:00 is a slip, not a night.
+        check_no_slip(stay)
         raise refusals.SpaceClosed(schedule.describe_day(stay.day) + " " + _("Choose a time when we are open."))
     check_grid(stay.starts_at - instant(stay.day), stay.ends_at - stay.starts_at)
+
+
+def check_no_slip(stay: Stay) -> None:
+    """17:00 to 16:00 is a slip, where 22:00 to 02:00 is a night."""
+    if LONGEST_NIGHT_MINUTES < stay.minutes < 24 * 60 and formats.clock(stay.ends_at) < formats.clock(stay.starts_at):
+        raise refusals.TooShort(_("The end must be after the start."))
 
 
 def check_grid(*lengths: timedelta) -> None:

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import Group
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings import actions
 from reservo_site.bookings.closing import close_month
 from reservo_site.bookings.forms import form_values
 from reservo_site.bookings.models import Booking
@@ -13,7 +14,10 @@ from tests.support.space import NOW, at, book, client_for, stay
 
 def enter(browser, *where, booking=None, **values):
     address = f"/admin/bookings/booking/{f'{booking.pk}/' if booking else ''}exception/"
-    return browser.post(address, {**form_values(stay(*where)), "reason": "Agreed with Ana", **values})
+    values = {**form_values(stay(*where)), "reason": "Agreed with Ana", **values}
+    page = browser.post(address, values)
+    shown = page.context and page.context.get("shown")
+    return browser.post(address, {**values, "shown": shown}) if shown else page
 
 
 @pytest.mark.parametrize(
@@ -65,3 +69,40 @@ def test_it_takes_its_own_permission(pro):
     clerk = User.objects.create_user("desk", is_staff=True)
     clerk.groups.add(Group.objects.get(name="Front desk"))
     assert enter(client_for(clerk), "Focus", "03-01 10:00", "11:00", member=pro.pk).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("values", "why"),
+    [
+        ({"start": "11:00", "end": "10:00"}, "The end must be after the start."),
+        ({"date": "2072-03-05"}, "Check the year"),
+        ({"date": "2007-03-05"}, "Check the year"),
+    ],
+)
+def test_a_slip_of_the_hand_is_refused(office, pro, values, why):
+    assert why in enter(office, "Focus", "03-05 10:00", "11:00", member=pro.pk, **values).text
+    assert not Booking.objects.exists()
+
+
+def test_a_night_is_no_slip(office, pro):
+    enter(office, "Focus", "03-05 22:00", "03-06 02:00", member=pro.pk)
+    assert Booking.objects.get().stay.minutes == 240
+
+
+def test_length_and_price_are_shown_before_anything_is_saved(office):
+    values = {**form_values(stay("Focus", "03-05 19:00", "22:30")), "reason": "Launch", "client": "Acme"}
+    page = office.post("/admin/bookings/booking/exception/", values)
+    assert "3 h 30 min" in page.text
+    assert "Save for $87.50" in page.text
+    changed = office.post(page.request["PATH_INFO"], {**values, "end": "23:00", "shown": page.context["shown"]})
+    assert "Save for $100.00" in changed.text
+    assert (Booking.objects.count(), Mail.objects.count(), User.objects.filter(name="Acme").count()) == (0, 0, 0)
+
+
+def test_a_walk_in_takes_the_time_that_a_no_show_left(office, pro, basic, staff, clock):
+    missed = book(pro, "Focus", "03-02 10:00", "12:00")
+    clock.move_to(at("03-02 13:00").timestamp())
+    actions.mark_no_show(booking=missed, by=staff, now=at("03-02 13:00"))
+    enter(office, "Focus", "03-02 10:30", "11:30", member=basic.pk)
+    rows = Booking.objects.order_by("id").values_list("status", "fee_cents", "price_cents")
+    assert list(rows) == [("no_show", 2000, 4000), ("confirmed", 0, 2500)]

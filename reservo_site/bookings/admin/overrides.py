@@ -39,9 +39,8 @@ class ExceptionForm(ExtrasForm, StayForm):
         terms |= {"stay": entered_stay(given, current=booking.stay if booking else None), "now": timezone.now()}
         if booking:
             return overrides.change_by_exception(booking=booking, by=by, **terms)
-        with transaction.atomic():  # A refusal leaves no client behind.
-            member = given["member"] or overrides.add_client(given["client"])
-            return overrides.book_by_exception(member=member, title=given["title"], by=by, **terms)
+        member = given["member"] or overrides.add_client(given["client"])
+        return overrides.book_by_exception(member=member, title=given["title"], by=by, **terms)
 
 
 class NewExceptionForm(ExceptionForm):
@@ -66,12 +65,22 @@ def exception_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         form = ExceptionForm(request.POST or None, initial=initial, ordered=booking.extras)
     else:
         form = NewExceptionForm(request.POST or None, initial={"date": timezone.localdate(), **request.GET.dict()})
+    page: dict[str, object] = {"form": form, "booking": booking}
     if form.is_valid():
         try:
-            saved = form.save(booking, by=signed_in(request))
+            with transaction.atomic():
+                saved = form.save(booking, by=signed_in(request))
+                page |= {"outcome": saved, "shown": _figures_of(saved)}
+                is_agreed = request.POST.get("shown") == page["shown"]
+                transaction.set_rollback(not is_agreed)  # The preview is the real thing, undone.
         except Refusal as refusal:
             form.add_error(None, refusal.message)
         else:
-            messages.success(request, _("Done. The booking's history is below."))
-            return redirect("admin:bookings_booking_change", saved.pk)
-    return admin_page(request, "admin/bookings/post.html", title=_("Make an exception"), form=form, booking=booking)
+            if is_agreed:
+                messages.success(request, _("Done. The booking's history is below."))
+                return redirect("admin:bookings_booking_change", saved.pk)
+    return admin_page(request, "admin/bookings/exception.html", title=_("Make an exception"), **page)
+
+
+def _figures_of(booking: Booking) -> str:
+    return f"{booking.room_id} {booking.starts_at:%F %R} {booking.stay.minutes} {booking.price_cents}"
