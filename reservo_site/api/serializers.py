@@ -196,10 +196,12 @@ class WaitSerializer(serializers.ModelSerializer[Wait]):
     room = serializers.CharField()
     start = serializers.DateTimeField(source="starts_at")
     end = serializers.DateTimeField(source="ends_at")
+    guests = serializers.ListField(child=serializers.CharField())
+    extras = serializers.DictField(child=serializers.IntegerField())
 
     class Meta:
         model = Wait
-        fields = ["id", "room", "start", "end"]
+        fields = ["id", "room", "start", "end", "title", "guests", "extras"]
 
 
 class ProposalSerializer(serializers.ModelSerializer[Proposal]):

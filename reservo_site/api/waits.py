@@ -25,12 +25,12 @@ class WaitViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, OwnViewSet[Wa
     def get_queryset(self) -> QuerySet[Wait]:
         return super().get_queryset() & Wait.objects.open(timezone.now())
 
-    @extend_schema(request=serializers.StaySerializer, responses={201: serializers.WaitSerializer})
+    @extend_schema(request=serializers.NewBookingSerializer, responses={201: serializers.WaitSerializer})
     def create(self, request: Request) -> Response:
         """Wait for a stay that is taken: this call is the member's yes. One that is free is a 400."""
-        given = validated(serializers.StaySerializer, request.data)
-        stay = Stay(find_room(given["room"]), given["start"], given["end"])
-        wait = waiting.join_waitlist(member=signed_in(request), stay=stay, now=timezone.now())
+        given = validated(serializers.NewBookingSerializer, request.data)
+        stay = Stay(find_room(given.pop("room")), given.pop("start"), given.pop("end"))
+        wait = waiting.join_waitlist(member=signed_in(request), stay=stay, now=timezone.now(), **given)
         return Response(self.get_serializer(wait).data, 201)
 
     def perform_destroy(self, instance: Wait) -> None:

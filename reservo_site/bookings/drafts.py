@@ -49,7 +49,7 @@ def draft(
     if booking and action in (Action.CANCEL, Action.RELEASE):
         proposal.set_price(booking.price)
     elif action == Action.WAIT:  # What booking it would cost. The included time in that stays free for other uses.
-        proposal.set_price(Pricer.of(Payer.of(member)).price_of(stays[0]))
+        proposal.set_price(Pricer.of(Payer.of(member)).draw(stays[0], proposal.extras))
     elif action == Action.LEAVE_WAIT:
         proposal.set_price(Price())
     else:

@@ -36,9 +36,11 @@ def can_be_offered(stay: Stay, *, to: User, now: datetime) -> bool:
 
 
 def offer_to_waiter(wait: Wait, *, now: datetime) -> Proposal:
-    offer = draft(Proposal.Action.BOOK, wait.member, [wait.stay], now=now)
+    until = now + timedelta(minutes=Space.load().offer_minutes)
+    extras = _still_to_be_had(wait.extras, notice=wait.starts_at - min(until, wait.starts_at))
+    offer = draft(Proposal.Action.BOOK, wait.member, [wait.stay], now=now, **wait.meeting | {"extras": extras})
     offer.wait = wait
-    return _send(offer, until=now + timedelta(minutes=Space.load().offer_minutes))
+    return _send(offer, until=until)
 
 
 def offer_another_room(lost: Booking, *, now: datetime) -> Proposal | None:
@@ -63,7 +65,7 @@ def offer_another_room(lost: Booking, *, now: datetime) -> Proposal | None:
 def _still_to_be_had(order: Mapping[str, int], *, notice: timedelta) -> dict[str, int]:
     """The extras that a yes at the last moment could still order."""
     extras = Extra.objects.filter(slug__in=order, is_active=True, notice_minutes__lte=notice // timedelta(minutes=1))
-    return {extra.slug: order[extra.slug] for extra in extras}
+    return {extra.slug: 1 if extra.per == Extra.Per.BOOKING else order[extra.slug] for extra in extras}
 
 
 def _send(offer: Proposal, *, until: datetime) -> Proposal:

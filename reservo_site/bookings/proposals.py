@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import Model
@@ -209,8 +209,12 @@ def _wait_of(proposal: Proposal) -> Wait:
     return Wait.objects.get(pk=proposal.wait_id or 0)
 
 
+def _meeting_of(proposal: Proposal) -> dict[str, Any]:
+    return {"title": proposal.title, "guests": proposal.guests, "extras": proposal.extras}
+
+
 def _join(proposal: Proposal, now: datetime) -> list[Booking]:
-    waiting.join_waitlist(member=proposal.member, stay=proposal.stays[0], now=now)
+    waiting.join_waitlist(member=proposal.member, stay=proposal.stays[0], now=now, **_meeting_of(proposal))
     return []
 
 
@@ -225,18 +229,9 @@ def _release(proposal: Proposal, now: datetime) -> list[Booking]:
 
 HANDLERS: dict[str, Handler] = {
     Action.BOOK: Handler(
-        lambda p, now: propose_booking(
-            member=p.member, stays=p.stays, now=now, title=p.title, guests=p.guests, extras=p.extras
-        ),
+        lambda p, now: propose_booking(member=p.member, stays=p.stays, now=now, **_meeting_of(p)),
         lambda p, now: actions.book_stays(
-            member=p.member,
-            stays=p.stays,
-            by=p.member,
-            now=now,
-            title=p.title,
-            guests=p.guests,
-            extras=p.extras,
-            prices=p.prices,
+            member=p.member, stays=p.stays, by=p.member, now=now, prices=p.prices, **_meeting_of(p)
         ),
     ),
     Action.MOVE: Handler(
@@ -250,14 +245,12 @@ HANDLERS: dict[str, Handler] = {
         lambda p, now: [actions.cancel_booking(booking=_booking_of(p), by=p.member, now=now)],
     ),
     Action.EDIT: Handler(
-        lambda p, now: propose_edit(booking=_booking_of(p), now=now, title=p.title, guests=p.guests, extras=p.extras),
-        lambda p, now: [
-            actions.edit_booking(
-                booking=_booking_of(p), title=p.title, guests=p.guests, extras=p.extras, by=p.member, now=now
-            )
-        ],
+        lambda p, now: propose_edit(booking=_booking_of(p), now=now, **_meeting_of(p)),
+        lambda p, now: [actions.edit_booking(booking=_booking_of(p), by=p.member, now=now, **_meeting_of(p))],
     ),
-    Action.WAIT: Handler(lambda p, now: waiting.propose_wait(member=p.member, stay=p.stays[0], now=now), _join),
+    Action.WAIT: Handler(
+        lambda p, now: waiting.propose_wait(member=p.member, stay=p.stays[0], now=now, **_meeting_of(p)), _join
+    ),
     Action.LEAVE_WAIT: Handler(lambda p, now: waiting.propose_leaving(wait=_wait_of(p), now=now), _leave),
     Action.RELEASE: Handler(lambda p, now: releasing.propose_ending(booking=_booking_of(p), now=now), _release),
 }

@@ -15,8 +15,8 @@ def propose_opposite(done: Proposal, *, now: datetime) -> list[Proposal]:
         if not waits:
             raise NothingToUndo(_("You are no longer on the waitlist for that."))
         return [waiting.propose_leaving(wait=waits[0], now=now)]
-    if done.action == Proposal.Action.LEAVE_WAIT:
-        return [waiting.propose_wait(member=done.member, stay=done.stays[0], now=now)]
+    if done.action == Proposal.Action.LEAVE_WAIT and done.wait:
+        return [waiting.propose_wait(member=done.member, stay=done.stays[0], now=now, **done.wait.meeting)]
     if done.action == Proposal.Action.RELEASE:
         raise NothingToUndo(_("You have freed the room. To stay longer, make a new booking."))
     bookings = list(done.results.select_related("room").order_by("starts_at"))

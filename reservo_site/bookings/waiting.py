@@ -1,5 +1,6 @@
 """Joining and leaving the waitlist."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from django.db import transaction
@@ -10,6 +11,8 @@ from reservo_site.bookings import holds, rules
 from reservo_site.bookings.actions import lock_room
 from reservo_site.bookings.availability import is_free
 from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.extras import checked_order
+from reservo_site.bookings.guests import check_guests, guest_list
 from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Proposal, Wait
 from reservo_site.bookings.payers import lock_payers
@@ -26,14 +29,25 @@ def waits_of(*, member: User, now: datetime) -> list[Wait]:
     return list(Wait.objects.open(now).filter(member=member).select_related("room").order_by("starts_at", "id"))
 
 
-def propose_wait(*, member: User, stay: Stay, now: datetime) -> Proposal:
+def propose_wait(
+    *,
+    member: User,
+    stay: Stay,
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
+) -> Proposal:
     """Proposes the booking itself if the stay is free."""
     rules.check_times(stay, now=now)
     Limits(member, now=now).check(stay)
-    if is_free(stay, member=member):
-        return draft(Proposal.Action.BOOK, member, [stay], now=now)
-    _check_may_wait(member, stay, now)
-    return draft(Proposal.Action.WAIT, member, [stay], now=now)
+    guests = guest_list(guests)
+    check_guests(member=member, room=stay.room, guests=guests, now=now)
+    extras = checked_order(extras, starts_at=stay.starts_at, now=now)
+    action = Proposal.Action.BOOK if is_free(stay, member=member) else Proposal.Action.WAIT
+    if action == Proposal.Action.WAIT:
+        _check_may_wait(member, stay, now)
+    return draft(action, member, [stay], now=now, title=title, guests=guests, extras=extras)
 
 
 def propose_leaving(*, wait: Wait, now: datetime) -> Proposal:
@@ -45,16 +59,30 @@ def propose_leaving(*, wait: Wait, now: datetime) -> Proposal:
 
 
 @transaction.atomic
-def join_waitlist(*, member: User, stay: Stay, now: datetime) -> Wait:
+def join_waitlist(
+    *,
+    member: User,
+    stay: Stay,
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
+) -> Wait:
     stay = Stay(lock_room(stay.room), stay.starts_at, stay.ends_at)
     lock_payers(members=[member.pk])  # Waits for two rooms share the limit.
-    rules.check_times(stay, now=now)
-    Limits(member, now=now).check(stay)
-    if is_free(stay, member=member):
+    checked = propose_wait(member=member, stay=stay, now=now, title=title, guests=guests, extras=extras)
+    if checked.action != Proposal.Action.WAIT:
         raise RoomFree(_("The room is free now, so you can book it instead of waiting."))
-    _check_may_wait(member, stay, now)
     turned_away.send(Wait, stay=stay, now=now)
-    return member.waits.create(room=stay.room, starts_at=stay.starts_at, ends_at=stay.ends_at, created_at=now)
+    return member.waits.create(
+        room=stay.room,
+        starts_at=stay.starts_at,
+        ends_at=stay.ends_at,
+        title=checked.title,
+        guests=checked.guests,
+        extras=checked.extras,
+        created_at=now,
+    )
 
 
 @transaction.atomic

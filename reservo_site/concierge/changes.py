@@ -84,6 +84,14 @@ class ProposalFact(ChangeFact):
     moved_from: BookingRow | None = None
     replaces: int | None = None
     replaces_all: bool | None = None
+    extras_left_out: list[str] | None = None  # Of those that were waited for.
+
+    @property
+    def meeting(self) -> list[str]:
+        if not self.extras_left_out:
+            return super().meeting
+        text = _("It comes without %(extras)s, which can no longer be ordered.")
+        return [*super().meeting, text % {"extras": formats.all_of(self.extras_left_out)}]
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
@@ -147,4 +155,6 @@ def proposal_fact(proposal: Proposal, given: Replacing | None = None) -> Proposa
     more = given.model_dump(include=set(Replacing.model_fields), exclude_defaults=True) if given else {}
     if proposal.booking and proposal.action == Proposal.Action.MOVE:
         more["moved_from"] = BookingRow.of_booking(proposal.booking)
+    if proposal.wait and proposal.is_offer:
+        more["extras_left_out"] = [*map(str, proposal.wait.extras_missing_from(proposal.extras))]
     return ProposalFact.of_proposal(proposal, **more)

@@ -70,7 +70,7 @@ class RefusalFact(Offer):
                 else _("These are free instead:")
             )
             offer = numbered(f"{self.message} {heading}", (row.label for row in self.alternatives))
-            return f"{offer}\n{_('Or I can put you on the waitlist for it.')}" if self.can_wait else offer
+            return "\n".join([offer, _("Or I can put you on the waitlist for it.")]) if self.can_wait else offer
         if self.reason == "no_booking":
             return " ".join([self.message, _("Ask me for your bookings to see what you have.")])
         return self.message

@@ -166,7 +166,8 @@ def test_the_api_from_a_refusal_to_an_offer(taken, basic, third):
     assert api.post("/api/v1/bookings/", BODY, "application/json").status_code == 409
     assert api.post("/api/v1/waits/", {**BODY, "room": "Studio"}, "application/json").json()["reason"] == "free"
     place = api.post("/api/v1/waits/", BODY, "application/json").json()
-    assert api.get("/api/v1/waits/").json()["results"] == [{"id": place["id"], **BODY}] == [place]
+    assert api.get("/api/v1/waits/").json()["results"] == [place]
+    assert place == {"id": place["id"], **BODY, "title": "", "guests": [], "extras": {}}
     assert [bar.text for bar in overview(NOW.date(), NOW.date())["taken_hours"]] == ["2"]
     cancel(taken)
     assert [(p["action"], p["is_offer"]) for p in api.get("/api/v1/proposals/").json()["results"]] == [("book", True)]

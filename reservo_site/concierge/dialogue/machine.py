@@ -19,6 +19,7 @@ NO_BOOKING = 0  # An id that the tools answer with "no such booking".
 MOST_DRAFTS = 12
 TIMING = ("date", "start", "end", "minutes")
 A_STAY = (*Search.model_fields, "whenever", "extras")
+ONE_MEETING = {"book", "wait"}  # Going from one of these to the other keeps the title and the guests too.
 
 
 def apply_commands(commands: Sequence[Command], state: State, situation: Situation) -> Agenda:
@@ -47,7 +48,9 @@ class Machine:
             case Choose():
                 chosen = self._state.options[command.option]
                 same_kind = chosen.action == command.action
-                self._request(command, [chosen.but(replaces_all=command.only) if same_kind else chosen.only(*A_STAY)])
+                self._request(
+                    command, [chosen.but(replaces_all=command.only) if same_kind else _carried(chosen, command)]
+                )
             case AskFee():
                 self._fee(command)
             case Clarify():
@@ -122,7 +125,7 @@ class Machine:
         if said.room:
             matching = [details for details in focus if details.room == said.room]
             if matching or command.follows_on:
-                return [(matching[0] if len(matching) == 1 else shared).only(*A_STAY)]
+                return [_carried(matching[0] if len(matching) == 1 else shared, command)]
             if shared.action == "search" and capability.proposes:
                 return [shared.only("date", "minutes")]
             return [shared.only("date") if self._earlier or shared.action == "availability" else Details()]
@@ -131,7 +134,7 @@ class Machine:
         has_its_own_need = said.has_a_need and shared.action != "rooms" and not capability.proposes
         if has_its_own_need or (command.any_of_the_rooms and not command.wants_the_cheapest):
             return [shared.only("date") if shared.action == command.action == "book" else shared.only(*TIMING)]
-        return [shared.only(*A_STAY)] if capability.proposes else [one.only(*A_STAY, "tier") for one in focus]
+        return [_carried(shared, command)] if capability.proposes else [one.only(*A_STAY, "tier") for one in focus]
 
     def _bookings_for(self, request: Request, base: Details) -> Chosen:
         """Among those just spoken of, if the request names none by itself."""
@@ -187,6 +190,11 @@ class Machine:
                 return Details(action="booking", booking_ids=[bookings[0].pk])
         draft = self._filler.fill(Details(action="quote"), said)
         return draft.details if said.room and draft.details.minutes else None
+
+
+def _carried(earlier: Details, request: Request) -> Details:
+    meeting = ("title", "guests") if {earlier.action, request.action} == ONE_MEETING else ()
+    return earlier.only(*A_STAY, *meeting)
 
 
 def _with_the_aside(said: Slots, request: Request, base: Details) -> Slots:

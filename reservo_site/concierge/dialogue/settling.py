@@ -20,6 +20,7 @@ from reservo_site.common import formats
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.person import PersonFact
+from reservo_site.concierge.capability import facts_in, registry
 from reservo_site.concierge.changes import OutcomeFact
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.dialogue.state import details_of
@@ -135,10 +136,19 @@ def pick_alternative(row: StayRow, offer: Offer, situation: Situation) -> Answer
                 extras=counted(known.extras, known.people) or {},
             )
     except Refusal as refusal:
-        return Answer.of([RefusalFact.of(refusal, known)])
+        return Answer.of([RefusalFact.of(refusal, row.over(known))])
     return replace(
         Answer.of([], [proposal]), replaced=replaced_by([proposal], [offer], situation, named=[known.replaces])
     )
+
+
+def wait_for(refusal: RefusalFact, situation: Situation) -> Answer:
+    """Proposes waiting for the very booking that was refused. For a refusal that `can_wait`."""
+    wait = registry()["wait"]
+    outcome = wait.tool.call(situation, refusal.known.as_json(*wait.slots))
+    proposals = [value for value in outcome.values if isinstance(value, Proposal)]
+    answer = Answer.of([] if proposals else facts_in([outcome.content]), proposals)
+    return replace(answer, replaced=replaced_by(proposals, [], situation))
 
 
 def call_a_person(situation: Situation) -> Answer:
