@@ -48,7 +48,7 @@ def test_a_photo_is_resized_turned_upright_and_stripped_then_kept_replaced_and_c
         (image_bytes(format="GIF"), "not a JPEG, PNG or WebP"),
         (image_bytes(format="PNG")[:200], "damaged or incomplete"),
         (image_bytes((20, 400)), "under 32 pixels"),
-        (image_bytes((8000, 7000), mode="1", format="PNG"), "more than 50 megapixels"),
+        (image_bytes((8000, 7000), mode="1", format="PNG"), "more than 25 megapixels"),
         (b"", "is empty"),
     ],
     ids=["svg", "gif", "cut", "tiny", "huge", "empty"],
