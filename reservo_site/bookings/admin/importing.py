@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.imports.sheets import UnreadableFile
 from reservo_site.bookings.imports.tables import LARGEST_BYTES, MOST_ROWS
+from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 from reservo_site.bookings.space_file.schema import BadSpaceFile
 from reservo_site.common.admin_tools import admin_page
 
@@ -21,6 +22,14 @@ Importer = Callable[..., object]
 
 class UploadForm(forms.Form):
     file = forms.FileField(label=_("CSV or XLSX file"), widget=forms.FileInput({"accept": ".csv,.txt,.tsv,.xlsx"}))
+
+
+class TableForm(UploadForm):
+    date_order = forms.ChoiceField(
+        label=_("Dates like 03/04/2027"),
+        required=False,
+        choices=[("", _("Work it out from the file")), (DAY_FIRST, _("Day first")), (MONTH_FIRST, _("Month first"))],
+    )
 
 
 def import_page(request: HttpRequest, form_class: type[UploadForm], importer: Importer, **page: Any) -> HttpResponse:

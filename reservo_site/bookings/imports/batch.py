@@ -14,7 +14,7 @@ from reservo_site.bookings.imports.values import BadValue
 from reservo_site.bookings.models import Booking, BookingEvent, Company, Room, Space
 from reservo_site.bookings.overrides import check_month_open, check_possible
 from reservo_site.bookings.payers import Payer
-from reservo_site.bookings.prices import Price
+from reservo_site.bookings.prices import Line, Price
 from reservo_site.bookings.pricing import Pricer, load_week
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import Stay, quarters
@@ -39,22 +39,25 @@ class Batch:
         self._payer_of, self._companies = cache(Payer.of), {fold(str(one)): one for one in Company.objects.all()}
         self._pricer_of = cache(partial(Pricer.of, week=load_week()))
 
-    def add(self, member: User, stay: Stay, given: Particulars, *, line: int) -> bool:
-        """False if the member has it already."""
+    def is_too_late_to_approve(self, member: User, stay: Stay) -> bool:
+        return stay.starts_at <= self._now and (member.pk, stay.starts_at, stay.ends_at) not in self._known(stay.room)
+
+    def add(self, member: User, stay: Stay, given: Particulars, *, line: int) -> Booking | None:
+        """Its draft, or None if the member has it already."""
         key, stands = (member.pk, stay.starts_at, stay.ends_at), given.status == CONFIRMED
         if key in self._known(stay.room) if stands else self._has_closed(key, stay, given.status):
-            return False
+            return None
         if self.as_recorded:
             check_possible(stay, now=self._now, schedule=self._schedule)
             self._check_month(stay.day.replace(day=1))
         else:
             rules.check_times(stay, now=self._now, space=self._space, schedule=self._schedule)
         slots = self._free_slots(stay) if stands else []
-        self.drafts.append(self._draft(member, stay, given))
+        self.drafts.append(draft := self._draft(member, stay, given))
         self._lines.update(dict.fromkeys(slots, line))
         if stands:
             self._known(stay.room).add(key)
-        return True
+        return draft
 
     def _has_closed(self, key: Key, stay: Stay, status: str) -> bool:
         """One stay can be cancelled many times, so each that is stored answers for one line."""
@@ -76,6 +79,8 @@ class Batch:
     def _draft(self, member: User, stay: Stay, given: Particulars) -> Booking:
         pricer = self._pricer_of(payer := self._payer(member, given.payer))
         price = _price(pricer, stay, given)
+        if given.lost_minutes > price.included_minutes:
+            raise BadValue(_("A booking cannot lose more minutes than were included in it."))
         draft = actions.draft_booking(
             member=member,
             stay=stay,
@@ -90,7 +95,8 @@ class Batch:
         if given.status == CONFIRMED:
             pricer.settle(stay, price)
         else:
-            draft.held_until = draft.starts_at
+            draft.held_until, draft.lost_minutes = draft.starts_at, given.lost_minutes
+            pricer.settle(stay, Price([Line("included", minutes=given.lost_minutes)]))
         return draft
 
     def _payer(self, member: User, name: str) -> Payer:

@@ -2,25 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, rules
+from reservo_site.bookings import actions, included, rules
 from reservo_site.bookings.imports.batch import Batch
 from reservo_site.bookings.imports.columns import BOOKING_COLUMNS
 from reservo_site.bookings.imports.particulars import Particulars
-from reservo_site.bookings.imports.report import Report, Verdict, report_on
+from reservo_site.bookings.imports.report import Line, Report, report_on
 from reservo_site.bookings.imports.tables import Row, Table, read_table
-from reservo_site.bookings.imports.values import DAY_FIRST, BadValue, date_order_shown_by, read_date, read_time
+from reservo_site.bookings.imports.values import BadValue, read_date, read_time
 from reservo_site.bookings.models import Booking, Room
 from reservo_site.bookings.refusals import UnknownRoom
 from reservo_site.bookings.rooms import bookable_rooms, find_room
-from reservo_site.bookings.stays import Stay, instant
+from reservo_site.bookings.stays import DAY, Stay, instant
 from reservo_site.common import formats
 from reservo_site.common.text import fold
+
+# An earlier end that is less than this before the start is a slip: 11:00 to 10:00, or 12:00 to 1:00 for 13:00.
+HALF_A_DAY = timedelta(hours=12)
 
 
 def import_bookings(
@@ -28,8 +31,7 @@ def import_bookings(
 ) -> Report:
     """`as_recorded` also takes the past, closed hours, and members and rooms that are no longer active."""
     table = read_table(content, BOOKING_COLUMNS)
-    dates = (row.values["date"] for row in table.rows)
-    order = date_order or date_order_shown_by(dates, presumed=DAY_FIRST if table.is_spanish else "")
+    order = date_order or table.date_order("date")
     rooms = list(Room.objects.all()) if as_recorded else bookable_rooms()
     if dry_run:
         return _check(table, order, Batch(rooms, now=now, as_recorded=as_recorded))
@@ -40,18 +42,37 @@ def import_bookings(
         standing = [draft for draft in batch.drafts if draft.status == Booking.Status.CONFIRMED]
         actions.store_bookings(standing, by=by, now=now, imported=True)
         actions.store_closed([draft for draft in batch.drafts if not draft.pk], by=by, now=now)
+        _forfeit([draft for draft in batch.drafts if draft.lost_minutes], now=now)
     return report
+
+
+def _forfeit(bookings: list[Booking], *, now: datetime) -> None:
+    """The entries that a late cancellation leaves, so that a waiver finds the time to give back."""
+    included.draw(bookings, now=now)
+    for booking in bookings:
+        included.give_back(booking, booking.included_minutes - booking.lost_minutes, now=now)
 
 
 def _check(table: Table, order: str, batch: Batch) -> Report:
     members = _members_by_name(User.objects.all() if batch.as_recorded else User.objects.filter(is_active=True))
 
-    def take(row: Row) -> tuple[Verdict, str]:
+    def take(row: Row) -> Line:
         member, stay = _read(row, members, batch.rooms, order)
-        is_new = batch.add(member, stay, given := Particulars.read(row.values), line=row.line)
-        return "new" if is_new else "same", f"{member.username}: {stay} {given}".strip()
+        given = Particulars.read(row.values)
+        if given.awaits_approval and batch.is_too_late_to_approve(member, stay):
+            given = given.lapsed()  # Left pending, the job would decline it and mail its member.
+        text = f"{member.username}: {stay} {given}".strip()
+        draft = batch.add(member, stay, given, line=row.line)
+        return Line(row.line, "new", text, _figures(draft)) if draft else Line(row.line, "same", text)
 
     return report_on(table.rows, take, table.notes)
+
+
+def _figures(draft: Booking) -> str:
+    stands = draft.status == Booking.Status.CONFIRMED
+    cents, minutes = (draft.price_cents, draft.included_minutes) if stands else (draft.fee_cents, draft.lost_minutes)
+    drawn = [_("%(length)s of included time") % {"length": formats.length(minutes)}] if minutes else []
+    return ", ".join([formats.length(draft.stay.minutes), formats.money(cents), *drawn])
 
 
 def _members_by_name(users: Iterable[User]) -> dict[str, list[User]]:
@@ -88,8 +109,14 @@ def _stay(room: Room, values: dict[str, str], order: str) -> Stay:
     start, end = (read if isinstance(read, datetime) else midnight + read for read in given.values())
     day = midnight.date() if isinstance(given["start"], datetime) else start.date()  # 24:00 opens the next day.
     stay = rules.stay_at(room=room, day=day, start=start.time(), end=end.time())
-    if values.get("end_date") and (last := read_date(values["end_date"], order=order)) != day:
+    last = read_date(values["end_date"], order=order) if values.get("end_date") else None
+    if given["end"] == DAY:
+        stay = Stay(room, stay.starts_at, instant((last or midnight.date()) + DAY))
+    elif last and last != day:
         stay = Stay(room, stay.starts_at, instant(last, end.time()))
+    elif time.min < end.time() < start.time() and end < start and (last or start - end < HALF_A_DAY):
+        problem = _("The end, %(end)s, is before the start, %(start)s. Correct it, or give a later “end date”.")
+        raise BadValue(problem % {"start": f"{start:%H:%M}", "end": f"{end:%H:%M}"})
     for (name, read), edge in zip(given.items(), (stay.starts_at, stay.ends_at), strict=True):
         if isinstance(read, datetime) and read.date() != formats.local(edge).date():
             raise BadValue(_("“%(value)s” is not on the day of this line's date.") % {"value": values[name]})

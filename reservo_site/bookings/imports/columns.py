@@ -9,7 +9,7 @@ def optional(english: list[str], spanish: list[str]) -> Column:
 
 MEMBER_COLUMNS = {
     "username": Column(["username", "user", "login"], ["usuario", "nombre de usuario"], unless="email"),
-    "email": Column(["email", "email address", "mail"], ["correo", "correo electrónico"], unless="username"),
+    "email": Column(["email", "email address", "mail"], ["correo", "correo electrónico", "email"], unless="username"),
     "name": optional(["name", "full name"], ["nombre", "nombre completo"]),
     "first_name": optional(["first name", "given name", "forename"], ["nombre de pila"]),
     "last_name": optional(["last name", "surname", "family name"], ["apellidos", "apellido"]),
@@ -45,4 +45,5 @@ BOOKING_COLUMNS = {
     "guests": optional(["guest addresses"], ["correos de invitados"]),
     "payer": optional(["paid by"], ["paga"]),
     "end_date": optional(["end date"], ["fecha de fin"]),
+    "lost": optional(["lost minutes"], ["minutos perdidos"]),
 }

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from reservo_site.bookings.imports.report import Report
 from reservo_site.bookings.imports.sheets import UnreadableFile
 from reservo_site.bookings.imports.tables import LARGEST_BYTES
+from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 
 
 class ImportCommand(BaseCommand):
@@ -15,6 +16,9 @@ class ImportCommand(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="CSV or XLSX")
         parser.add_argument("--dry-run", action="store_true", help="say what would happen, and store nothing")
+        parser.add_argument(
+            "--date-order", choices=[DAY_FIRST, MONTH_FIRST], default="", help="for dates like 03/04/2027"
+        )
 
     def run(self, content: bytes, options: dict[str, Any]) -> Report:
         raise NotImplementedError
@@ -29,7 +33,7 @@ class ImportCommand(BaseCommand):
             raise CommandError(error) from None
         for line in report.lines:
             where = f"Line {line.number}" if line.verdict == "wrong" else line.label
-            self.stdout.write(f"{where}: {line.text}")
+            self.stdout.write(f"{where}: {line.text}" + (f" [{line.figures}]" if line.figures else ""))
         for note in report.notes:
             self.stdout.write(note)
         self.stdout.write(report.summary + (" Nothing was stored, as this is a dry run." if options["dry_run"] else ""))

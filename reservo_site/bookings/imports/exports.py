@@ -50,6 +50,7 @@ def _booking(booking: Booking) -> dict[str, object]:
         "price": as_number(booking.price_cents),
         "fee": booking.fee_cents and as_number(booking.fee_cents),
         "included": str(booking.included_minutes),
+        "lost": booking.lost_minutes,
         "extras": ", ".join(f"{slug}: {quantity}" for slug, quantity in booking.extras.items()),
         "guests": " ".join(booking.guests),
         "payer": booking.company or booking.member.username,

@@ -6,6 +6,7 @@ from functools import cache
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,7 +14,7 @@ from reservo_site.accounts.billing import BILLING_FIELDS
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
 from reservo_site.bookings.imports.columns import MEMBER_COLUMNS
-from reservo_site.bookings.imports.report import Report, Verdict, report_on
+from reservo_site.bookings.imports.report import Line, Report, report_on
 from reservo_site.bookings.imports.roster import Roster, address_on
 from reservo_site.bookings.imports.tables import Row, read_table
 from reservo_site.bookings.imports.values import BadValue, read_date
@@ -36,13 +37,14 @@ FILLED = ["email", "name", "language", "is_active", "last_day", *BILLING_FIELDS]
 STORED_AT_ONCE = 250  # On SQLite, everyone else waits to write meanwhile.
 
 
-def import_members(content: bytes, *, dry_run: bool, send_invitations: bool = False) -> Report:
+def import_members(content: bytes, *, dry_run: bool, date_order: str = "", send_invitations: bool = False) -> Report:
     table = read_table(content, MEMBER_COLUMNS)
+    order, staff = date_order or table.date_order("last_day"), _with_rights()
     roster, seen, plan_named = Roster(table.rows), dict[str, Row](), cache(find_plan)
     companies = {fold(company.name): company for company in Company.objects.select_related("plan")}
     changes: list[tuple[User, Membership | None]] = []
 
-    def take(row: Row) -> tuple[Verdict, str]:
+    def take(row: Row) -> Line:
         username = roster.username_on(row).lower()
         earlier = seen.setdefault(username, row)
         if username and earlier.values != row.values:
@@ -52,21 +54,21 @@ def import_members(content: bytes, *, dry_run: bool, send_invitations: bool = Fa
         before, old_address = _describe(user, old), user.email.lower()
         company, is_manager = _employment(row, old, companies)
         plan = _plan(row, plan_named) or (old.plan if old else company.plan if company else None)
-        _fill(user, row)
+        _fill(user, row, order)
         membership = Membership(member=user, plan=plan, company=company, is_manager=is_manager) if plan else None
         if user.email.lower() != old_address:
             roster.check_address(row)
         text = _describe(user, membership)
-        if text == before or earlier is not row:
-            return "same", text
-        if user.is_staff:  # A new address would let whoever imports reset that person's password.
+        if (user.pk and text == before) or earlier is not row:
+            return Line(row.line, "same", text)
+        if user.pk in staff:  # A new address would let whoever imports reset that person's password.
             raise BadValue(
                 _("%(username)s is staff, and can only be changed on their own page.") % {"username": username}
             )
         if user.erased_at:
             raise BadValue(_("%(username)s has been erased.") % {"username": username})
         changes.append((user, membership))
-        return "changed" if user.pk else "new", text
+        return Line(row.line, "changed" if user.pk else "new", text)
 
     report = report_on(table.rows, take, table.notes)
     if not dry_run:
@@ -74,6 +76,12 @@ def import_members(content: bytes, *, dry_run: bool, send_invitations: bool = Fa
             _store(changes[first : first + STORED_AT_ONCE], send_invitations=send_invitations)
     report.notes.extend(_warnings(changes))
     return report
+
+
+def _with_rights() -> set[int]:
+    """Rights that lie unused come back with one tick of “Staff status”."""
+    rights = Q(is_staff=True) | Q(is_superuser=True) | Q(groups__isnull=False) | Q(user_permissions__isnull=False)
+    return set(User.objects.filter(rights).values_list("pk", flat=True))
 
 
 def _warnings(changes: list[tuple[User, Membership | None]]) -> list[str]:
@@ -129,7 +137,7 @@ def _name(values: dict[str, str]) -> str:
     return f"{first or name} {last}".strip()
 
 
-def _fill_standing(user: User, values: dict[str, str]) -> None:
+def _fill_standing(user: User, values: dict[str, str], order: str) -> None:
     if status := values.get("status"):
         if fold(status) not in IS_ACTIVE:
             raise BadValue(_("“%(value)s” is not a member's status. Write active or inactive.") % {"value": status})
@@ -137,16 +145,16 @@ def _fill_standing(user: User, values: dict[str, str]) -> None:
             user.last_day = None  # They are back.
         user.is_active = IS_ACTIVE[fold(status)]
     if values.get("last_day"):
-        user.last_day = read_date(values["last_day"], order="")
+        user.last_day = read_date(values["last_day"], order=order)
 
 
-def _fill(user: User, row: Row) -> None:
+def _fill(user: User, row: Row, order: str) -> None:
     values = row.values
     user.email = address_on(row) or user.email
     user.name = _name(values) or user.name
     for name in filter(values.get, BILLING_FIELDS):
         setattr(user, name, values[name])
-    _fill_standing(user, values)
+    _fill_standing(user, values, order)
     if language := fold(values.get("language", "")):
         user.language = LANGUAGE_NAMES.get(language, language.replace("_", "-").partition("-")[0])
         if user.language not in dict(settings.LANGUAGES):

@@ -1,15 +1,18 @@
 """What a line says of a booking besides who, where and when."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
 from typing import Self
 
+from babel.numbers import get_currency_precision
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.guests import guest_list
+from reservo_site.bookings.imports.sheets import Number
 from reservo_site.bookings.imports.values import BadValue
 from reservo_site.bookings.models import Booking
-from reservo_site.common import formats
 from reservo_site.common.money_field import MOST_CENTS, as_typed, cents_in
 from reservo_site.common.text import fold, listed
 
@@ -23,6 +26,8 @@ STATUSES: dict[str, str] = {
     **dict.fromkeys(["no show", "noshow", "missed", "no presentado", "ausente"], Booking.Status.NO_SHOW),
     **dict.fromkeys(["pending", "pendiente"], PENDING),
 }
+DECIMAL = re.compile(r"[0-9]{1,15}[.,][0-9]+")
+THOUSANDS_OR_DECIMAL = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -33,9 +38,11 @@ class Particulars:
     price_cents: int | None
     fee_cents: int
     included_minutes: int | None
+    lost_minutes: int
     extras: dict[str, int]
     guests: list[str]
     payer: str
+    has_lapsed: bool = False
 
     @classmethod
     def read(cls, values: dict[str, str]) -> Self:
@@ -45,7 +52,8 @@ class Particulars:
             problem = _("“%(value)s” is not a booking's status. Write confirmed, pending, cancelled or no-show.")
             raise BadValue(problem % {"value": values["status"]})
         fee_cents = _cents(values.get("fee", "")) or 0
-        if fee_cents and status in (Booking.Status.CONFIRMED, PENDING):
+        lost_minutes = _whole(values.get("lost") or "0")
+        if (fee_cents or lost_minutes) and status in (Booking.Status.CONFIRMED, PENDING):
             raise BadValue(_("Only a cancelled or missed booking has a fee."))
         return cls(
             title=title,
@@ -54,25 +62,43 @@ class Particulars:
             price_cents=_cents(values.get("price", "")),
             fee_cents=fee_cents,
             included_minutes=_whole(values["included"]) if values.get("included") else None,
+            lost_minutes=lost_minutes,
             extras=dict(map(_extra, listed(values.get("extras", "")))),
             guests=guest_list(re.findall(r"[^\s,;]+", values.get("guests", ""))),
             payer=values.get("payer", ""),
         )
 
+    def lapsed(self) -> Self:
+        """What a booking becomes if it still waits for approval at its start."""
+        return replace(self, status=Booking.Status.CANCELLED, awaits_approval=False, has_lapsed=True)
+
     def __str__(self) -> str:
         notes = [] if self.status == Booking.Status.CONFIRMED else [str(Booking.Status(self.status).label)]
         notes += [_("waiting for approval")] if self.awaits_approval else []
-        notes += [] if self.price_cents is None else [formats.money(self.price_cents)]
+        notes += [_("not approved in time")] if self.has_lapsed else []
         return f"{self.title} ({', '.join(notes)})".strip() if notes else self.title
 
 
 def _cents(text: str) -> int | None:
     if not text:
         return None
-    if (cents := cents_in(text.lstrip("'"))) is None or not 0 <= cents <= MOST_CENTS:
+    if (cents := _amount(text)) is None or not 0 <= cents <= MOST_CENTS:
         problem = _("“%(value)s” is not an amount in our currency. Write it like %(example)s.")
         raise BadValue(problem % {"value": text, "example": as_typed(2550)})
     return cents
+
+
+def _amount(text: str) -> int | None:
+    """In cents, rounded half up. A file may have been written in either language, whichever it is imported in."""
+    bare = text.lstrip("'")
+    if THOUSANDS_OR_DECIMAL.fullmatch(bare) and not isinstance(text, Number):
+        if not get_currency_precision(settings.RESERVO_CURRENCY):
+            return cents_in(bare)
+        problem = _("“%(value)s” could have thousands or decimals. Write it with two decimals, like %(example)s.")
+        raise BadValue(problem % {"value": text, "example": as_typed(125000)})
+    if DECIMAL.fullmatch(bare):
+        return int((Decimal(bare.replace(",", ".")) * 100).to_integral_value(ROUND_HALF_UP))
+    return cents_in(bare)
 
 
 def _whole(text: str) -> int:

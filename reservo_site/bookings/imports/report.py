@@ -17,6 +17,7 @@ class Line:
     number: int
     verdict: Verdict
     text: str  # What the row was read as, or what is wrong with it.
+    figures: str = ""  # A new booking's length, and what it is charged.
 
     @property
     def label(self) -> str:
@@ -44,7 +45,7 @@ class Report:
         return _("New: %(new)d. Changed: %(changed)d. Already there: %(same)d. Left out: %(wrong)d.") % counts
 
 
-def report_on(rows: Iterable[Row], take: Callable[[Row], tuple[Verdict, str]], notes: Iterable[str] = ()) -> Report:
+def report_on(rows: Iterable[Row], take: Callable[[Row], Line], notes: Iterable[str] = ()) -> Report:
     """A wrong row is named with its cause, and the others go ahead."""
     lines = []
     for row in rows:
@@ -53,7 +54,7 @@ def report_on(rows: Iterable[Row], take: Callable[[Row], tuple[Verdict, str]], n
                 raise BadValue(
                     _("It has more cells than the header. Put quotes around any text with a separator in it.")
                 )
-            lines.append(Line(row.line, *take(row)))
+            lines.append(take(row))
         except (BadValue, Refusal) as problem:
             lines.append(Line(row.line, "wrong", str(problem)))
     return Report(lines, list(notes))

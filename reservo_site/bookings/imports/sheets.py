@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from itertools import islice
 
 from django.utils.translation import gettext as _
@@ -23,6 +24,10 @@ Lines = Iterator[tuple[int, list[str]]]
 
 class UnreadableFile(Exception):
     pass
+
+
+class Number(str):
+    """A workbook's numeric cell. Unlike in text that someone wrote, its point can only be a decimal point."""
 
 
 @dataclass(frozen=True)
@@ -106,4 +111,6 @@ def _cell_text(value: object) -> str:
             return value.isoformat()
         case float() if value.is_integer():
             return str(int(value))
+        case float():  # To a spreadsheet's 15 digits, so that 1.15 × 3.5 is 4.025 and not 4.0249999999999995.
+            return Number(f"{Decimal(f'{value:.15g}'):f}")
     return str(value)

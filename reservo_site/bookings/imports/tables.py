@@ -9,7 +9,8 @@ from itertools import islice
 from django.utils.translation import gettext as _
 from openpyxl.utils import get_column_letter
 
-from reservo_site.bookings.imports.sheets import MOST_COLUMNS, Sheet, UnreadableFile, sheets_in
+from reservo_site.bookings.imports.sheets import MOST_COLUMNS, Number, Sheet, UnreadableFile, sheets_in
+from reservo_site.bookings.imports.values import DAY_FIRST, date_order_shown_by
 from reservo_site.common import formats
 from reservo_site.common.spreadsheets import from_text
 from reservo_site.common.text import fold, one_line
@@ -47,6 +48,10 @@ class Table:
     rows: list[Row]
     is_spanish: bool
     notes: list[str]
+
+    def date_order(self, column: str) -> str:
+        dates = (row.values.get(column, "") for row in self.rows)
+        return date_order_shown_by(dates, presumed=DAY_FIRST if self.is_spanish else "")
 
 
 def read_table(content: bytes, columns: Mapping[str, Column]) -> Table:
@@ -108,9 +113,16 @@ def _places(cells: list[str], columns: Mapping[str, Column]) -> dict[str, int]:
 
 
 def _is_spanish(header: list[str], columns: Mapping[str, Column]) -> bool:
-    places = _places(header, columns).items()
-    spanish = [_header_key(header[place]) in map(_header_key, columns[name].spanish) for name, place in places]
-    return sum(spanish) > len(spanish) / 2
+    """A heading of both languages, such as "plan", counts for neither."""
+    found = [(_header_key(header[place]), columns[name]) for name, place in _places(header, columns).items()]
+    spanish = sum(key in map(_header_key, column.spanish) for key, column in found)
+    return spanish > sum(key in map(_header_key, column.english) for key, column in found)
+
+
+def _cleaned(cell: str) -> str:
+    if isinstance(cell, Number):
+        return cell
+    return from_text(one_line(re.sub("[\ufeff\u200b]", "", unicodedata.normalize("NFC", cell))))
 
 
 def _rows(sheet: Sheet, header: list[str], columns: Mapping[str, Column]) -> list[Row]:
@@ -124,8 +136,8 @@ def _rows(sheet: Sheet, header: list[str], columns: Mapping[str, Column]) -> lis
         later_lines = (text for cell in raw for text in cell.split("\n")[1:])
         if sheet.delimiter and any(len(text.split(sheet.delimiter)) >= fewest_cells for text in later_lines):
             raise UnreadableFile(_("Line %(line)d opens a quotation mark that it does not close.") % {"line": line})
-        cells = [cell and one_line(re.sub("[\ufeff\u200b]", "", unicodedata.normalize("NFC", cell))) for cell in raw]
-        values = {name: from_text(cells[place]) if place < len(cells) else "" for name, place in places.items()}
+        cells = [cell and _cleaned(cell) for cell in raw]
+        values = {name: cells[place] if place < len(cells) else "" for name, place in places.items()}
         is_header = all(_header_key(values[name]) == keys[place] for name, place in places.items())
         if any(cells) and not is_header:
             unread = frozenset(place for place, cell in enumerate(cells) if cell).difference(places.values())

@@ -6,7 +6,6 @@ from django.utils import timezone
 from reservo_site.bookings.imports.bookings import import_bookings
 from reservo_site.bookings.imports.command import ImportCommand
 from reservo_site.bookings.imports.report import Report
-from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 
 
 class Command(ImportCommand):
@@ -14,9 +13,6 @@ class Command(ImportCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument(
-            "--date-order", choices=[DAY_FIRST, MONTH_FIRST], default="", help="for dates like 03/04/2027"
-        )
         parser.add_argument("--as-recorded", action="store_true", help="also take the past, closed hours and leavers")
 
     def run(self, content: bytes, options: dict[str, Any]) -> Report:

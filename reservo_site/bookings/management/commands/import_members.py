@@ -14,4 +14,6 @@ class Command(ImportCommand):
         parser.add_argument("--invite", action="store_true", help="mail each new member a link to set a password")
 
     def run(self, content: bytes, options: dict[str, Any]) -> Report:
-        return import_members(content, dry_run=options["dry_run"], send_invitations=options["invite"])
+        return import_members(
+            content, dry_run=options["dry_run"], date_order=options["date_order"], send_invitations=options["invite"]
+        )
