@@ -92,7 +92,7 @@ def test_a_night_is_no_slip(office, pro):
 def test_length_and_price_are_shown_before_anything_is_saved(office):
     values = {**form_values(stay("Focus", "03-05 19:00", "22:30")), "reason": "Launch", "client": "Acme"}
     page = office.post("/admin/bookings/booking/exception/", values)
-    assert "3 h 30 min" in page.text
+    assert "3 hours and 30 minutes" in page.text
     assert "Save for $87.50" in page.text
     changed = office.post(page.request["PATH_INFO"], {**values, "end": "23:00", "shown": page.context["shown"]})
     assert "Save for $100.00" in changed.text
