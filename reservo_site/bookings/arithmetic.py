@@ -9,7 +9,7 @@ from reservo_site.bookings.models import Extra, Plan, Rate, Room
 from reservo_site.bookings.models.rate import quarter_of_week
 from reservo_site.bookings.prices import Line, Price
 
-HALF_DAY_MINUTES = 4 * 60
+HALF_DAY_MINUTES, DAY_MINUTES = 4 * 60, 24 * 60
 # A minute at a percent of an hourly rate, less a percent, is a whole number of these parts of a cent.
 PARTS = 60 * 100 * 100
 
@@ -26,7 +26,7 @@ def price_stay(
     left_minutes: int = 0,
     extras: Mapping[Extra, int] = {},
 ) -> Price:
-    """Included time, then rates, a cap, the discount and extras.
+    """Included time, then rates and a cap for each 24 hours, then the discount and extras.
 
     The running total is exact. A line is what its step adds to that total in whole cents, so the lines add up to a
     price that is rounded down once.
@@ -40,11 +40,15 @@ def price_stay(
 
     if included := min(minutes, left_minutes):
         lines.append(Line("included", minutes=included))
-    for (name, percent), length in _periods(starts_at, included, minutes, week).items():
-        line = Line("time", minutes=length, unit_cents=room.rate_cents, percent=percent, name=name)
-        step(line, total + room.rate_cents * length * percent * 100)
-    if (cap := _cap(room, minutes - included)) and cap.unit_cents * PARTS < total:
-        step(cap, cap.unit_cents * PARTS)
+    for day_starts in range(0, minutes, DAY_MINUTES):
+        first, last, before = max(day_starts, included), min(day_starts + DAY_MINUTES, minutes), total
+        for (name, percent), length in _periods(starts_at, first, last, week).items():
+            line = Line("time", minutes=length, unit_cents=room.rate_cents, percent=percent, name=name)
+            step(line, total + room.rate_cents * length * percent * 100)
+        if (cap := _cap(room, last - first)) and before + cap.unit_cents * PARTS < total:
+            step(cap, before + cap.unit_cents * PARTS)
+    if minutes > DAY_MINUTES:
+        lines = Price.total_of([Price(lines)]).lines
     if total and (off := plan.discount_percent):
         step(Line("discount", percent=off, name=plan.name), total * (100 - off) // 100)
     return Price(lines + [extra_line(extra, quantity) for extra, quantity in extras.items()])

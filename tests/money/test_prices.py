@@ -160,3 +160,23 @@ def test_a_series_draws_month_by_month_and_leaves_out_dates_too_near_for_its_ext
     assert (draft.price_cents, draft.included_minutes, draft.extras) == (2587, 105, {"coffee": 2})
     confirm(draft)
     assert [booking.price_cents for booking in Booking.objects.order_by("starts_at")] == [600, 1387, 600]
+
+
+@pytest.mark.parametrize(
+    ("hours", "free_hours", "cents"),
+    [(24, 0, 17000), (25, 0, 20000), (28, 0, 27000), (105, 0, 85000), (48, 21, 26000), (30, 26, 10000)],
+)
+def test_a_long_stay_is_capped_for_each_24_hours_from_its_start(hours, free_hours, cents):
+    room = Room(rate_cents=3000, half_day_cents=10000, day_cents=17000)
+    price = price_stay(room=room, plan=Plan(), minutes=hours * 60, starts_at=NOW, left_minutes=free_hours * 60)
+    assert price.price_cents == cents
+
+
+@given(quarters=st.integers(1, 7 * 96), rate=st.integers(0, 5000), cap=st.integers(0, 50000))
+def test_one_long_booking_costs_what_its_days_cost_apart(quarters, rate, cap):
+    def cost(minutes):
+        room = Room(rate_cents=rate * 4, half_day_cents=cap // 2, day_cents=cap)
+        return price_stay(room=room, plan=Plan(), minutes=minutes).price_cents
+
+    days, rest = divmod(quarters * 15, 24 * 60)
+    assert cost(quarters * 15) == days * cost(24 * 60) + cost(rest)

@@ -64,7 +64,7 @@ class Room(Aliased):
         null=True,
         blank=True,
         validators=[MaxValueValidator(MOST_CENTS)],
-        help_text=_("The most that one booking's time costs."),
+        help_text=_("The most that a booking's time costs for each 24 hours."),
     )
     equipment = models.ManyToManyField(Equipment, verbose_name=_("equipment"), blank=True)
     cleaning_minutes = models.PositiveSmallIntegerField(
