@@ -13,6 +13,11 @@ class StaffSite(admin.AdminSite):
     index_template = "admin/home.html"
     index_title = _("Today")
 
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
+        from reservo_site.common.resending import once_for_each_form  # This module loads before any model can.
+
+        return super().admin_view(once_for_each_form(view), cacheable)
+
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = super().get_app_list(request, app_label)
         return apps if app_label else regroup(apps)
