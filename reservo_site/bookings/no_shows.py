@@ -6,6 +6,7 @@ from django.db import transaction
 
 from reservo_site.bookings import actions, attendance
 from reservo_site.bookings.models import Booking, Space, Watch
+from reservo_site.bookings.schedule import Schedule
 
 LONGEST_BREAK = timedelta(minutes=6)  # So that `run_jobs` every five minutes counts as running.
 LOOKS_BACK = timedelta(days=2)  # Beyond the longest window.
@@ -21,7 +22,8 @@ def mark_no_shows(*, now: datetime) -> int:
             watch.delete()
         return 0
     watched_from = max(_keep_watch(now) - LONGEST_BREAK + attendance.EARLY, now - LOOKS_BACK)
-    started = due.filter(starts_at__range=(watched_from, now)).order_by("starts_at")
+    # An outside client has no sign-in, and so no way to check in.
+    started = due.filter(starts_at__range=(watched_from, now), member__is_active=True).order_by("starts_at")
     return sum(_settle(booking, now) for booking in started if now > attendance.closes_at(booking, space))
 
 
@@ -40,6 +42,8 @@ def _keep_watch(now: datetime) -> datetime:
 def _settle(seen: Booking, now: datetime) -> bool:
     booking = actions.lock_booking(seen)
     if booking.sequence != seen.sequence or booking.checked_in:
+        return False
+    if booking.stay.day in Schedule.load().holidays:  # The door may have been locked.
         return False
     if attendance.follows_one_checked_in(booking):
         actions.mark_checked_in(booking=booking, by=None, now=now)

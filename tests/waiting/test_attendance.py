@@ -1,9 +1,9 @@
 import pytest
 
-from reservo_site.bookings import actions, checking_in, proposals, refusals, releasing
+from reservo_site.bookings import actions, checking_in, overrides, proposals, refusals, releasing
 from reservo_site.bookings.doors import sign_of
 from reservo_site.bookings.included import left_minutes
-from reservo_site.bookings.models import Booking, Charge, Door, Plan, Space
+from reservo_site.bookings.models import Booking, Charge, Door, Holiday, Plan, Space
 from reservo_site.mail.models import Mail
 from tests.support.space import NOW, at, book, client_for, stay
 from tests.waiting.conftest import SLOT, open_offers, run_jobs, wait
@@ -123,3 +123,15 @@ def test_the_door_is_secret_names_nobody_and_its_link_checks_nobody_in(checking,
     office.post("/admin/bookings/room/doors/", {"reset": door.key})
     assert client.get(door.get_absolute_url()).status_code == 404
     assert office.get("/admin/bookings/room/codes/").text.count("data:image/svg+xml") == 3
+
+
+def test_whoever_cannot_check_in_is_no_no_show(checking, pro, staff, run_through):
+    client = overrides.add_client("Acme Films")
+    overrides.book_by_exception(
+        member=client, stay=stay("Studio", "03-03 10:00", "11:00"), reason="-", by=staff, now=NOW
+    )
+    book(pro, "Focus", "03-04 10:00", "11:00")
+    Holiday.objects.create(date=at("03-04 10:00").date(), name="Closed over a booking that still stands")
+    for day in ("03-03", "03-04"):
+        run_through(f"{day} 09:30", f"{day} 10:30")
+    assert list(Booking.objects.values_list("status", "fee_cents")) == [("confirmed", 0)] * 2
