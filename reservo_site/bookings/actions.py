@@ -7,25 +7,22 @@ taken room first, then proposal, then booking, then member, then company, then t
 while holding the payer's lock.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import partial
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import attendance, holds, included, notices, refusals, rules
-from reservo_site.bookings.availability import find_alternatives, is_free
+from reservo_site.bookings.availability import is_free
 from reservo_site.bookings.extras import checked_order
 from reservo_site.bookings.guests import admit_guests, guest_list
 from reservo_site.bookings.ledger import draft_charge, post_charge
-from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Plan, Proposal, Room, Slot, Space
-from reservo_site.bookings.offers import offer_another_room
+from reservo_site.bookings.models import Booking, BookingEvent, Charge, Plan, Proposal, Room, Slot, Space
 from reservo_site.bookings.payers import Payer, lock_payers
 from reservo_site.bookings.prices import Price
 from reservo_site.bookings.pricing import Pricer, late_fee_cents, minutes_lost, with_extras
-from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, next_quarter, round_down
 
@@ -213,7 +210,10 @@ def move_booking(
     booking = lock_booking(booking)
     lock_payers(Payer.of_booking(booking), members=[booking.member_id])
     rules.check_move(booking, stay, now=now, by_staff=by_staff)
-    booking.awaits_approval, booking.desk_knows = not by_staff and booking.needs_approval_for(stay), False
+    if by_staff:  # Moving it is no decision on it.
+        booking.awaits_approval = booking.awaits_approval and stay.room.needs_approval
+    else:
+        booking.awaits_approval, booking.desk_knows = booking.needs_approval_for(stay), False
     included.give_back(booking, booking.included_minutes, now=now)
     price = price or Pricer.of(Payer.of_booking(booking)).draw(stay, booking.extras, already=booking.extras)
     relocate(booking, stay, price, now=now)
@@ -332,46 +332,6 @@ def waive_fee(*, booking: Booking, reason: str, by: User, now: datetime) -> Book
     booking.save()
     record(booking, BookingEvent.Kind.WAIVED, by=by, now=now, note=reason)
     return booking
-
-
-def bookings_hit_by(block: Block, *, now: datetime) -> list[Booking]:
-    during = bookings_during(max(block.starts_at, now), block.ends_at)
-    return list(during.filter(room=block.room, status=Booking.Status.CONFIRMED)) if block.ends_at > now else []
-
-
-def bookings_to_come(room: Room, *, now: datetime) -> list[Booking]:
-    coming = room.bookings.filter(status=Booking.Status.CONFIRMED, starts_at__gt=now)
-    return list(coming.select_related("member").order_by("starts_at"))
-
-
-@transaction.atomic
-def block_room(*, block: Block, by: User, now: datetime) -> list[Booking]:
-    """Store the block, cancel the bookings that it hits free of charge, and offer their members another room."""
-    lock_all_rooms()
-    block.save()
-    return _displace(partial(bookings_hit_by, block, now=now), reason=block.reason, by=by, now=now)
-
-
-@transaction.atomic
-def retire_room(*, room: Room, by: User, now: datetime) -> list[Booking]:
-    """As a block with no end, except that a booking under way is left to finish."""
-    lock_all_rooms()
-    Room.objects.filter(pk=room.pk).update(is_active=False)
-    reason = _("The room can no longer be booked")
-    return _displace(partial(bookings_to_come, room, now=now), reason=reason, by=by, now=now)
-
-
-def _displace(find: Callable[[], list[Booking]], *, reason: str, by: User, now: datetime) -> list[Booking]:
-    hit = [lock_booking(booking) for booking in find()]
-    unchanged = find()
-    cancelled = [booking for booking in hit if booking in unchanged]
-    for booking in cancelled:
-        cancel_free(booking, reason=reason, by=by, now=now)
-    for booking in cancelled:
-        alternatives = find_alternatives(booking.stay, now=now, member=booking.member)
-        offer_another_room(booking, now=now)
-        notices.tell_cancelled(booking, now=now, reason=reason, alternatives=alternatives)
-    return cancelled
 
 
 def cancel_free(booking: Booking, *, reason: str, by: User | None, now: datetime) -> None:

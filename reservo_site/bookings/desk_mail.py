@@ -18,9 +18,11 @@ DESK_PAUSE = timedelta(minutes=15)
 
 
 @transaction.atomic
-def tell_desk(topic: str, *, subject: StrOrPromise, template: str, now: datetime, **context: object) -> bool:
-    """Each reader gets it in their language. False, with no mail, within `DESK_PAUSE` of the last on this topic."""
-    if not Pause.begin(f"desk:{topic}", now=now, length=DESK_PAUSE):
+def tell_desk(
+    topic: str, *, subject: StrOrPromise, template: str, now: datetime, pause: timedelta = DESK_PAUSE, **context: object
+) -> bool:
+    """Each reader gets it in their language. False, with no mail, within `pause` of the last on this topic."""
+    if not Pause.begin(f"desk:{topic}", now=now, length=pause):
         return False
     for reader in _readers():
         with translation.override(reader.mail_language):

@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings import notices
 from reservo_site.bookings.models import Proposal, Slot, Wait
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, quarters
@@ -31,7 +32,8 @@ def in_the_way_of(stay: Stay) -> QuerySet[Proposal]:
 
 def let_go(offer: Proposal, *, status: Proposal.Status) -> None:
     """Close it with `status` if it is pending. If it failed, the member is not to blame, and keeps their place."""
-    Proposal.objects.filter(pk=offer.pk, status=Status.PENDING).update(status=status)
+    if Proposal.objects.filter(pk=offer.pk, status=Status.PENDING).update(status=status) and status == Status.FAILED:
+        notices.tell_offer_withdrawn(offer)
     offer.refresh_from_db(fields=["status"])
     offer.slots.all().delete()
     ending = Wait.Status.WAITING if offer.status == Status.FAILED else Wait.Status.PASSED

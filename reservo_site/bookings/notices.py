@@ -19,8 +19,10 @@ WAITING = _("Waiting for approval: %(stay)s")
 GUEST_SUBJECTS = {
     "invited": _("Invitation: %(stay)s"),
     "changed": _("Changed: %(stay)s"),
+    "approved": _("Confirmed: %(stay)s"),
     "cancelled": _("Cancelled: %(stay)s"),
 }
+PROVISIONAL = _("Provisional invitation: %(stay)s")
 
 
 def tell_booked(bookings: Sequence[Booking], *, now: datetime) -> None:
@@ -52,7 +54,7 @@ def tell_guests_cancelled(booking: Booking, *, now: datetime) -> None:
 
 def tell_approved(booking: Booking, *, now: datetime) -> None:
     _tell([booking], _("Approved: %(stay)s"), "approved", now=now)
-    _tell_guests([booking], booking.guests, "changed", now=now)
+    _tell_guests([booking], booking.guests, "approved", now=now)
 
 
 def tell_missed(booking: Booking, *, now: datetime, by_staff: bool = True) -> None:
@@ -68,11 +70,19 @@ def tell_released(booking: Booking, *, now: datetime) -> None:
 
 
 def tell_offered(offer: Proposal) -> None:
+    _tell_of_offer(offer, _("Held for you: %(stay)s"), "offer")
+
+
+def tell_offer_withdrawn(offer: Proposal) -> None:
+    _tell_of_offer(offer, _("No longer held: %(stay)s"), "offer_withdrawn")
+
+
+def _tell_of_offer(offer: Proposal, subject: StrOrPromise, kind: str) -> None:
     with translation.override(offer.member.mail_language):
         queue_mail(
             recipient=offer.member.mailbox,
-            subject=_("Held for you: %(stay)s") % {"stay": offer.stays[0]},
-            body=render_to_string("mail/offer.txt", {"offer": offer, "site": settings.RESERVO_URL}),
+            subject=subject % {"stay": offer.stays[0]},
+            body=render_to_string(f"mail/{kind}.txt", {"offer": offer, "site": settings.RESERVO_URL}),
         )
 
 
@@ -112,12 +122,13 @@ def _tell(bookings: Sequence[Booking], subject: StrOrPromise, kind: str, *, now:
 def _tell_guests(bookings: Sequence[Booking], guests: Iterable[str], kind: str, *, now: datetime) -> None:
     """Each gets a mail of their own, which holds no price, no link and no other guest."""
     first = bookings[0]
+    subject = PROVISIONAL if first.awaits_approval and kind != "cancelled" else GUEST_SUBJECTS[kind]
     with translation.override(first.member.mail_language):
         for guest in guests:
             context = {"kind": kind, "bookings": bookings, "name": first.member.get_full_name(), "space": Space.load()}
             queue_mail(
                 recipient=guest,
-                subject=GUEST_SUBJECTS[kind] % {"stay": first.stay},
+                subject=subject % {"stay": first.stay},
                 body=render_to_string("mail/guest.txt", context),
                 calendar=as_calendar_message(bookings, now=now, guest=guest),
             )

@@ -106,11 +106,13 @@ def change_by_exception(
         usual = with_extras(booking.price, extras)
     else:
         usual = Pricer.of(payer).draw(stay, extras, already=booking.extras)
-    booking.extras, booking.awaits_approval = usual.extras, False
+    approves, booking.extras, booking.awaits_approval = booking.awaits_approval, usual.extras, False
     actions.relocate(booking, stay, _agreed(usual, price_cents), now=now)
     actions.record(booking, BookingEvent.Kind.EXCEPTION, by=by, now=now, note=reason)
+    if approves:
+        actions.record(booking, BookingEvent.Kind.APPROVED, by=by, now=now)
     if now < stay.ends_at:
-        notices.tell_moved(booking, now=now)
+        (notices.tell_approved if approves else notices.tell_moved)(booking, now=now)
     return booking
 
 

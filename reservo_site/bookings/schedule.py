@@ -5,10 +5,9 @@ from datetime import date, time
 from itertools import groupby
 from typing import Self
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from reservo_site.bookings.models import Booking, Holiday, OpeningHours
+from reservo_site.bookings.models import Holiday, OpeningHours
 from reservo_site.bookings.stays import DAY, Span, Stay, instant, merged
 from reservo_site.common import formats
 from reservo_site.common.reading import read_once
@@ -66,15 +65,6 @@ class Schedule:
         if soon := [day for day in sorted(self.holidays) if 0 <= (day - today).days <= 60][:5]:
             parts.append(_("closed on %(days)s") % {"days": formats.all_of(map(formats.day, soon))})
         return "; ".join(parts)
-
-
-def bookings_while_closed() -> str:
-    """A warning for staff who have changed the hours, or nothing."""
-    schedule = Schedule.load()
-    coming = Booking.objects.filter(status=Booking.Status.CONFIRMED, starts_at__gt=timezone.now()).order_by("starts_at")
-    outside = [str(booking) for booking in coming.select_related("room") if not schedule.is_open_for(booking.stay)]
-    text = _("These bookings fall when the space is now closed, and still stand: %(bookings)s.")
-    return text % {"bookings": "; ".join(outside[:20]) + "…" * (len(outside) > 20)} if outside else ""
 
 
 def _describe_hours(hours: Hours) -> str:

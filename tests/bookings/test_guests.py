@@ -9,7 +9,7 @@ from reservo_site.bookings.models import Block, Booking, Room
 from reservo_site.bookings.refusals import BadAddress, DoesNotFit, NothingToChange, RoomTaken, TooLate, TooManyGuests
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.mail.models import Mail
-from tests.support.space import NOW, at, book, stay
+from tests.support.space import NOW, at, block_room, book, stay
 
 ANA, BO = "ana@example.org", "bo@example.org"
 
@@ -57,7 +57,7 @@ def test_a_guest_has_one_event_that_each_change_replaces(pro):
 def test_guests_see_no_price_link_reason_or_other_guest(pro, staff):
     booking = book(pro, "Focus", "03-04 10:00", "11:00", title="R&D <b>", guests=[ANA, BO])
     block = Block(room=booking.room, starts_at=booking.starts_at, ends_at=booking.ends_at, reason="Leak")
-    actions.block_room(block=block, by=staff, now=NOW)
+    block_room(block=block, by=staff, now=NOW)
 
     def shown(address):
         text = " ".join(mail.subject + mail.body + mail.calendar for mail in Mail.objects.filter(recipient=address))

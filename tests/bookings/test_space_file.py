@@ -52,7 +52,7 @@ def test_what_the_file_leaves_out_is_named_and_kept(load, pro):
     book(pro, "Focus", "03-03 10:00", "11:00")
     output = load(FILE)
     assert "Not in the file, and kept: rooms Focus, Studio, Boardroom." in output
-    assert "now closed, and still stand: Focus" in output
+    assert f"Cancelled free of charge, and its member told: {pro}, Focus" in output
     assert (Room.objects.count(), Policy.objects.count()) == (4, 11)
 
 

@@ -1,8 +1,10 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth.models import Group
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, proposals, refusals
+from reservo_site.bookings import actions, overrides, proposals, refusals
 from reservo_site.bookings.approvals import approve_booking, chase_approvals
 from reservo_site.bookings.models import Booking, Room
 from reservo_site.concierge.changes import ProposalFact
@@ -42,7 +44,7 @@ def test_it_holds_the_room_and_says_so(asked, pro, basic):
 def test_the_desk_is_mailed_once_in_a_while_and_misses_none(asked, pro, desk):
     chase_approvals(now=NOW)
     book(pro, "Boardroom", "03-05 10:00", "11:00")
-    for moment in ("09:35", "09:50", "10:30"):
+    for moment in ("09:35", "09:50", "10:15"):
         chase_approvals(now=at(f"03-02 {moment}"))
     bodies = Mail.objects.filter(recipient="desk@example.com").order_by("id").values_list("body", flat=True)
     assert [("2 March" in body, "5 March" in body) for body in bodies] == [(True, False), (False, True)]
@@ -79,3 +81,31 @@ def test_moving_is_no_way_round_approval_or_the_fee(asked, pro, staff):
     approve_booking(booking=other, by=staff, now=NOW)
     shorter = actions.move_booking(booking=other, stay=stay("Boardroom", "03-05 10:00", "11:00"), by=pro, now=NOW)
     assert (other.awaits_approval, shorter.awaits_approval) == (True, False)
+
+
+def test_neither_the_member_nor_a_guest_reads_that_it_is_booked_before_it_is(asked, pro, staff, office):
+    later = book(pro, "Boardroom", "03-05 10:00", "11:00", guests=["guest@example.com"])
+    assert "You have booked" not in Mail.objects.filter(recipient=pro.email).last().body
+    invitation = Mail.objects.get(recipient="guest@example.com")
+    assert (invitation.subject[:11], "not confirmed yet" in invitation.body) == ("Provisional", True)
+    assert '"field-standing">Waiting for approval' in office.get("/admin/bookings/booking/").text
+    approve_booking(booking=later, by=staff, now=NOW)
+    assert "is now confirmed" in Mail.objects.filter(recipient="guest@example.com").last().body
+
+
+def test_a_move_by_staff_decides_nothing_and_an_exception_says_that_it_approves(asked, pro, staff):
+    later, latest = stay("Boardroom", "03-05 10:00", "11:00"), stay("Boardroom", "03-05 20:00", "21:00")
+    assert actions.move_booking(booking=asked, stay=later, by=staff, now=NOW, by_staff=True).awaits_approval
+    assert not overrides.change_by_exception(booking=asked, stay=latest, reason="-", by=staff, now=NOW).awaits_approval
+    assert (Mail.objects.last().subject[:8], asked.events.filter(kind="approved").count()) == ("Approved", 1)
+
+
+def test_the_desk_is_reminded_each_day_and_before_it_lapses(pro, desk):
+    Room.objects.filter(name="Boardroom").update(needs_approval=True)
+    book(pro, "Boardroom", "03-04 19:00", "20:00")
+    mailed = []
+    for hours in range(58):
+        before, now = Mail.objects.count(), NOW + timedelta(hours=hours)
+        chase_approvals(now=now)
+        mailed += [f"{now:%d %H:%M}"] * (Mail.objects.count() - before)
+    assert mailed == ["02 09:30", "03 09:30", "04 09:30", "04 16:30"]

@@ -11,7 +11,7 @@ from reservo_site.bookings.space_file.dumping import dump_space
 from reservo_site.bookings.space_file.loading import load_space
 from reservo_site.bookings.waitlist import move_along
 from tests.support.racing import race
-from tests.support.space import NOW, at, book, client_for, stay
+from tests.support.space import NOW, at, block_room, book, client_for, stay
 
 
 def limit(rooms=(), **figures):
@@ -97,7 +97,7 @@ def test_a_blocked_room_is_not_replaced_by_one_outside_the_plan(pro, staff):
     limit(rooms=["Focus"])
     room = book(pro, "Focus", "03-04 10:00", "11:00").room
     block = Block(room=room, starts_at=at("03-04 08:00"), ends_at=at("03-04 20:00"), reason="Paint")
-    assert len(actions.block_room(block=block, by=staff, now=NOW)) == 1
+    assert len(block_room(block=block, by=staff, now=NOW)) == 1
     assert not Proposal.objects.exists()
 
 

@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from reservo_site.bookings import actions
+from reservo_site.bookings.displacing import Closure, displace
 from reservo_site.bookings.models import Room
 from reservo_site.bookings.proposals import propose_booking
 from reservo_site.bookings.stays import Stay
@@ -29,6 +30,11 @@ def stay(room, start, end):
 
 def book(member, room, start, end, **more):
     return actions.book_room(member=member, stay=stay(room, start, end), by=member, now=timezone.now(), **more)
+
+
+def block_room(*, block, by, now):
+    block.save()
+    return displace(Closure.of_block(block, now=now), by=by, now=now)
 
 
 def offer(member, conversation_id, count):

@@ -2,12 +2,12 @@ from datetime import timedelta
 
 import pytest
 
-from reservo_site.bookings import actions, notices, proposals, refusals, waiting
+from reservo_site.bookings import notices, proposals, refusals, waiting
 from reservo_site.bookings.models import Block, Booking, Charge, Plan, Room, Slot, TimeEntry, Wait
 from reservo_site.bookings.undoing import propose_opposite
 from reservo_site.mail.models import Mail
 from reservo_site.review.overview import overview
-from tests.support.space import NOW, at, book, client_for, stay
+from tests.support.space import NOW, at, block_room, book, client_for, stay
 from tests.waiting.conftest import SLOT, cancel, open_offers, run_jobs, wait
 
 BODY = {"room": "Focus", "start": at("03-03 10:00").isoformat(), "end": at("03-03 12:00").isoformat()}
@@ -127,7 +127,7 @@ def test_a_block_takes_an_offer_back_and_its_member_keeps_their_place(taken, bas
     wait(basic)
     cancel(taken)
     block = Block(room=taken.room, starts_at=taken.starts_at, ends_at=taken.ends_at, reason="Paint")
-    actions.block_room(block=block, by=staff, now=NOW)
+    block_room(block=block, by=staff, now=NOW)
     run_jobs()
     assert open_offers() == []
     block.delete()
@@ -157,7 +157,7 @@ def test_retiring_a_room_offers_another_at_no_more_than_the_old_price(taken, pro
 def test_no_room_is_offered_that_lacks_the_equipment(pro, staff):
     lost = book(pro, "Studio", "03-03 10:00", "12:00")
     block = Block(room=lost.room, starts_at=lost.starts_at, ends_at=lost.ends_at, reason="Paint")
-    actions.block_room(block=block, by=staff, now=NOW)
+    block_room(block=block, by=staff, now=NOW)
     assert (open_offers(), Booking.objects.get().status) == ([], "cancelled")
 
 

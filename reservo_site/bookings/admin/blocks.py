@@ -1,27 +1,20 @@
-"""Blocking a room, after seeing whose bookings it hits."""
+"""Closing a room for a while or the space for a day, after seeing whose bookings that hits."""
 
-from typing import Any
+from dataclasses import replace
+from datetime import datetime
 
+from django import forms
 from django.contrib import admin
-from django.http import HttpRequest
-from django.utils import timezone
 
-from reservo_site.accounts.credentials import signed_in
-from reservo_site.bookings import actions
-from reservo_site.bookings.admin.displacing import DisplacingAdmin, DisplacingForm
-from reservo_site.bookings.models import Block
+from reservo_site.bookings.admin.displacing import Displacing, DisplacingAdmin
+from reservo_site.bookings.displacing import Closure
+from reservo_site.bookings.models import Block, Holiday
+from reservo_site.bookings.schedule import Schedule
 
 
-class BlockForm(DisplacingForm):
-    class Meta:
-        model = Block
-        fields = ["room", "starts_at", "ends_at", "reason"]
-
-    def clean(self) -> None:
-        if not self.errors:
-            actions.lock_all_rooms()
-            block = Block(**{name: self.cleaned_data[name] for name in ("room", "starts_at", "ends_at")})
-            self.warn_of(actions.bookings_hit_by(block, now=timezone.now()))
+class BlockForm(Displacing, forms.ModelForm[Block]):
+    def closes(self, now: datetime) -> Closure:
+        return Closure.of_block(self.instance, now=now)
 
 
 @admin.register(Block)
@@ -31,5 +24,15 @@ class BlockAdmin(DisplacingAdmin):
     list_filter = ["room"]
     ordering = ["-starts_at"]
 
-    def save_model(self, request: HttpRequest, obj: Block, form: Any, change: bool) -> None:
-        self.report(request, actions.block_room(block=obj, by=signed_in(request), now=timezone.now()))
+
+class HolidayForm(Displacing, forms.ModelForm[Holiday]):
+    def closes(self, now: datetime) -> Closure:
+        before = Schedule.load()
+        after = replace(before, holidays={**before.holidays, self.instance.date: self.instance.name})
+        return Closure.of_hours(before, after, now=now)
+
+
+@admin.register(Holiday)
+class HolidayAdmin(DisplacingAdmin):
+    form = HolidayForm
+    list_display = ["name", "date"]

@@ -56,8 +56,8 @@ class RecordedUploadForm(BookingsUploadForm):
 @admin.register(Booking)
 class BookingAdmin(BoundedAdmin):
     form = BookingForm
-    list_display = ["when", "room", "member", "title", "status", "price", "fee"]
-    list_filter = ["status", "room", ("starts_at", DateRangeFilter)]
+    list_display = ["when", "room", "member", "title", "standing", "price", "fee"]
+    list_filter = ["status", "awaits_approval", "room", ("starts_at", DateRangeFilter)]
     list_select_related = ["room", "member"]
     search_fields = resembling("member__username", "member__name", "member__email", "title", "room__name")
     ordering = ["-starts_at"]
@@ -66,6 +66,10 @@ class BookingAdmin(BoundedAdmin):
     @admin.display(description=_("when"), ordering="starts_at")
     def when(self, booking: Booking) -> str:
         return formats.span(booking.starts_at, booking.ends_at)
+
+    @admin.display(description=_("status"), ordering="status")
+    def standing(self, booking: Booking) -> str:
+        return booking.standing
 
     @admin.display(description=_("price"), ordering="price_cents")
     def price(self, booking: Booking) -> str:
@@ -83,11 +87,11 @@ class BookingAdmin(BoundedAdmin):
         if obj is None:
             return ["member", "room", "date", "start", "end", "title", "guests"]
         if not self.has_change_permission(request, obj):
-            return ["member", "room", "when", "title", "guest_list", "status", "price", "fee"]
-        return ["member", "room", "date", "start", "end", "shown", "title", "guests", "status", "price", "fee"]
+            return ["member", "room", "when", "title", "guest_list", "standing", "price", "fee"]
+        return ["member", "room", "date", "start", "end", "shown", "title", "guests", "standing", "price", "fee"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Booking | None = None) -> list[str]:
-        return ["member", "when", "guest_list", "status", "price", "fee"] if obj else []
+        return ["member", "when", "guest_list", "standing", "price", "fee"] if obj else []
 
     def has_change_permission(self, request: HttpRequest, obj: Booking | None = None) -> bool:
         return super().has_change_permission(request) and (obj is None or obj.status == Booking.Status.CONFIRMED)

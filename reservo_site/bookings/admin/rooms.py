@@ -1,23 +1,23 @@
 """Rooms: retiring one, and their door pages and QR codes."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
 from django.db import models
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.accounts.credentials import signed_in
-from reservo_site.bookings import actions
-from reservo_site.bookings.admin.displacing import DisplacingAdmin, DisplacingForm
+from reservo_site.bookings.admin.displacing import Displacing, DisplacingAdmin
 from reservo_site.bookings.admin.pictures import PictureAdmin, PictureField
+from reservo_site.bookings.displacing import Closure
 from reservo_site.bookings.doors import code_of
-from reservo_site.bookings.models import Door, Room, Space
+from reservo_site.bookings.models import Door, Plan, Room, Space
 from reservo_site.bookings.models.door import new_door_key
 from reservo_site.bookings.pictures import PHOTO
 from reservo_site.bookings.rooms import bookable_rooms
@@ -28,18 +28,12 @@ from reservo_site.common.money_field import MoneyAdmin
 from reservo_site.common.text import one_line
 
 
-class RoomForm(DisplacingForm):
+class RoomForm(Displacing, forms.ModelForm[Room]):
     picture = PictureField(_("Photo"), PHOTO)
 
-    @property
-    def retires(self) -> bool:
-        return bool(self.instance.pk) and "is_active" in self.changed_data and not self.cleaned_data["is_active"]
-
-    def clean(self) -> None:
-        super().clean()
-        if not self.errors and self.retires:
-            actions.lock_all_rooms()
-            self.warn_of(actions.bookings_to_come(self.instance, now=timezone.now()))
+    def closes(self, now: datetime) -> Closure | None:
+        retires = self.instance.pk and "is_active" in self.changed_data and not self.instance.is_active
+        return Closure.of_room(self.instance, now=now) if retires else None
 
 
 @admin.register(Room)
@@ -61,7 +55,6 @@ class RoomAdmin(PictureAdmin, DisplacingAdmin, MoneyAdmin):
         "cleaning_minutes",
         "needs_approval",
         "is_active",
-        "shown",
     ]
     search_fields = resembling("name", "aliases")
     formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
@@ -70,14 +63,12 @@ class RoomAdmin(PictureAdmin, DisplacingAdmin, MoneyAdmin):
     def rate(self, room: Room) -> str:
         return formats.money(room.rate_cents)
 
-    def get_fields(self, request: HttpRequest, obj: Room | None = None) -> Any:
-        fields = super().get_fields(request, obj)
-        return [name for name in fields if name != "shown" or self.has_change_permission(request, obj)]
-
-    def save_model(self, request: HttpRequest, obj: Room, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        if form.retires:
-            self.report(request, actions.retire_room(room=obj, by=signed_in(request), now=timezone.now()))
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """A plan that names no room is for all of them, so losing its last would open every other."""
+        *deleted, protected = super().get_deleted_objects(objs, request)
+        plans = Plan.objects.filter(Q(rooms__in=objs) | Q(included_rooms__in=objs)).distinct()
+        why = _("The plan %(plan)s names this room. Take it off the plan, or untick “can be booked” instead.")
+        return *deleted, [*protected, *(why % {"plan": plan} for plan in plans)]
 
     def get_urls(self) -> list[URLPattern]:
         return [

@@ -1,38 +1,47 @@
 """Equipment, plans, hours, terms and policies."""
 
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db import models
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import URLPattern
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.bookings.admin.displacing import Displacing, DisplacingAdmin
 from reservo_site.bookings.admin.importing import UploadForm, import_page
 from reservo_site.bookings.admin.pictures import PictureAdmin, PictureField
-from reservo_site.bookings.models import Equipment, Holiday, OpeningHours, Plan, Policy, Space
+from reservo_site.bookings.displacing import Closure
+from reservo_site.bookings.models import Equipment, OpeningHours, Plan, Policy, Space
 from reservo_site.bookings.pictures import LOGO
 from reservo_site.bookings.policies import claim_examples
-from reservo_site.bookings.schedule import bookings_while_closed
+from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.space_file.dumping import MODELS, dump_space
 from reservo_site.bookings.space_file.loading import load_space
 from reservo_site.common.admin_tools import SingletonAdmin, extra_page
 from reservo_site.common.lookups import resembling
 
 
-def _warn_of_bookings_while_closed(request: HttpRequest) -> None:
-    if warning := bookings_while_closed():
-        messages.warning(request, warning)
-
-
 class SpaceFileForm(UploadForm):
     file = forms.FileField(label=_("TOML file"), widget=forms.FileInput({"accept": ".toml"}))
 
 
+class WeekFormSet(Displacing, forms.BaseInlineFormSet[OpeningHours, Space, Any]):
+    def closes(self, now: datetime) -> Closure:
+        before = Schedule.load()
+        rows = [form.instance for form in self.forms if form.cleaned_data and not form.cleaned_data.get("DELETE")]
+        after = replace(before, hours={row.weekday: (row.opens, row.closes) for row in rows})
+        return Closure.of_hours(before, after, now=now)
+
+
 class OpeningHoursInline(admin.TabularInline[OpeningHours, Space]):
-    model = OpeningHours
+    model, formset = OpeningHours, WeekFormSet
     extra, max_num = 0, 7
     formfield_overrides = {models.TimeField: {"widget": forms.TimeInput({"type": "time", "step": 900}, format="%H:%M")}}
 
@@ -45,8 +54,9 @@ class SpaceForm(forms.ModelForm[Space]):
 
 
 @admin.register(Space)
-class SpaceAdmin(PictureAdmin, SingletonAdmin):
+class SpaceAdmin(PictureAdmin, DisplacingAdmin, SingletonAdmin):
     form = SpaceForm
+    change_form_template = "admin/bookings/space/change_form.html"
     picture_key = "logo"
     inlines = [OpeningHoursInline]
 
@@ -67,24 +77,11 @@ class SpaceAdmin(PictureAdmin, SingletonAdmin):
 
     def upload(self, request: HttpRequest) -> HttpResponse:
         page = {"title": _("Space file"), "template": "admin/bookings/space_file.html"}
-        return import_page(request, SpaceFileForm, load_space, **page)
+        return import_page(request, SpaceFileForm, partial(load_space, by=signed_in(request)), **page)
 
     def download(self, request: HttpRequest) -> HttpResponse:
         disposition = {"Content-Disposition": 'attachment; filename="space.toml"'}
         return HttpResponse(dump_space(), content_type="application/toml; charset=utf-8", headers=disposition)
-
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        super().save_related(request, form, formsets, change)
-        _warn_of_bookings_while_closed(request)
-
-
-@admin.register(Holiday)
-class HolidayAdmin(admin.ModelAdmin[Holiday]):
-    list_display = ["name", "date"]
-
-    def save_model(self, request: HttpRequest, obj: Holiday, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        _warn_of_bookings_while_closed(request)
 
 
 @admin.register(Equipment)

@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.deadline import free_until, is_in_time
@@ -90,6 +91,11 @@ class Booking(Priced):
     @property
     def stay(self) -> Stay:
         return Stay(self.room, self.starts_at, self.ends_at)
+
+    @property
+    def standing(self) -> str:
+        """Its status as people read it."""
+        return gettext("Waiting for approval") if self.awaits_approval else self.get_status_display()
 
     @property
     def has_started(self) -> bool:

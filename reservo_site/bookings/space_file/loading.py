@@ -10,11 +10,16 @@ from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 from django.db.models import Model
 from django.forms import model_to_dict, modelform_factory
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from reservo_site.accounts.models import User
+from reservo_site.bookings import actions
+from reservo_site.bookings.displacing import Closure, displace
 from reservo_site.bookings.models import Equipment, OpeningHours, Plan, Rate, Room, Space
 from reservo_site.bookings.models.rate import WEEKDAYS
-from reservo_site.bookings.schedule import bookings_while_closed
+from reservo_site.bookings.rooms import bookable_rooms
+from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.space_file.dumping import MODELS, SEPARATORS, hours_text, values_of
 from reservo_site.bookings.space_file.schema import LISTS, BadSpaceFile, SpaceFile, parse, place
 from reservo_site.common.text import UNPRINTABLE, fold
@@ -38,12 +43,21 @@ class Report:
         return bool(self.changes)
 
 
-def load_space(content: bytes, *, dry_run: bool = False) -> Report:
-    file, loading = parse(content), _Loading()
+def load_space(content: bytes, *, dry_run: bool = False, by: User | None = None) -> Report:
+    file, loading, now = parse(content), _Loading(), timezone.now()
     with transaction.atomic():
+        actions.lock_all_rooms()
+        schedule, rooms = Schedule.load(), [room.pk for room in bookable_rooms()]
         loading.load(file)
         if loading.problems:
             raise BadSpaceFile(*loading.problems)
+        closures = [Closure.of_room(room, now=now) for room in Room.objects.filter(pk__in=rooms, is_active=False)]
+        for closure in [Closure.of_hours(schedule, Schedule.load(), now=now), *closures]:
+            loading.report.notes += [
+                _("Cancelled free of charge, and its member told: %(member)s, %(stay)s")
+                % {"member": booking.member, "stay": booking}
+                for booking in displace(closure, by=by, now=now)
+            ]
         transaction.set_rollback(dry_run)
     return loading.report
 
@@ -71,8 +85,6 @@ class _Loading:
         for name in LISTS:
             self._load_list(name, [table.model_dump(exclude_none=True) for table in getattr(file, name)])
         self._check_rates([fold(table.name) for table in file.rates])
-        if self.report.changes and (warning := bookings_while_closed()):
-            self.report.notes.append(warning)
 
     def _check_rates(self, names: list[str]) -> None:
         for rate in (rate for rate in Rate.objects.all() if fold(rate.name) in names):
