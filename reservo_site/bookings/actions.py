@@ -215,7 +215,7 @@ def move_booking(
     else:
         booking.awaits_approval, booking.desk_knows = booking.needs_approval_for(stay), False
     included.give_back(booking, booking.included_minutes, now=now)
-    price = price or Pricer.of(Payer.of_booking(booking)).draw(stay, booking.extras, already=booking.extras)
+    price = price or Pricer.of(Payer.of_booking(booking)).draw_moved(booking, stay)
     relocate(booking, stay, price, now=now)
     record(booking, BookingEvent.Kind.MOVED, by=by, now=now)
     notices.tell_moved(booking, now=now)

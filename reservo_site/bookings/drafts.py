@@ -70,8 +70,8 @@ def price_together(proposals: Sequence[Proposal], *, now: datetime) -> None:
     drawing = [proposal for proposal in proposals if proposal.action in (Action.BOOK, Action.MOVE)]
     pricers, prices = [*map(pricer, drawing)], dict[tuple[int, Stay], Price]()
     for index, stay in sorted(((i, s) for i, p in enumerate(drawing) for s in p.stays), key=lambda x: x[1].starts_at):
-        extras, is_move = drawing[index].extras, drawing[index].action == Action.MOVE
-        price = pricers[index].draw(stay, extras, already=extras if is_move else {})
+        moving, extras = drawing[index].booking, drawing[index].extras
+        price = pricers[index].draw_moved(moving, stay) if moving else pricers[index].draw(stay, extras)
         prices[index, stay] = price.at_most(drawing[index].most_cents)
     for index, proposal in enumerate(drawing):
         proposal.prices = [prices[index, stay] for stay in proposal.stays]

@@ -92,17 +92,18 @@ def change_by_exception(
     price_cents: int | None = None,
     extras: Mapping[str, int] | None = None,
 ) -> Booking:
-    """With no `price_cents`, other times are priced anew, and the same times keep their price."""
+    """With no `price_cents` it costs the usual price, which for the same times is the one that it was made with."""
     stay = Stay(actions.lock_room(stay.room), stay.starts_at, stay.ends_at)
     booking = actions.lock_booking(booking)
     lock_payers(payer := Payer.of_booking(booking), members=[booking.member_id])
     rules.check_still_booked(booking)
     _check(stay, booking.member, now=now, booking=booking)
     extras = booking.extras if extras is None else extras
-    if (stay, extras, price_cents) == (booking.stay, booking.extras, None):
+    agreed_cents = booking.price_cents if booking.price.agreed_line else None
+    if (stay, extras, price_cents) == (booking.stay, booking.extras, agreed_cents):
         raise refusals.NothingToChange(_("The booking already has that room and time."))
     included.give_back(booking, booking.included_minutes, now=now)
-    if stay == booking.stay:
+    if stay == booking.stay and agreed_cents is None:
         usual = with_extras(booking.price, extras)
     else:
         usual = Pricer.of(payer).draw(stay, extras, already=booking.extras)

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from django.utils.translation import gettext as _
 
 from reservo_site.common import formats
 
+# In the order in which they are shown.
+Kind = Literal["included", "room", "agreed", "added", "time", "half_day", "day", "discount", "old_price", "extra"]
+
 
 @dataclass(frozen=True)
 class Line:
-    kind: Literal["included", "time", "half_day", "day", "discount", "old_price", "extra", "room", "agreed"]
+    kind: Kind
     amount_cents: int = 0
     minutes: int = 0
     quantity: int = 0
@@ -38,6 +41,7 @@ class Line:
             "extra": "%(name)s: %(quantity)d × %(price)s",
             "room": _("Room"),
             "agreed": _("Agreed price"),
+            "added": _("Usual price of the added time or dearer room"),
         }
         figures = {"length": formats.length(self.minutes), "price": formats.money(self.unit_cents)}
         return wording[self.kind] % {**vars(self), **figures, "name": self.local_name}
@@ -68,8 +72,7 @@ class Price:
                 minutes=so_far.minutes + line.minutes,
                 quantity=so_far.quantity + line.quantity,
             )
-        order = ["included", "room", "agreed", "time", "half_day", "day", "discount", "old_price", "extra"]
-        return cls(sorted(alike.values(), key=lambda line: order.index(line.kind)))
+        return cls(sorted(alike.values(), key=lambda line: get_args(Kind).index(line.kind)))
 
     def at_most(self, cents: int | None) -> "Price":
         if cents is None or self.price_cents <= cents:
@@ -79,8 +82,14 @@ class Price:
     def as_agreed(self, price_cents: int, *, included_minutes: int = 0) -> Self:
         """One figure in place of the arithmetic. It covers the extras too."""
         included = [Line("included", minutes=included_minutes)] if included_minutes else []
-        extras = [replace(line, amount_cents=0, unit_cents=0) for line in self.extra_lines]
+        extras = self.total_of(
+            [Price([replace(line, amount_cents=0, unit_cents=0) for line in self.extra_lines])]
+        ).lines
         return type(self)([*included, Line("agreed", price_cents), *extras])
+
+    @property
+    def agreed_line(self) -> Line | None:
+        return next((line for line in self.lines if line.kind == "agreed"), None)
 
     @property
     def price_cents(self) -> int:
@@ -100,7 +109,9 @@ class Price:
 
     @property
     def extras(self) -> dict[str, int]:
-        return {line.slug: line.quantity for line in self.extra_lines}
+        """An extra has two lines when an agreed price covers only some of it."""
+        lines = self.extra_lines
+        return {line.slug: sum(same.quantity for same in lines if same.slug == line.slug) for line in lines}
 
     @property
     def breakdown(self) -> list[dict[str, Any]]:

@@ -1,7 +1,7 @@
 """Every price and fee, at the space's current figures. Money is whole cents, rounded down."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
 from typing import Self
@@ -12,10 +12,10 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.arithmetic import Week, extra_line, price_stay
 from reservo_site.bookings.extras import find_extras
 from reservo_site.bookings.included import month_drawn_on, used_minutes
-from reservo_site.bookings.models import Booking, Plan, Rate, Room
+from reservo_site.bookings.models import Booking, BookingEvent, Plan, Rate, Room
 from reservo_site.bookings.models.rate import A_WEEK
 from reservo_site.bookings.payers import Payer
-from reservo_site.bookings.prices import Price
+from reservo_site.bookings.prices import Line, Price
 from reservo_site.bookings.refusals import UnknownPlan
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
@@ -83,9 +83,23 @@ class Pricer:
     def price_of(self, stay: Stay) -> Price:
         return self.price(stay.room, stay.minutes, stay.starts_at)
 
+    def price_moved(self, booking: Booking, room: Room, minutes: int, starts_at: datetime | None) -> Price:
+        """An agreed price lasts. It rises only by what more time or a dearer room adds at the plain rate."""
+        usual = self.price(room, minutes, starts_at, booking.extras, already=booking.extras)
+        if not (agreed := booking.price.agreed_line):
+            return usual
+        deal = booking.events.filter(kind__in=[BookingEvent.Kind.EXCEPTION, BookingEvent.Kind.IMPORTED]).latest("id")
+        added = self.price(room, minutes).price_cents - self.price(deal.room, deal.stay.minutes).price_cents
+        included = min(booking.included_minutes, usual.included_minutes)
+        lines = [Line("included", minutes=included)] * (included > 0) + [agreed] + [Line("added", added)] * (added > 0)
+        return Price(lines + booking.price.extra_lines)
+
     def draw(self, stay: Stay, extras: Mapping[str, int] = {}, *, already: Mapping[str, int] = {}) -> Price:
         """Later prices find this stay's minutes gone."""
         return self.settle(stay, self.price(stay.room, stay.minutes, stay.starts_at, extras, already=already))
+
+    def draw_moved(self, booking: Booking, stay: Stay) -> Price:
+        return self.settle(stay, self.price_moved(booking, stay.room, stay.minutes, stay.starts_at))
 
     def settle(self, stay: Stay, price: Price) -> Price:
         """Counts the included time of a price that is already known."""
@@ -144,16 +158,24 @@ def price_for(
     payer = Payer.of_booking(moving) if moving else Payer.of(member)
     own = payer.plan()
     pricer = Pricer(own, payer) if plan is None or plan.pk == own.pk else Pricer(plan)
-    if moving:
-        pricer.release(moving)
-    return pricer.price(room, minutes, starts_at, extras, already=moving.extras if moving else {})
+    if not moving:
+        return pricer.price(room, minutes, starts_at, extras)
+    pricer.release(moving)
+    return pricer.price_moved(moving, room, minutes, starts_at)
 
 
 def with_extras(price: Price, extras: Mapping[str, int]) -> Price:
-    """The room's part stays as it was, and so does each extra whose quantity does."""
-    old = {(line.slug, line.quantity): line for line in price.extra_lines}
-    wanted = find_extras(extras, already=price.extras).items()
-    return Price(price.room_lines + [old.get((extra.slug, n)) or extra_line(extra, n) for extra, n in wanted])
+    """The room's part stays as it was, and so does each extra whose quantity does, or that an agreed price covers."""
+    lines = price.room_lines
+    for extra, quantity in find_extras(extras, already=price.extras).items():
+        old = [line for line in price.extra_lines if line.slug == extra.slug]
+        if quantity != price.extras.get(extra.slug):
+            covered = [line for line in old if price.agreed_line and not line.unit_cents][:1]
+            old = [replace(line, quantity=min(line.quantity, quantity)) for line in covered]
+            if more := quantity - sum(line.quantity for line in old):
+                old.append(extra_line(extra, more))
+        lines += old
+    return Price(lines)
 
 
 def quote_room(*, room: Room, plan: Plan, minutes: int) -> Quote:

@@ -60,7 +60,7 @@ class NewExceptionForm(ExceptionForm):
 def exception_page(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     booking = None if pk is None else get_object_or_404(Booking, pk=pk)
     if booking:
-        agreed = booking.price_cents if any(line.kind == "agreed" for line in booking.lines) else None
+        agreed = booking.price_cents if booking.price.agreed_line else None
         initial = form_values(booking.stay) | {"price": agreed}
         form = ExceptionForm(request.POST or None, initial=initial, ordered=booking.extras)
     else:
