@@ -12,8 +12,12 @@ from reservo_site.common.text import one_line
 
 
 def as_calendar(bookings: Iterable[Booking], *, now: datetime) -> str:
-    """For the feed. It has no METHOD, since it says how things stand and asks for nothing."""
-    calendar = _calendar(bookings, Space.load(), now=now)
+    """For the feed. It has no METHOD, since it says how things stand and asks for nothing.
+
+    What was cancelled or missed is left out, because Outlook shows a feed's cancelled events as live.
+    """
+    standing = (booking for booking in bookings if booking.status == Booking.Status.CONFIRMED)
+    calendar = _calendar(standing, Space.load(), now=now)
     if not calendar.subcomponents:  # RFC 5545 requires one, and this one shows nothing.
         calendar.add_component(Timezone.from_tzid("UTC"))
     return bytes(calendar.to_ical()).decode()
