@@ -8,11 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import Max, Q
-from django.template.loader import render_to_string
-from django.utils import translation
+from django.db.models import Max, Min, Q
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
@@ -20,9 +17,9 @@ from reservo_site.bookings.ledger import charges_in, lock_books, next_month
 from reservo_site.bookings.models import Charge, ClosedMonth, Company, IssuedStatement, Space
 from reservo_site.bookings.payers import Payer
 from reservo_site.bookings.refusals import TooEarly
-from reservo_site.bookings.statements import Entry, Statement, standing
+from reservo_site.bookings.statement_mail import mail_statement
+from reservo_site.bookings.statements import Entry, standing
 from reservo_site.common import formats
-from reservo_site.mail.outbox import queue_mail
 
 AT_ONCE = 50  # Payers. On SQLite, everyone else waits to write meanwhile.
 
@@ -30,6 +27,20 @@ AT_ONCE = 50  # Payers. On SQLite, everyone else waits to write meanwhile.
 def check_over(month: date, *, now: datetime) -> None:
     if formats.local(now).date() < next_month(month):
         raise TooEarly(_("The month of %(month)s is not over yet.") % {"month": formats.month(month)})
+
+
+def earlier_months_warning(month: date) -> str:
+    """Names the months before this one that have lines and were never closed. Empty if there are none."""
+    closed, still_open = set(ClosedMonth.objects.values_list("month", flat=True)), []
+    earlier = Charge.objects.aggregate(first=Min("day", default=month))["first"].replace(day=1)
+    while next_month(earlier) <= month:
+        if earlier not in closed and charges_in(earlier).exists():
+            still_open.append(formats.month(earlier))
+        earlier = next_month(earlier)
+    if not still_open:
+        return ""
+    warning = _("Earlier months are still open: %(months)s. Their statements are not issued until you close them too.")
+    return warning % {"months": formats.all_of(still_open)}
 
 
 def preview_month(month: date, *, now: datetime) -> Iterator[IssuedStatement]:
@@ -50,13 +61,6 @@ def close_month(month: date, *, by: User | None, now: datetime) -> int:
             month=month, defaults={"tax_percent": tax_percent, "closed_at": now, "by": by}
         )
     return sum(_issue(month, payers, now) for payers in _batches(month))
-
-
-def recipients_of(statement: IssuedStatement) -> list[User]:
-    if statement.member:
-        return [statement.member] if statement.member.mailbox else []
-    managers = User.objects.filter(membership__company=statement.company, membership__is_manager=True, is_active=True)
-    return list(managers.exclude(email=""))
 
 
 def _batches(month: date) -> Iterator[Sequence[Payer]]:
@@ -105,19 +109,5 @@ def _issue(month: date, payers: Sequence[Payer], now: datetime) -> int:
     for number, draft in enumerate(drafts, last + 1):
         draft.number = number
     for issued in IssuedStatement.objects.bulk_create(drafts):
-        _mail(issued, now)
+        mail_statement(issued, now=now)
     return len(drafts)
-
-
-def _mail(issued: IssuedStatement, now: datetime) -> None:
-    statement = Statement.as_issued(issued)
-    for reader in recipients_of(issued):
-        with translation.override(reader.mail_language):
-            values = {"number": issued.number, "month": formats.month(issued.month)}
-            context = {"statement": statement, "name": reader.get_full_name(), "site": settings.RESERVO_URL}
-            queue_mail(
-                recipient=reader.email,
-                subject=_("Statement %(number)d, for %(month)s") % values,
-                body=render_to_string("mail/statement.txt", context),
-                due_at=now,
-            )

@@ -71,5 +71,6 @@ def _gone(now: datetime) -> QuerySet[User]:
 
 @transaction.atomic
 def _deactivate(members: QuerySet[User]) -> None:
-    Mail.objects.filter(status=Mail.Status.WAITING, recipient__in=members.values("email")).delete()
+    waiting = Mail.objects.filter(status=Mail.Status.WAITING, recipient__in=members.values("email"))
+    waiting.exclude(calendar="").delete()  # News of bookings is stale now, while a statement is still owed.
     members.update(is_active=False)

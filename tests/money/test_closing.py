@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, closing
+from reservo_site.bookings import actions, closing, statement_mail
 from reservo_site.bookings.ledger import statement_for
 from reservo_site.bookings.models import Company, IssuedStatement, Room, Space
 from reservo_site.bookings.statements import tax_within
@@ -50,7 +50,7 @@ def test_a_run_that_dies_half_way_is_finished_by_the_next(people, march, monkeyp
 
     with monkeypatch.context() as patch:
         patch.setattr(closing, "AT_ONCE", 1)
-        patch.setattr(closing, "queue_mail", die_at_dora)
+        patch.setattr(statement_mail, "queue_mail", die_at_dora)
         with pytest.raises(KeyboardInterrupt):
             close("2027-03")
     assert "now: 1." in close("2027-03")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
@@ -13,16 +14,28 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.admin.ledger import as_download
-from reservo_site.bookings.closing import check_over, close_month, preview_month, recipients_of
+from reservo_site.bookings.closing import check_over, close_month, earlier_months_warning, preview_month
 from reservo_site.bookings.export import statements_csv
 from reservo_site.bookings.forms import month_from
 from reservo_site.bookings.ledger import previous_month
 from reservo_site.bookings.models import ClosedMonth, IssuedStatement
 from reservo_site.bookings.refusals import Refusal
+from reservo_site.bookings.statement_mail import mail_copy, mail_statement, recipients_of
 from reservo_site.bookings.statements import Statement
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page, extra_page
 from reservo_site.common.lookups import resembling
+
+
+class SendAgainForm(forms.Form):
+    address = forms.EmailField(label=_("Email address"))
+
+    def __init__(self, *args: Any, issued: IssuedStatement) -> None:
+        super().__init__(*args)
+        self.usual = formats.all_of(reader.email for reader in recipients_of(issued))
+        if self.usual:
+            self.fields["address"].required = False
+            self.fields["address"].help_text = _("Left empty, it goes to %(addresses)s.") % {"addresses": self.usual}
 
 
 @admin.register(IssuedStatement)
@@ -55,8 +68,23 @@ class StatementAdmin(ReadOnlyAdmin):
             raise PermissionDenied
         if (issued := self.get_object(request, object_id)) is None:
             raise Http404
+        form = SendAgainForm(request.POST or None, issued=issued)
+        if form.is_bound and not request.user.has_perm("bookings.close_month"):
+            raise PermissionDenied
+        if form.is_valid():
+            return self._send_again(request, issued, form)
         title = _("Statement %(number)d, for %(month)s") % {"number": issued.number, "month": self.period(issued)}
-        return admin_page(request, "admin/bookings/statement.html", title=title, statement=Statement.as_issued(issued))
+        page = {"statement": Statement.as_issued(issued), "form": form}
+        return admin_page(request, "admin/bookings/statement.html", title=title, **page)
+
+    def _send_again(self, request: HttpRequest, issued: IssuedStatement, form: SendAgainForm) -> HttpResponse:
+        if address := form.cleaned_data["address"]:
+            mail_copy(issued, address=address, now=timezone.now())
+        else:
+            mail_statement(issued, now=timezone.now())
+        message = _("The statement is on its way to %(addresses)s.")
+        messages.success(request, message % {"addresses": address or form.usual})
+        return redirect(request.path)
 
     def export(self, request: HttpRequest) -> HttpResponse:
         month = month_from(request.GET.get("month", "")) or previous_month(timezone.localdate())
@@ -71,7 +99,8 @@ class StatementAdmin(ReadOnlyAdmin):
             check_over(month, now=now)
         except Refusal as refusal:
             return admin_page(request, "admin/bookings/close.html", refusal=refusal.message, **page)
-        rows = [(d.payer, len(d.entries), d.total_cents, bool(recipients_of(d))) for d in preview_month(month, now=now)]
+        drafts = preview_month(month, now=now)
+        rows = [(d.payer, len(d.entries), d.total_cents, bool(recipients_of(d)), bool(d.company)) for d in drafts]
         total_cents = sum(row[2] for row in rows)
         shown = f"{len(rows)}:{total_cents}"
         if request.POST.get("shown") == shown:
@@ -80,6 +109,6 @@ class StatementAdmin(ReadOnlyAdmin):
             return redirect("admin:bookings_issuedstatement_changelist")
         if request.method == "POST":
             messages.error(request, _("The month has changed since that preview. Check it again."))
-        page |= {"rows": rows, "total_cents": total_cents, "shown": shown}
+        page |= {"rows": rows, "total_cents": total_cents, "shown": shown, "warning": earlier_months_warning(month)}
         page["is_sealed"] = ClosedMonth.objects.filter(month=month).exists()
         return admin_page(request, "admin/bookings/close.html", **page)

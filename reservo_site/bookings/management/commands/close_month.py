@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
-from reservo_site.bookings.closing import check_over, close_month, preview_month
+from reservo_site.bookings.closing import check_over, close_month, earlier_months_warning, preview_month
 from reservo_site.bookings.forms import month_from
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats
@@ -25,6 +25,8 @@ class Command(BaseCommand):
             check_over(first, now=timezone.now())
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
+        if warning := earlier_months_warning(first):
+            self.stderr.write(warning, self.style.WARNING)
         if dry_run:
             self._preview(first)
         else:
