@@ -13,6 +13,7 @@ from django.http import HttpRequest
 from django.utils.text import capfirst
 from django.utils.translation import gettext, gettext_lazy
 
+from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.forms import StaffSignInForm
 from reservo_site.accounts.models import SignInDomain
 from reservo_site.common.lookups import resembling
@@ -40,6 +41,7 @@ class TranslatedRights(admin.ModelAdmin[Any]):
     def _rights_that_open_a_page(self) -> QuerySet[Permission]:
         pages = self.admin_site._registry
         models = [*pages, *(inline.model for page in pages.values() for inline in page.inlines)]
+        models.remove(Group)  # No right opens its pages.
         return Permission.objects.filter(content_type__in=ContentType.objects.get_for_models(*models).values())
 
 
@@ -49,7 +51,14 @@ admin.site.unregister(Group)
 
 @admin.register(Group)
 class RightsGroupAdmin(TranslatedRights, GroupAdmin):
+    """For superusers alone, since whoever can change a group can give it any right."""
+
     search_fields = resembling("name")
+
+    def has_view_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return signed_in(request).is_superuser
+
+    has_add_permission = has_change_permission = has_delete_permission = has_view_permission
 
 
 @admin.register(SignInDomain)

@@ -3,6 +3,7 @@
 import hashlib
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -29,19 +30,27 @@ def redeem_sign_in_link(*, secret: str, now: datetime) -> User | None:
     return link.user if link and link.delete()[0] else None
 
 
-def make_api_token(*, user: User, now: datetime) -> str:
-    """A new token, which replaces the one before."""
+def make_api_token(*, user: User, now: datetime, holder: str = ApiToken.Holder.PROGRAM) -> str:
+    """A new token, which replaces the one that this holder had."""
     secret = new_secret()
-    ApiToken.objects.update_or_create(user=user, defaults={"digest": _digest(secret), "created_at": now})
+    ApiToken.objects.update_or_create(user=user, holder=holder, defaults={"digest": _digest(secret), "created_at": now})
     return secret
 
 
-def revoke_api_token(*, user: User) -> None:
-    ApiToken.objects.filter(user=user).delete()
+def revoke_api_token(*, user: User, holder: str) -> None:
+    user.api_tokens.filter(holder=holder).delete()
 
 
-def user_with_token(secret: str) -> User | None:
-    return User.objects.filter(api_token__digest=_digest(secret), is_active=True).first()
+def find_token(secret: str) -> ApiToken | None:
+    return ApiToken.objects.filter(digest=_digest(secret), user__is_active=True).select_related("user").first()
+
+
+def leave_to_assistant(token: ApiToken) -> None:
+    """A program's token that an assistant shows becomes the assistant's. Refusing it would leave it able to confirm."""
+    if token.holder != ApiToken.Holder.ASSISTANT:
+        with transaction.atomic():
+            token.user.api_tokens.filter(holder=ApiToken.Holder.ASSISTANT).exclude(pk=token.pk).delete()
+            token.user.api_tokens.filter(pk=token.pk).update(holder=ApiToken.Holder.ASSISTANT)
 
 
 def signed_in(request: HttpRequest) -> User:

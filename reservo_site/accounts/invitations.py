@@ -25,18 +25,25 @@ def invite(user: User) -> None:
         queue_mail(recipient=user.email, subject=subject, body=_with_link(user, "mail/invitation.txt"))
 
 
-def offer_password_reset(address: str) -> None:
+def offer_password_reset(address: str, *, language: str = "") -> None:
     """Unlike Django's own form, this also serves members who never set a first password."""
+    subjects = [_reset_subject(code) for code, _name in settings.LANGUAGES]
     for user in User.objects.filter(email__iexact=address, is_active=True):
-        with translation.override(user.mail_language):
-            subject = one_line(_("Set a new password for %(space)s") % {"space": current_brand().name})
+        subject = _reset_subject(language or user.mail_language)
+        with translation.override(language or user.mail_language):
             body = _with_link(user, "mail/password_reset.txt")
         # Anyone can post the form, so it must not flood a mailbox: one mail waits at a time, and they leave spaced out.
-        resets = Mail.objects.filter(recipient=user.email, subject=subject)
-        if not resets.filter(status=Mail.Status.WAITING, body__contains=f"/{_uid(user)}/").update(body=body):
+        resets = Mail.objects.filter(recipient=user.email, subject__in=subjects)
+        waiting = resets.filter(status=Mail.Status.WAITING, body__contains=f"/{_uid(user)}/")
+        if not waiting.update(subject=subject, body=body):
             last = resets.exclude(status=Mail.Status.WAITING).order_by("id").last()
             due_at = last.created_at + RESET_PAUSE if last else None
             queue_mail(recipient=user.email, subject=subject, body=body, due_at=due_at)
+
+
+def _reset_subject(language: str) -> str:
+    with translation.override(language):
+        return one_line(_("Set a new password for %(space)s") % {"space": current_brand().name})
 
 
 def _uid(user: User) -> str:

@@ -45,6 +45,14 @@ class User(AbstractUser, Billed):
         return self.get_full_name()
 
     @property
+    def is_staff_account(self) -> bool:
+        return self.is_staff or self.is_superuser
+
+    def may_manage(self, account: "User") -> bool:
+        """Whoever can set an account's password or address can become it, so staff accounts are left to superusers."""
+        return self.is_superuser or not account.is_staff_account
+
+    @property
     def mailbox(self) -> str:
         """Where their mail goes. Someone who has left gets none."""
         return self.email if self.is_active else ""
@@ -66,9 +74,17 @@ class SignInLink(models.Model):
 
 
 class ApiToken(models.Model):
-    user = models.OneToOneField(User, models.CASCADE, related_name="api_token")
+    class Holder(models.TextChoices):
+        PROGRAM = "program"  # Acts in the member's name.
+        ASSISTANT = "assistant"  # Only reads and proposes.
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    holder = models.CharField(max_length=10, choices=Holder, default=Holder.PROGRAM)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "holder"], name="one_token_for_each_holder")]
 
     def __str__(self) -> str:
         return str(self.user)

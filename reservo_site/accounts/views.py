@@ -6,6 +6,7 @@ from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_required
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
@@ -20,6 +21,7 @@ from reservo_site.accounts import credentials
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.forms import ResetForm, SignInForm
 from reservo_site.accounts.invitations import offer_password_reset
+from reservo_site.accounts.language import CHOSEN, remember_language
 from reservo_site.accounts.models import ApiToken, User, new_secret
 
 NEW_TOKEN = "new_token"  # A cookie carries it to the page that shows it, so that the database never holds it.
@@ -63,7 +65,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 def forgot_password(request: HttpRequest) -> HttpResponse:
     form = ResetForm(request.POST or None)
     if form.is_valid():
-        offer_password_reset(form.cleaned_data["email"])
+        offer_password_reset(form.cleaned_data["email"], language=request.session.get(CHOSEN, ""))
         messages.success(
             request, _("If that address is a member's, a link to set a password leaves within two minutes.")
         )
@@ -73,9 +75,8 @@ def forgot_password(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def choose_language(request: HttpRequest) -> HttpResponse:
-    language = request.POST.get("language")
-    if request.user.is_authenticated and language in dict(settings.LANGUAGES):
-        User.objects.filter(pk=request.user.pk).update(language=language)
+    if (language := request.POST.get("language", "")) in dict(settings.LANGUAGES):
+        remember_language(request, language)
     return set_language(request)
 
 
@@ -83,11 +84,11 @@ def choose_language(request: HttpRequest) -> HttpResponse:
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
     member, new_token = signed_in(request), request.COOKIES.get(NEW_TOKEN, "")
-    context: dict[str, object] = {"token": ApiToken.objects.filter(user=member).first()}
+    context: dict[str, object] = {"tokens": {token.holder: token for token in member.api_tokens.all()}}
     if settings.RESERVO_MCP:
         context["mcp_url"] = request.build_absolute_uri(reverse("mcp"))
-    if new_token and credentials.user_with_token(new_token) == member:
-        context["new_token"] = new_token
+    if new_token and (shown := credentials.find_token(new_token)) and shown.user == member:
+        context |= {"new_token": new_token, "shown_token": shown}
     response = render(request, "accounts/account.html", context)
     if new_token:
         response.delete_cookie(NEW_TOKEN)
@@ -97,7 +98,7 @@ def account(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def make_token(request: HttpRequest) -> HttpResponse:
-    secret = credentials.make_api_token(user=signed_in(request), now=timezone.now())
+    secret = credentials.make_api_token(user=signed_in(request), holder=_holder(request), now=timezone.now())
     response = redirect(reverse("accounts:account", fragment="token"))
     response.set_cookie(NEW_TOKEN, secret, max_age=60, secure=request.is_secure(), httponly=True, samesite="Strict")
     return response
@@ -106,9 +107,15 @@ def make_token(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest) -> HttpResponse:
-    credentials.revoke_api_token(user=signed_in(request))
+    credentials.revoke_api_token(user=signed_in(request), holder=_holder(request))
     messages.success(request, _("The token no longer works."))
     return redirect("accounts:account")
+
+
+def _holder(request: HttpRequest) -> str:
+    if (holder := request.POST.get("holder", ApiToken.Holder.PROGRAM)) not in ApiToken.Holder.values:
+        raise BadRequest
+    return holder
 
 
 @login_required

@@ -202,7 +202,8 @@ class ProposalViewSet(mixins.ListModelMixin, OwnViewSet[Proposal]):
         return Response(self.get_serializer(proposal).data)
 
     @extend_schema(request=None)
-    @action(methods=["post"], detail=True)
+    @action(methods=["post"], detail=True, serializer_class=serializers.DeclinedProposalSerializer)
     def decline(self, request: Request, pk: int) -> Response:
+        """Turn the proposal down. One that was confirmed stays so, and `detail` says it."""
         proposals.close_proposals([self.get_object()])
         return Response(self.get_serializer(self.get_object()).data)

@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.api import serializers
+from reservo_site.api.authentication import is_assistants
 from reservo_site.api.base import OwnViewSet, validated
 from reservo_site.api.pagination import OldestFirst
 from reservo_site.chat import dispatch
@@ -50,7 +51,8 @@ class ConversationViewSet(mixins.ListModelMixin, OwnViewSet[Conversation]):
     def turns(self, request: Request, pk: int) -> Response:
         turns: QuerySet[Any] = TURNS.filter(conversation=self.get_object())
         page = self.paginate_queryset(turns)
-        mark_seen(page or [])
+        if not is_assistants(request.auth):
+            mark_seen(page or [])
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(
@@ -90,7 +92,7 @@ class TurnViewSet(OwnViewSet[Turn]):
         return turn
 
     def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        if (turn := self.get_object()).is_finished:
+        if (turn := self.get_object()).is_finished and not is_assistants(request.auth):
             mark_seen([turn])
         return Response(self.get_serializer(turn).data)
 

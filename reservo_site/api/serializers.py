@@ -190,6 +190,7 @@ class BookingSerializer(serializers.ModelSerializer[Booking]):
             *("id", "room", "start", "end", "price_cents", "fee_cents", "status", "title", "guests", "free_until"),
             *("included_minutes", "lost_minutes", "extras", "breakdown", "awaits_approval", "checked_in"),
         ]
+        extra_kwargs = {"status": {"help_text": "`confirmed` holds the room, also while `awaits_approval` is true."}}
 
 
 class WaitSerializer(serializers.ModelSerializer[Wait]):
@@ -224,6 +225,17 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
             *("dates", "title", "guests", "booking", "free_until", "expires_at", "is_offer"),
             *("included_minutes", "lost_minutes", "extras", "breakdown", "needs_approval"),
         ]
+
+
+class DeclinedProposalSerializer(ProposalSerializer):
+    detail = serializers.SerializerMethodField(help_text="Empty, unless it was too late to decline.")
+
+    class Meta(ProposalSerializer.Meta):
+        fields = [*ProposalSerializer.Meta.fields, "detail"]
+
+    def get_detail(self, proposal: Proposal) -> str:
+        is_too_late = proposal.status == Proposal.Status.CONFIRMED
+        return _("That was already confirmed, so declining it has changed nothing.") if is_too_late else ""
 
 
 class SkippedSerializer(Plain):

@@ -21,6 +21,7 @@ INSTRUCTIONS = """\
 Meeting rooms at the member's coworking space. Days and times are the space's own, and amounts are in cents.
 No tool books, moves or cancels anything. A change comes back as a proposal: give the member its `confirm_url`, where
 they confirm it themselves. Until list_bookings shows the change, do not say that it is made.
+Some rooms also need the staff's approval. A booking with `awaits_approval` is only held: never call it confirmed.
 """
 
 

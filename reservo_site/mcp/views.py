@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from reservo_site.accounts.credentials import user_with_token
+from reservo_site.accounts.credentials import find_token, leave_to_assistant
 from reservo_site.common import formats
 from reservo_site.common.errors import error_response
 
@@ -15,13 +15,14 @@ from reservo_site.common.errors import error_response
 def endpoint(request: HttpRequest) -> HttpResponse:
     if not settings.RESERVO_MCP:
         raise Http404
-    scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
-    member = user_with_token(token.strip()) if scheme.lower() in ("bearer", "token") else None
-    if member is None:
+    scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+    token = find_token(secret.strip()) if scheme.lower() in ("bearer", "token") else None
+    if token is None:
         response = error_response(request, _("That token is not valid."), status=401, code="not_authenticated")
         response.headers["WWW-Authenticate"] = "Bearer"
         return response
     from reservo_site.mcp.server import respond
 
-    with translation.override(member.language or formats.language()):
-        return respond(request, member)
+    leave_to_assistant(token)
+    with translation.override(token.user.language or formats.language()):
+        return respond(request, token.user)

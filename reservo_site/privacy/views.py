@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -33,12 +34,12 @@ def own_data(request: HttpRequest) -> HttpResponse:
 @may_erase
 @require_GET
 def download(request: HttpRequest, pk: int) -> HttpResponse:
-    return _as_download(get_object_or_404(User, pk=pk))
+    return _as_download(_managed_member(request, pk=pk))
 
 
 @may_erase
 def erase(request: HttpRequest, pk: int) -> HttpResponse:
-    member, now = get_object_or_404(User, pk=pk, erased_at=None), timezone.now()
+    member, now = _managed_member(request, pk=pk, erased_at=None), timezone.now()
     form = EraseForm(request.POST or None)
     if form.is_valid() and form.cleaned_data["username"] != member.username:
         form.add_error("username", _("Their username is %(username)s.") % {"username": member.username})
@@ -55,6 +56,13 @@ def erase(request: HttpRequest, pk: int) -> HttpResponse:
     is_unbilled = bool(set(months) - set(ClosedMonth.objects.values_list("month", flat=True)))
     page = {"form": form, "member": member, "coming": coming, "is_unbilled": is_unbilled}
     return admin_page(request, "admin/accounts/user/erase.html", title=_("Erase this member"), **page)
+
+
+def _managed_member(request: HttpRequest, **lookup: object) -> User:
+    member = get_object_or_404(User, **lookup)
+    if not signed_in(request).may_manage(member):
+        raise PermissionDenied
+    return member
 
 
 def _as_download(member: User) -> HttpResponse:

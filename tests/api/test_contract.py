@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from reservo_site.chat.intake import accept_message
-from tests.support.space import NOW, Chat, at, book
+from tests.support.space import NOW, Chat, at, book, offer
 
 BODY = {"room": "Focus", "start": at("03-03 10:00").isoformat(), "end": at("03-03 13:00").isoformat()}
 
@@ -44,6 +44,15 @@ def test_confirming_repeats_harmlessly_and_is_409_once_it_cannot_be_done(chat, b
     assert (first.status_code, first.json()["status"], again.json()) == (200, "confirmed", first.json())
     assert other.post(f"proposals/{theirs}/confirm/").status_code == 409
     assert chat.post(f"proposals/{mine}/decline/").json()["status"] == "confirmed"
+
+
+def test_declining_says_so_if_the_proposal_was_already_confirmed(chat, pro):
+    confirmed, pending = (proposal.pk for proposal in offer(pro, chat.id, 2).proposals.order_by("pk"))
+    chat.post(f"proposals/{confirmed}/confirm/")
+    late, in_time = (chat.post(f"proposals/{pk}/decline/") for pk in (confirmed, pending))
+    assert (late.status_code, late.json()["status"]) == (200, "confirmed")
+    assert late.json()["detail"] == "That was already confirmed, so declining it has changed nothing."
+    assert (in_time.json()["status"], in_time.json()["detail"]) == ("declined", "")
 
 
 def test_a_booking_is_moved_and_cancelled_through_proposals(chat, pro):

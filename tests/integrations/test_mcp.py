@@ -40,7 +40,7 @@ def switched_on(settings):
 
 @pytest.fixture
 def token(pro):
-    return make_api_token(user=pro, now=NOW)
+    return make_api_token(user=pro, holder="assistant", now=NOW)
 
 
 @pytest.fixture

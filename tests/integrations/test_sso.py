@@ -36,7 +36,8 @@ def refusal(client, address):
 
 
 @pytest.mark.parametrize(
-    "claims", [{**VERIFIED, "email": "PRO@Example.com"}, {"email": "pro@example.com", "xms_edov": True}]
+    "claims",
+    [{**VERIFIED, "email": "PRO@Example.com"}, *({"email": "pro@example.com", "xms_edov": yes} for yes in (True, "1"))],
 )
 def test_a_member_signs_in_by_verified_address_and_goes_where_they_were_going(client, callback, pro, claims):
     assert client.get(callback(claims, wanted="/bookings/")).url == "/bookings/"
@@ -76,7 +77,13 @@ def test_a_wrong_client_secret_is_named_in_the_log(client, callback, settings, c
 
 
 @pytest.mark.parametrize(
-    "claims", [{**VERIFIED, "email_verified": False}, {"email": "pro@example.com"}, {"email_verified": True}]
+    "claims",
+    [
+        {**VERIFIED, "email_verified": False},
+        {"email": "pro@example.com"},
+        {"email_verified": True},
+        {"email": "pro@example.com", "xms_edov": "0"},
+    ],
 )
 def test_an_unverified_address_is_refused(client, callback, claims):
     assert "not verified" in refusal(client, callback(claims))

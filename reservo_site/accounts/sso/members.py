@@ -11,6 +11,7 @@ from reservo_site.accounts.models import SignInDomain, User
 from reservo_site.common.text import one_line
 
 VERIFIED = ("email_verified", "xms_edov")  # Microsoft sends only the second.
+YES = (True, "true", "1")  # Providers differ, and Microsoft sends both the first and the last.
 
 
 class NotAdmitted(Exception):
@@ -30,7 +31,7 @@ def member_for(claims: Mapping[str, Any]) -> User:
     match [user for user in known if user.is_active]:
         case []:
             raise NotAdmitted(_("That account has been deactivated. Please ask our staff."))
-        case [user] if user.is_staff or user.is_superuser:
+        case [user] if user.is_staff_account:
             raise NotAdmitted(_("Staff sign in with their password."))
         case [user]:
             return user
@@ -40,7 +41,7 @@ def member_for(claims: Mapping[str, Any]) -> User:
 
 def _verified_address(claims: Mapping[str, Any]) -> str:
     address = str(claims.get("email") or "")
-    is_verified = any(claims.get(claim) in (True, "true") for claim in VERIFIED)
+    is_verified = any(claims.get(claim) in YES for claim in VERIFIED)
     # Outside ASCII, two different addresses can fold to the same letters.
     if not (address and address.isascii() and is_verified):
         raise NotAdmitted(_("Your provider has not verified your email address."))

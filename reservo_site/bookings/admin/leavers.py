@@ -2,6 +2,7 @@
 
 from django import forms
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
@@ -22,6 +23,8 @@ class LeavingForm(forms.Form):
 
 def leaving_page(request: HttpRequest, pk: int) -> HttpResponse:
     member, now = get_object_or_404(User, pk=pk, erased_at=None), timezone.now()
+    if not signed_in(request).may_manage(member):
+        raise PermissionDenied
     back = redirect("admin:accounts_user_change", pk)
     if member == request.user:
         messages.error(request, _("You cannot end your own membership. Ask a colleague."))

@@ -1,5 +1,7 @@
 """Members, with their plans. This is in `bookings` because `accounts` knows nothing of plans."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
@@ -13,10 +15,11 @@ from django.utils.translation import ngettext
 
 from reservo_site.accounts.admin import TranslatedRights
 from reservo_site.accounts.billing import BILLING_FIELDS
+from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.forms import MemberForm
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
-from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.admin.importing import TableForm, import_page
 from reservo_site.bookings.admin.leavers import leaving_page
 from reservo_site.bookings.admin.ledger import as_download
 from reservo_site.bookings.imports.columns import MEMBER_COLUMNS
@@ -27,6 +30,7 @@ from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.common.admin_tools import extra_page, listed_rows
 from reservo_site.common.lookups import resembling
 
+ACCOUNT = ("username", "name", "email", "language", "password", "is_active", "last_day")
 RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
@@ -51,7 +55,7 @@ class NewMemberForm(MemberForm):
         return super().save(commit)
 
 
-class MembersUploadForm(UploadForm):
+class MembersUploadForm(TableForm):
     send_invitations = forms.BooleanField(label=_("Invite the new members by mail"), required=False)
 
 
@@ -69,7 +73,7 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     add_form_template = "admin/change_form.html"
     add_fieldsets = [(None, {"fields": ["username", "name", "email", "language", "send_invitation"]})]
     fieldsets = [
-        (None, {"fields": ["username", "name", "email", "language", "password", "is_active", "last_day"]}),
+        (None, {"fields": ACCOUNT}),
         (_("Billing"), {"fields": BILLING_FIELDS}),
         (_("Staff rights"), {"fields": RIGHTS, "classes": ["collapse"]}),
     ]
@@ -79,7 +83,19 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
         return str(getattr(user, "membership", ""))
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        return super().has_change_permission(request, obj) and not (obj and obj.erased_at)
+        is_open = obj is None or (signed_in(request).may_manage(obj) and not obj.erased_at)
+        return is_open and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return (obj is None or signed_in(request).may_manage(obj)) and super().has_delete_permission(request, obj)
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj and not self.has_change_permission(request, obj):  # The password's button would lead to a refusal.
+            return [(None, {"fields": [name for name in ACCOUNT if name != "password"]}), *self.fieldsets[1:]]
+        return super().get_fieldsets(request, obj)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return [*self.readonly_fields, *(() if signed_in(request).is_superuser else RIGHTS)]
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -101,14 +117,17 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
 
     @admin.action(description=_("Invite by mail to set a password"), permissions=["change"])
     def send_invitations(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        reachable = queryset.filter(is_active=True).exclude(email="")
+        allowed = [user for user in queryset if signed_in(request).may_manage(user)]
+        reachable = [user for user in allowed if user.mailbox]
         for user in reachable:
             invite(user)
         text = ngettext(
             "%(count)d invitation is on its way.", "%(count)d invitations are on their way.", len(reachable)
         )
         messages.success(request, text % {"count": len(reachable)})
-        if len(reachable) < queryset.count():
+        if len(allowed) < len(queryset):
+            messages.warning(request, _("Only superusers can change a staff account."))
+        if len(reachable) < len(allowed):
             messages.warning(request, _("Members who are inactive or have no email address were not invited."))
 
     def upload(self, request: HttpRequest) -> HttpResponse:
