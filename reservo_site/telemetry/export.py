@@ -15,13 +15,15 @@ from reservo_site.chat.running import stopped_turn_traced, turn_finished
 from reservo_site.telemetry.spans import Recorder
 
 PROBE_SECONDS = 3
+# Without it Langfuse shows spans minutes late. Other backends ignore it, and the SDK adds the operator's own headers.
+HEADERS = {"x-langfuse-ingestion-version": "4"}
 
 
 def start_exporting() -> TracerProvider:
     """The provider is not made the global one, so no library's own spans leave with these."""
     resource = Resource.create({SERVICE_NAME: "reservo"}).merge(OTELResourceDetector().detect())  # The variables win.
     provider = TracerProvider(resource=resource)
-    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter(headers=HEADERS)))
     tracer = provider.get_tracer("reservo")
 
     def export(turn: Turn, report: Report | None = None, **kwargs: object) -> None:
@@ -38,4 +40,4 @@ def start_exporting() -> TracerProvider:
 
 def collector_accepts() -> bool:
     """Sends it a batch with no spans."""
-    return OTLPSpanExporter(timeout=PROBE_SECONDS).export([]) is SpanExportResult.SUCCESS
+    return OTLPSpanExporter(headers=HEADERS, timeout=PROBE_SECONDS).export([]) is SpanExportResult.SUCCESS

@@ -54,7 +54,7 @@ class Recorder:
                 "gen_ai.usage.input_tokens": usage.input_tokens,
                 "gen_ai.usage.output_tokens": usage.output_tokens,
                 "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens,
-                "gen_ai.usage.cache_creation.input_tokens": usage.cache_write_tokens,
+                "gen_ai.usage.cache_write.input_tokens": usage.cache_write_tokens,
             }
         if self.with_content:
             attributes |= content.of_chat(run.history[: step.position], run.history[step.position : step.position + 1])

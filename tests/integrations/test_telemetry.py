@@ -43,6 +43,21 @@ def below(spans, parent):
     return [span.name for span in spans if span.parent_span_id == parent.span_id]
 
 
+def test_cache_writes_have_the_conventions_name(chat, collector):
+    chat.say(HANDOFF)
+    names = {name for span in received(collector) for name in attributes(span) if ".cache_" in name}
+    assert names == {"gen_ai.usage.cache_read.input_tokens", "gen_ai.usage.cache_write.input_tokens"}
+
+
+def test_langfuse_gets_its_version_beside_the_operators_headers(collector, monkeypatch):
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_HEADERS", "Authorization=Basic%20dummy")
+    assert export.collector_accepts()
+    assert (collector.headers["x-langfuse-ingestion-version"], collector.headers["Authorization"]) == (
+        "4",
+        "Basic dummy",
+    )
+
+
 def test_a_fanout_is_one_trace_with_its_branches_side_by_side(chat, llm, collector):
     gates = [llm.hold(QUOTE), llm.hold(RULES)]
     turn = chat.send(FANOUT, prefer="respond-async").json()

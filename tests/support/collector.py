@@ -9,6 +9,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.server.headers = self.headers
         self.server.called.set()
         self.server.awake.wait(60)
         status = self.server.status if self.path == "/v1/traces" else 404
