@@ -15,7 +15,8 @@ for letter in map(chr, [*range(0xC0, 0x530), *range(0x1E00, 0x1F00)]):
         SPELLINGS[fold(letter)] += letter
 
 
-def _any_spelling(letter: str) -> str:
+def any_spelling(letter: str) -> str:
+    """A regular expression for it, with any accents or none."""
     plain = fold(letter)
     return f"[{re.escape(letter + SPELLINGS.get(plain, '') + (plain if len(plain) == 1 else ''))}]{ACCENTS}"
 
@@ -24,7 +25,7 @@ class Resembles(IRegex):
     """A regular expression, since PostgreSQL's `unaccent` takes an extension and SQLite has none."""
 
     def get_prep_lookup(self) -> str:
-        return "".join(map(_any_spelling, normalize("NFC", self.rhs)))
+        return "".join(map(any_spelling, normalize("NFC", self.rhs)))
 
 
 def resembling(*fields: str) -> list[str]:

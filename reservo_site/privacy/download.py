@@ -22,11 +22,12 @@ def data_of(member: User) -> str:
         "membership": (Membership.objects.filter(member=member), "plan__name company__name is_manager"),
         "bookings": (
             member.bookings.all(),
-            f"id {STAY} status title guests extras price_cents fee_cents breakdown company__name checked_in_at",
+            f"id {STAY} status awaits_approval title guests extras price_cents fee_cents breakdown company__name "
+            "checked_in_at",
         ),
         "booking_history": (BookingEvent.objects.filter(booking__member=member), f"booking at kind {STAY} note"),
         "proposals": (member.proposals.all(), f"action status {STAY} repeats title guests extras price_cents"),
-        "waits": (member.waits.all(), f"{STAY} status created_at"),
+        "waits": (member.waits.all(), f"{STAY} status title guests extras created_at"),
         "invitations": (Invitation.objects.filter(member=member), "day address"),
         "charges": (member.charges.all(), "day kind amount_cents booking company__name note posted_at"),
         "included_time": (TimeEntry.objects.filter(member=member), "month minutes booking"),

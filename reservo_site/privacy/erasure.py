@@ -1,5 +1,6 @@
 """Erasing a member. Their row stays, nameless, since amounts and issued statements refer to it."""
 
+from copy import copy
 from datetime import datetime
 
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
@@ -7,15 +8,19 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import F, Q
+from django.utils import translation
 from django.utils.translation import gettext as _
+from icalendar import Calendar
 
 from agents.models import Trace
 from reservo_site.accounts.billing import BILLING_FIELDS
 from reservo_site.accounts.models import ApiToken, SignInLink, User, new_secret
 from reservo_site.bookings.leavers import end_membership
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Invitation, Membership
+from reservo_site.bookings.notices import tell_guests_cancelled
 from reservo_site.bookings.stays import DAY
 from reservo_site.common import formats
+from reservo_site.common.text import fold
 from reservo_site.mail.models import Mail
 from reservo_site.privacy.mentions import strike_out
 
@@ -24,24 +29,52 @@ class CannotErase(Exception):
     pass
 
 
-@transaction.atomic
 def erase_member(*, member: User, by: User | None, now: datetime) -> None:
-    if member.is_staff or member.is_superuser:
+    """Their name goes last, so a run that is interrupted can be repeated."""
+    if member.is_staff_account:
         raise CannotErase(_("%(member)s is staff. Take their staff rights away first.") % {"member": member})
-    guests = {guest for guests in member.bookings.values_list("guests", flat=True) for guest in guests}
-    guests.update(Invitation.objects.filter(member=member).values_list("address", flat=True))
-    _delete_mail(member, guests)
-    _empty_bookings(member)  # First, so that cancelling writes no new mail to their guests.
-    yesterday = formats.local(now).date() - DAY
-    end_membership(member=member, last_day=min(member.last_day or yesterday, yesterday), by=by, now=now)
-    _delete_own_rows(member)
-    _remove_as_guest(member.email.lower())
-    strike_out(_known_by(member))
+    _remove_what_is_theirs(member, by, now)
+    strike_out(_known_by(member))  # It reads every message and trace, so it runs in no transaction that blocks writers.
     _anonymise(member, now)
 
 
-def _delete_mail(member: User, guests: set[str]) -> None:
+@transaction.atomic
+def _remove_what_is_theirs(member: User, by: User | None, now: datetime) -> None:
+    yesterday = formats.local(now).date() - DAY
+    end_membership(member=member, last_day=min(member.last_day or yesterday, yesterday), by=by, now=now)
+    cancellations = _withdraw_cancellations(member)
+    _delete_mail(member)
+    _empty_bookings(member)
+    _tell_guests_namelessly(member, cancellations, now)
+    _delete_own_rows(member)
+    _remove_as_guest(member.email.lower())
+
+
+def _withdraw_cancellations(member: User) -> list[tuple[Booking, str]]:
+    """Take back the cancellations that wait for their guests, which name them, and return each booking and address."""
+    owed = []
+    for mail in Mail.objects.filter(status=Mail.Status.WAITING, calendar__contains="METHOD:CANCEL"):
+        uids = [event.uid for event in Calendar.from_ical(mail.calendar).events]
+        if mail.recipient != member.email and (bookings := member.bookings.filter(uid__in=uids)):
+            owed += [(booking, mail.recipient) for booking in bookings]
+            mail.delete()
+    return owed
+
+
+def _tell_guests_namelessly(member: User, cancellations: list[tuple[Booking, str]], now: datetime) -> None:
+    """The changes here are only for the mail, and none is saved."""
+    host = copy(member)
+    with translation.override(member.mail_language):
+        host.name = _("a former member")
+    for booking, guest in cancellations:
+        booking.member, booking.title, booking.guests, booking.status = host, "", [guest], Booking.Status.CANCELLED
+        tell_guests_cancelled(booking, now=now)
+
+
+def _delete_mail(member: User) -> None:
     """What a guest is still owed for somebody else's booking stays."""
+    guests = {guest for guests in member.bookings.values_list("guests", flat=True) for guest in guests}
+    guests.update(Invitation.objects.filter(member=member).values_list("address", flat=True))
     Mail.objects.filter(recipient__iexact=member.email).delete()
     to_guests = Mail.objects.filter(recipient__in=guests)
     to_guests.filter(~Q(status=Mail.Status.WAITING) | Q(body__contains=member.get_full_name())).delete()
@@ -76,10 +109,12 @@ def _remove_as_guest(address: str) -> None:
 
 def _known_by(member: User) -> list[str]:
     """What can mean nobody else. A name of one word might, and so might one that another member shares."""
-    is_distinct = " " in member.name and not User.objects.filter(name=member.name).exclude(pk=member.pk).exists()
+    others = User.objects.exclude(pk=member.pk).values_list("name", flat=True)
+    is_distinct = " " in fold(member.name) and fold(member.name) not in map(fold, others.iterator())
     return [term for term in (member.name and str(member), member.email, is_distinct and member.name) if term]
 
 
+@transaction.atomic
 def _anonymise(member: User, now: datetime) -> None:
     member.username = f"erased-{new_secret()[:12].lower()}"
     for field in ("name", "email", "language", *BILLING_FIELDS):

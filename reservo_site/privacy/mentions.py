@@ -1,17 +1,20 @@
 """Striking a person out of the text and JSON of other people's rows."""
 
-import json
 import re
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import normalize
 
 from django.contrib.admin.models import LogEntry
 from django.db.models import Model, Q, TextField
 from django.db.models.functions import Cast
+from icalendar import Calendar, vText
 
 from agents.models import AgentRun, Handoff
-from reservo_site.bookings.models import Booking, BookingEvent, Charge, Proposal
+from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Holiday, Proposal, Wait
 from reservo_site.chat.models import Conversation, StaffReply, Turn
+from reservo_site.common.lookups import any_spelling
+from reservo_site.common.text import fold
 from reservo_site.mail.models import Mail
 
 STRUCK = "…"
@@ -20,30 +23,58 @@ FREE_TEXT: dict[type[Model], list[str]] = {
     BookingEvent: ["note"],
     Charge: ["note"],
     Proposal: ["title", "guests", "before"],
+    Wait: ["title", "guests"],
+    Block: ["reason"],
+    Holiday: ["name"],
     Conversation: ["title"],
     Turn: ["text", "answer", "facts", "parts", "progress", "comment"],
     StaffReply: ["text"],
     AgentRun: ["task", "briefing", "history", "steps", "gaps", "stops", "error"],
     Handoff: ["reason", "task", "context"],
-    Mail: ["subject", "body", "calendar", "error"],
+    Mail: ["subject", "body", "error"],
     LogEntry: ["object_repr"],
 }
 ADDRESS_LISTS = ("guests",)
+# SQLite keeps JSON with its escapes. One stands for a letter, or adds to the last: an accent, or half a surrogate pair.
+ADDS_TO_A_LETTER = "(?:03[0-6]|d[c-f].)."
+ESCAPED_LETTER = rf"\\u(?!{ADDS_TO_A_LETTER})...."
 
 
 def strike_out(terms: Sequence[str]) -> None:
-    """Only where a term stands whole, so that ana@example.com leaves juliana@example.com alone."""
+    """In any case, and with any accents or none.
+
+    Only where a term stands whole, so that ana@example.com leaves juliana@example.com alone.
+    """
     if not terms:
         return
-    pattern = re.compile(rf"(?<![\w.+-])({'|'.join(map(re.escape, terms))})(?![\w@-]|\.\w)", re.IGNORECASE)
-    spellings = {*terms, *(json.dumps(term)[1:-1] for term in terms)}  # SQLite keeps JSON with its escapes.
+    phrases = [spelling.split() for term in terms for spelling in (normalize("NFC", term), fold(term))]
+    spelled = (r"\s+".join("".join(map(any_spelling, word)) for word in words) for words in phrases)
+    pattern = re.compile(rf"(?<![\w.+-])({'|'.join(spelled)})(?![\w@-]|\.\w)", re.IGNORECASE)
+    # The database only narrows the rows down, by each term's longest word.
+    clue = "|".join({_as_stored(max(words, key=len)) for words in phrases})
     for model, fields in FREE_TEXT.items():
         rows = model._base_manager  # Unlike the ledger's own, it can update.
         texts = {f"{field}_text": Cast(field, TextField()) for field in fields}
-        likely = Q(*((f"{text}__icontains", one) for text in texts for one in spellings), _connector=Q.OR)
-        for row in list(rows.alias(**texts).filter(likely).values("pk", *fields)):
-            pk = row.pop("pk")
-            rows.filter(pk=pk).update(**_struck(row, pattern))
+        likely = Q(*((f"{text}__iregex", clue) for text in texts), _connector=Q.OR)
+        for pk in list(rows.alias(**texts).filter(likely).values_list("pk", flat=True)):
+            for row in rows.filter(pk=pk).values(*fields):
+                if (struck := _struck(row, pattern)) != row:
+                    rows.filter(pk=pk).update(**struck)
+    _strike_calendars(pattern)
+
+
+def _as_stored(word: str) -> str:
+    return "".join(rf"(?:{any_spelling(letter)}|{ESCAPED_LETTER})(?:\\u{ADDS_TO_A_LETTER})*" for letter in word)
+
+
+def _strike_calendars(pattern: re.Pattern[str]) -> None:
+    """They are parsed, since a stored line may fold in the middle of a name. Only unsent mail has one."""
+    for pk, text in list(Mail.objects.exclude(calendar="").values_list("pk", "calendar")):
+        calendar = Calendar.from_ical(text)
+        if naming := [event for event in calendar.events if pattern.search(event.summary or "")]:
+            for event in naming:
+                event["summary"] = vText(pattern.sub(STRUCK, event["summary"]))
+            Mail.objects.filter(pk=pk, calendar=text).update(calendar=calendar.to_ical().decode())
 
 
 def _struck(value: Any, pattern: re.Pattern[str], key: str = "") -> Any:

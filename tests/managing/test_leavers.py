@@ -89,14 +89,14 @@ def test_ending_shows_what_it_affects_and_then_cancels_it_free(pro, basic, offic
         book(pro, "Focus", "03-04 10:00", "11:00")
 
 
-def test_after_the_last_day_there_is_no_sign_in_and_no_mail(pro, staff):
+def test_after_the_last_day_there_is_no_sign_in_and_no_mail_but_the_statement(pro, staff):
     book(pro, "Focus", "03-03 10:00", "11:00")
     end_membership(member=pro, last_day=date(2027, 3, 3), by=staff, now=NOW)
     for moment, is_active in (("03-03 23:59", True), ("03-04 00:00", False)):
         see_leavers_out(now=at(moment))
         assert User.objects.get(pk=pro.pk).is_active == is_active
     assert close_month(NOW.date(), by=staff, now=at("04-01 09:00")) == 1
-    assert not Mail.objects.exists()
+    assert Mail.objects.get().subject == "Statement 1, for March 2027"
 
 
 def test_a_deactivated_member_is_not_reminded(pro):
@@ -118,7 +118,8 @@ def test_erasing_leaves_them_in_no_table_but_the_issued_statements(leaver, basic
     assert len(tables_with(*SECRETS, "zuniga")) >= 13
     issued, amounts = list(IssuedStatement.objects.values()), set(Charge.objects.values_list("id", "amount_cents"))
     office.post(f"/admin/accounts/user/{leaver.pk}/erase/", {"username": "zuniga"})
-    assert tables_with(*SECRETS, "zuniga") == {"bookings_issuedstatement"}
+    assert tables_with(*{*SECRETS, "zuniga"} - {"quentin@"}) == {"bookings_issuedstatement"}
+    assert tables_with("quentin@") == {"mail_mail"}  # The guest is told that the meeting is off.
     assert list(IssuedStatement.objects.values()) == issued
     assert amounts < set(Charge.objects.values_list("id", "amount_cents"))
     assert Booking.objects.get(member=basic).guests == ["azuniga@example.com.ar"]
