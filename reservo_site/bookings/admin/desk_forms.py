@@ -3,8 +3,10 @@
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
@@ -34,6 +36,14 @@ class PricedForm(BookingForm):
     @property
     def is_agreed(self) -> bool:
         return self.is_valid() and self.price is not None and self.cleaned_data["agreed_cents"] is not None
+
+    @property
+    def entered(self) -> QueryDict:
+        """For the page's links, since after a post its address no longer has these."""
+        names = ("member", "room", "date", "start", "end", "title")
+        return QueryDict(
+            urlencode({field.name: field.value() for field in self if field.name in names and field.value()})
+        )
 
     @property
     def picked(self) -> Stay | None:
