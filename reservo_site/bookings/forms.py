@@ -133,6 +133,10 @@ class TitleAndGuestsForm(ExtrasForm):
     def clean_title(self) -> str:
         return one_line(self.cleaned_data["title"])
 
+    @property
+    def particulars(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in ("title", "guests", "extras")}
+
 
 class NewBookingForm(TitleAndGuestsForm, StayForm):
     pass

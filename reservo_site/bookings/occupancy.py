@@ -11,6 +11,8 @@ from reservo_site.common import formats
 
 Use = tuple[str, Booking | None, Block | None]
 CLOSED: Use = ("closed", None, None)
+CLEANING: Use = ("cleaning", None, None)
+LONGEST_CLEANING = timedelta(hours=4)
 
 
 class Occupancy:
@@ -21,24 +23,33 @@ class Occupancy:
         horizon = instant(formats.local(now).date() + (Space.load().days_ahead + 1) * DAY)
         self._bookable = {quarter for quarter in open_times if now < quarter < horizon}
         self._blocks = list(Block.objects.filter(starts_at__lt=end, ends_at__gt=start))
-        on_offer = Slot.objects.filter(offer__isnull=False, starts_at__gte=start, starts_at__lt=end)
+        on_offer = Slot.objects.filter(offer__isnull=False, starts_at__gte=start, starts_at__lt=end + LONGEST_CLEANING)
         self._offered = set(on_offer.values_list("room", "starts_at"))
         self._bookings = defaultdict[int, list[Booking]](list)
         self.in_view = open_times
-        # A little of the day before, for cleaning that runs past midnight.
-        for booking in bookings_during(start - timedelta(hours=4), end).exclude(status=Booking.Status.CANCELLED):
+        around = bookings_during(start - LONGEST_CLEANING, end + LONGEST_CLEANING)  # Cleaning may run past midnight.
+        for booking in around.exclude(status=Booking.Status.CANCELLED):
             if booking != ignoring:
                 self._bookings[booking.room_id].append(booking)
             # A booking stays in view even if the hours have since changed around it.
             self.in_view.update(quarters(max(booking.starts_at, start), min(booking.ends_at, end)))
 
     def use(self, room: Room, quarter: datetime) -> Use:
+        if held := self._held(room, quarter):
+            return held
+        for block in self._blocks:
+            if block.room_id == room.pk and block.starts_at < quarter + QUARTER and quarter < block.ends_at:
+                return "blocked", None, block
+        if quarter not in self._bookable:
+            return CLOSED
+        # A booking that took this quarter would have to be cleaned up after before the next one starts.
+        cleaning = quarters(quarter + QUARTER, quarter + QUARTER + timedelta(minutes=room.cleaning_minutes))
+        return CLEANING if any(self._held(room, later) for later in cleaning) else ("free", None, None)
+
+    def _held(self, room: Room, quarter: datetime) -> Use | None:
         if (room.pk, quarter) in self._offered:
             return "offered", None, None
         for booking in self._bookings[room.pk]:
             if booking.starts_at <= quarter < booking.held_until:
-                return ("booked", booking, None) if quarter < booking.ends_at else ("cleaning", None, None)
-        for block in self._blocks:
-            if block.room_id == room.pk and block.starts_at < quarter + QUARTER and quarter < block.ends_at:
-                return "blocked", None, block
-        return ("free", None, None) if quarter in self._bookable else CLOSED
+                return ("booked", booking, None) if quarter < booking.ends_at else CLEANING
+        return None

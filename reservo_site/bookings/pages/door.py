@@ -11,10 +11,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from reservo_site.accounts.credentials import signed_in
+from reservo_site.accounts.models import User
 from reservo_site.bookings.availability import free_gaps
 from reservo_site.bookings.checking_in import booking_to_check_in
 from reservo_site.bookings.doors import code_of, sign_of
 from reservo_site.bookings.forms import form_values
+from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Door, Room, Space
 from reservo_site.bookings.refusals import NoBooking, Refusal
 from reservo_site.bookings.schedule import Schedule
@@ -45,14 +47,14 @@ def at_the_door(request: HttpRequest, room_id: int) -> HttpResponse:
         pass
     except Refusal as refusal:
         context["refusal"] = refusal.message
-    if stay := _next_free(room, space, now):
+    if stay := _next_free(room, signed_in(request), space, now):
         context |= {"stay": stay, "query": urlencode(form_values(stay))}
     return render(request, "bookings/at_the_door.html", context)
 
 
-def _next_free(room: Room, space: Space, now: datetime) -> Stay | None:
-    shortest = timedelta(minutes=space.shortest_minutes)
+def _next_free(room: Room, member: User, space: Space, now: datetime) -> Stay | None:
+    shortest, limits = timedelta(minutes=space.shortest_minutes), Limits(member, now=now)
     for start, end in free_gaps(room=room, day=formats.local(now).date(), now=now, schedule=Schedule.load()):
-        if room.is_active and end - start >= shortest:
+        if room.is_active and end - start >= shortest and limits.allows(Stay(room, start, start + shortest)):
             return Stay(room, start, min(end, start + max(SUGGESTED, shortest)))
     return None

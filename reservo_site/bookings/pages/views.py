@@ -1,12 +1,13 @@
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -42,7 +43,7 @@ from reservo_site.bookings.refusals import Refusal, RoomTaken, TermsChanged
 from reservo_site.bookings.rooms import bookable_rooms, with_seats_for
 from reservo_site.bookings.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.signals import turned_away
-from reservo_site.bookings.waiting import waits_of
+from reservo_site.bookings.waiting import propose_wait, waits_of
 from reservo_site.common import formats
 
 PAST_A_PAGE, COMPANY_PAGE = 20, 50
@@ -112,17 +113,21 @@ def book(request: HttpRequest) -> HttpResponse:
     form = NewBookingForm(request.POST or None, initial=request.GET.dict())
 
     def propose() -> Proposal:
-        stay, title, guests = entered_stay(form.cleaned_data), form.cleaned_data["title"], form.cleaned_data["guests"]
-        return proposals.propose_booking(
-            member=signed_in(request),
-            stays=[stay],
-            title=title,
-            guests=guests,
-            extras=form.cleaned_data["extras"],
-            now=timezone.now(),
-        )
+        stays = [entered_stay(form.cleaned_data)]
+        return proposals.propose_booking(member=signed_in(request), stays=stays, now=timezone.now(), **form.particulars)
 
     return _ask(request, form, propose, heading=_("Book a room"))
+
+
+@login_required
+def wait(request: HttpRequest) -> HttpResponse:
+    form = NewBookingForm(request.POST or None, initial=request.GET.dict())
+
+    def propose() -> Proposal:
+        stay = entered_stay(form.cleaned_data)
+        return propose_wait(member=signed_in(request), stay=stay, now=timezone.now())
+
+    return _ask(request, form, propose, heading=_("Join the waitlist"))
 
 
 @login_required
@@ -145,7 +150,7 @@ def edit(request: HttpRequest, booking_id: int) -> HttpResponse:
     )
 
     def propose() -> Proposal:
-        return proposals.propose_edit(booking=booking, now=timezone.now(), **form.cleaned_data)
+        return proposals.propose_edit(booking=booking, now=timezone.now(), **form.particulars)
 
     heading = _("Title, guests and extras") if booking.extras or extras_on_offer() else _("Title and guests")
     return _ask(request, form, propose, heading=heading, booking=booking, button=_("Check and confirm"))
@@ -199,39 +204,54 @@ def cancel(request: HttpRequest, booking_id: int) -> HttpResponse:
 @login_required
 @never_cache
 def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
-    shown, now = get_object_or_404(signed_in(request).proposals, pk=proposal_id), timezone.now()
+    unapproved = Booking.objects.filter(proposals=OuterRef("pk"), awaits_approval=True)
+    own = signed_in(request).proposals.annotate(awaits_approval=Exists(unapproved))
+    shown, answer, now = get_object_or_404(own, pk=proposal_id), request.POST.get("answer"), timezone.now()
     context: dict[str, object] = {"proposal": shown, "form_query": _form_query(shown)}
-    if request.POST.get("answer") == "no":
-        proposals.close_proposals([shown])
-        return redirect("bookings:list")
-    if request.POST.get("answer") == "yes" and shown.status != Proposal.Status.CONFIRMED:
-        try:
-            shown = proposals.confirm_proposal(proposal=shown, now=now)
-        except Refusal as refusal:
-            messages.error(request, refusal.message)
-            if isinstance(refusal, TermsChanged):
-                with suppress(Refusal):
-                    return _show(proposals.propose_again(shown, now=now))
-            shown.refresh_from_db()
-            address = (
-                reverse("bookings:move", args=[shown.booking_id]) if shown.booking_id else reverse("bookings:book")
-            )
-            context |= {"form_address": address, **_alternatives(refusal, shown.title, shown.guests, shown.extras)}
-        else:
-            done = {
-                "book": _("Booked: %(stay)s"),
-                "move": _("Moved: %(stay)s"),
-                "cancel": _("Cancelled: %(stay)s"),
-                "edit": _("Changed: %(stay)s"),
-                "wait": _("On the waitlist: %(stay)s"),
-                "leave_wait": _("Off the waitlist: %(stay)s"),
-                "release": _("Ended early: %(stay)s"),
-            }
-            if shown.needs_approval:
-                done[shown.action] = _("Waiting for approval: %(stay)s")
-            messages.success(request, done[shown.action] % {"stay": shown.stays[0]})
-            return redirect("bookings:list")
+    try:
+        if answer == "no":
+            return _decline(request, shown)
+        if answer == "yes" and shown.status != Proposal.Status.CONFIRMED:
+            return _confirm(request, shown, now)
+        if answer == "again" and shown.status_at(now) == Proposal.Status.EXPIRED:
+            return _show(proposals.propose_again(shown, now=now))
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        if isinstance(refusal, TermsChanged):
+            with suppress(Refusal):
+                return _show(proposals.propose_again(shown, now=now))
+        shown.refresh_from_db()
+        address = reverse("bookings:move", args=[shown.booking_id]) if shown.booking_id else reverse("bookings:book")
+        context |= {"form_address": address, **_alternatives(refusal, shown.title, shown.guests, shown.extras)}
     return render(request, "bookings/proposal.html", context)
+
+
+def _confirm(request: HttpRequest, shown: Proposal, now: datetime) -> HttpResponse:
+    shown = proposals.confirm_proposal(proposal=shown, now=now)
+    done = {
+        "book": _("Booked: %(stay)s"),
+        "move": _("Moved: %(stay)s"),
+        "cancel": _("Cancelled: %(stay)s"),
+        "edit": _("Changed: %(stay)s"),
+        "wait": _("On the waitlist: %(stay)s"),
+        "leave_wait": _("Off the waitlist: %(stay)s"),
+        "release": _("Ended early: %(stay)s"),
+    }
+    if shown.needs_approval:
+        done[shown.action] = _("Waiting for approval: %(stay)s")
+    messages.success(request, done[shown.action] % {"stay": shown.stays[0]})
+    return redirect("bookings:list")
+
+
+def _decline(request: HttpRequest, shown: Proposal) -> HttpResponse:
+    proposals.close_proposals([shown])
+    shown.refresh_from_db()  # A yes from another tab may have come first.
+    if shown.status == Proposal.Status.CONFIRMED:
+        text = _("You had already said yes to that, so declining changed nothing. You can change your bookings here.")
+        messages.error(request, text)
+    else:
+        messages.info(request, _("You declined the proposal. Your bookings stay as they were."))
+    return redirect("bookings:list")
 
 
 @login_required

@@ -1,4 +1,4 @@
-"""The buttons for the waitlist, checking in and leaving early."""
+"""The buttons for leaving the waitlist, checking in and leaving early."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,19 +13,8 @@ from django.views.decorators.http import require_POST
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import checking_in, releasing, waiting
-from reservo_site.bookings.forms import StayForm, entered_stay
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.refusals import Refusal
-
-
-@login_required
-@require_POST
-def wait(request: HttpRequest) -> HttpResponse:
-    if not (form := StayForm(request.POST)).is_valid():
-        messages.error(request, _("Choose a room, a day and the times first."))
-        return redirect("bookings:book")
-    member, now = signed_in(request), timezone.now()
-    return _ask(request, lambda: waiting.propose_wait(member=member, stay=entered_stay(form.cleaned_data), now=now))
 
 
 @login_required
