@@ -11,7 +11,7 @@ from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.forms import form_values
 from reservo_site.bookings.grid import day_grid
 from reservo_site.bookings.holds import hold
-from reservo_site.bookings.models import OpeningHours, Plan, Room
+from reservo_site.bookings.models import Extra, OpeningHours, Plan, Room
 from reservo_site.bookings.stays import QUARTER, Stay, quarters
 from tests.support.space import NOW, at, book, client_for, stay
 
@@ -81,3 +81,15 @@ def test_only_what_is_left_of_a_busy_time_can_be_waited_for(pro, basic, clock):
     [address] = wait_links(client.get("/rooms/").text)
     wanted = form_values(stay("Focus", "03-02 11:30", "13:00"))
     assert client.get(address).context["form"].initial == {name: str(value) for name, value in wanted.items()}
+
+
+def test_the_waitlist_keeps_the_title_guests_and_extras_of_a_refused_form(pro, basic):
+    book(basic, "Focus", "03-03 10:00", "11:00")
+    Extra.objects.create(slug="tea", name_en="Tea", name_es="Té", price_cents=200)
+    client, typed = client_for(pro), {"title": "<b>Pitch", "guests": "ana@example.org", "extra-tea": 2}
+    wanted = client.post("/rooms/book/", form_values(stay("Focus", "03-03 10:00", "11:00")) | typed).context["wanted"]
+    page = client.post(client.post("/bookings/waits/", wanted).url, {"answer": "yes"}, follow=True).text
+    assert list(pro.waits.values_list("title", "guests", "extras")) == [("<b>Pitch", ["ana@example.org"], {"tea": 2})]
+    assert ("&lt;b&gt;Pitch" in page, "Guests: ana@example.org" in page) == (True, True)
+    again = client.post("/bookings/waits/", wanted).text
+    assert ("already on the waitlist" in again, 'value="&lt;b&gt;Pitch"' in again) == (True, True)

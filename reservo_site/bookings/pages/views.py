@@ -125,7 +125,7 @@ def wait(request: HttpRequest) -> HttpResponse:
 
     def propose() -> Proposal:
         stay = entered_stay(form.cleaned_data)
-        return propose_wait(member=signed_in(request), stay=stay, now=timezone.now())
+        return propose_wait(member=signed_in(request), stay=stay, now=timezone.now(), **form.particulars)
 
     return _ask(request, form, propose, heading=_("Join the waitlist"))
 
@@ -174,7 +174,7 @@ def _ask(request: HttpRequest, form: Form, propose: Callable[[], Proposal], **mo
 
 def _alternatives(refusal: Refusal, title: str, guests: list[str], extras: dict[str, int]) -> dict[str, object]:
     kept = {"title": title, "guests": ", ".join(guests), **extras_values(extras)}
-    wanted = form_values(refusal.stay) if isinstance(refusal, RoomTaken) and refusal.stay else None
+    wanted = form_values(refusal.stay) | kept if isinstance(refusal, RoomTaken) and refusal.stay else None
     return {"alternatives": [(stay, form_values(stay) | kept) for stay in refusal.alternatives], "wanted": wanted}
 
 
