@@ -30,8 +30,8 @@ def _accept_handoff(run: Run, visited: list[str], session: Session) -> HandoffPa
     requests = [value for value in run.values if isinstance(value, HandoffRequest)]
     if not requests or run.fault:
         return None
-    first, *others = requests
-    run.gaps += [Gap(other.task, "second_handoff") for other in others if other != first]
+    first, *others = {(one.receiver, one.task): one for one in requests}.values()  # A repeat brings newer context.
+    run.gaps += [Gap(other.task, "second_handoff") for other in others]
     if first.receiver not in session.team.specialists:
         run.gaps.append(Gap(first.task, "unknown_agent"))
     elif first.receiver in visited:

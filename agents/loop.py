@@ -7,6 +7,7 @@ from agents.interface import Agent, Fault, ModelError, ModelRequest, Reply
 from agents.messages import Message, ToolResult, ToolUse
 from agents.records import Run, Step
 from agents.session import Session
+from agents.team import HANDOFF
 from agents.tools import BadCall
 
 logger = logging.getLogger(__name__)
@@ -40,9 +41,12 @@ def _loop(agent: Agent, run: Run, session: Session) -> None:
                 raise ModelError(Fault.NONSENSE, "The model neither answered nor called a tool.")
             return
         results = _run_calls(agent, calls, run, session)
+        run.owed = _still_owed(agent, run, calls, results)
         run.history.append(Message("user", tuple(results)))
-        endings = [result for call, result in zip(calls, results, strict=True) if call.name in final]
-        if endings and not any(result.is_error for result in endings):
+        if run.error and not run.results:  # With nothing to keep, a fallback model may as well try.
+            raise ModelError(Fault.CRASHED, run.error)
+        run.ended_early |= any(c.name in final and not r.is_error for c, r in zip(calls, results, strict=True))
+        if run.ended_early and not any(result.is_error for result in results):
             return
     raise ModelError(Fault.OVER_BUDGET, f"Still calling tools after {session.limits.loop_steps} replies.")
 
@@ -93,11 +97,30 @@ def _run_calls(agent: Agent, calls: list[ToolUse], run: Run, session: Session) -
             outcome = tools[call.name].call(session.caller, call.input)
         except BadCall as mistake:
             results.append(_error(call, str(mistake)))
+        except Exception:
+            logger.exception("%s crashed", call.name)
+            run.error = traceback.format_exc()
+            results.append(_error(call, "The tool failed. Go on without it; the app will say so."))
         else:
             run.values.extend(outcome.values)
             results.append(ToolResult(call.id, outcome.content))
         run.steps.append(Step("tool", start_ms, session.now_ms, len(run.history), call.id))
     return results
+
+
+def _still_owed(agent: Agent, run: Run, calls: list[ToolUse], results: list[ToolResult]) -> list[str]:
+    """The tools whose calls failed, less one for each new call that stands in for one.
+
+    That is a call of the same tool, one that ends the run without passing it on, or any if the tool does not exist.
+    """
+    tools, owed = {tool.name: tool for tool in agent.tools}, list(run.owed)
+    accepted = [(call.name, call.input) for call, _ in run.accepted_calls]
+    for call in calls:
+        if (call.name, call.input) not in accepted:
+            concludes = call.name in tools and tools[call.name].ends_run and call.name != HANDOFF
+            for name in [name for name in owed if name == call.name or name not in tools or concludes][:1]:
+                owed.remove(name)
+    return owed + [call.name for call, result in zip(calls, results, strict=True) if result.is_error]
 
 
 def _error(call: ToolUse, message: str) -> ToolResult:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from agents.interface import Fault, Usage
-from agents.messages import Json, Message, Text
+from agents.messages import Json, Message, Text, ToolResult, ToolUse
 
 
 def compact(value: object) -> str:
@@ -53,7 +53,9 @@ class Gap:
     """A part of the request that nobody answered."""
 
     task: str
-    cause: Literal["unknown_agent", "too_many_parts", "second_handoff", "handoff_loop", "long_chain", "failed"]
+    cause: Literal[
+        "unknown_agent", "too_many_parts", "second_handoff", "handoff_loop", "long_chain", "failed", "failed_call"
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +100,20 @@ class Run:
     fault: Fault | None = None
     error: str = ""
     stops: list[Stop] = field(default_factory=list)
+    ended_early: bool = False  # On a tool that ends the run, such as a question for the member.
+    owed: list[str] = field(default_factory=list)  # The tools of the calls that failed and were not made good.
 
     @property
-    def ended_early(self) -> bool:
-        """On a tool that ends the run, such as a question for the member, with no closing reply."""
-        return bool(self.history[-1].results)
+    def accepted_calls(self) -> list[tuple[ToolUse, ToolResult]]:
+        calls = [call for message in self.history for call in message.calls]
+        results = [result for message in self.history for result in message.results]
+        return [(call, result) for call, result in zip(calls, results, strict=False) if not result.is_error]
+
+    @property
+    def undone(self) -> list[Gap]:
+        if self.fault or (self.owed and not self.results):
+            return [Gap(self.task, "failed")]
+        return [Gap(self.task, "failed_call")] if self.owed else []
 
     @property
     def results(self) -> list[Json]:
@@ -134,7 +145,7 @@ class Branch:
     @property
     def gaps(self) -> list[Gap]:
         gaps = [gap for run in self.runs for gap in run.gaps]
-        gaps += [Gap(run.task, "failed") for run in self.runs if run.fault]
+        gaps += [gap for run in self.runs for gap in run.undone]
         begun = len(self.runs) - sum(run.handoff is not None for run in self.runs[:-1])
         return gaps + [Gap(subtask.task, "failed") for subtask in self.subtasks[begun:]]
 
@@ -159,7 +170,7 @@ class Report:
 
     @property
     def gaps(self) -> list[Gap]:
-        own = [Gap(self.supervisor.task, "failed")] if self.supervisor.fault else self.supervisor.gaps
+        own = self.supervisor.gaps + self.supervisor.undone
         return own + [gap for branch in self.branches for gap in branch.gaps]
 
     @property

@@ -10,6 +10,7 @@ from agents.messages import Json
 from agents.records import SubTask
 from agents.tools import Arguments, Outcome, Tool
 
+HANDOFF = "handoff_to_specialist"
 RECEIVED = {"received": True}
 
 
@@ -51,7 +52,7 @@ class Team:
             ending("chain_subtasks", "Run parts in order. Each sees the tool results of those before.", parts, _chain),
         )
         handoff = ending(
-            "handoff_to_specialist",
+            HANDOFF,
             "Give a question outside your field to another specialist, who sees only this package. "
             "The turn does not come back to you; what your tools found stays in the answer.",
             package,

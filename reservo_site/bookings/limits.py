@@ -12,6 +12,7 @@ from reservo_site.bookings import refusals
 from reservo_site.bookings.models import Booking, Plan, Room
 from reservo_site.bookings.payers import Payer
 from reservo_site.bookings.stays import DAY, Stay, instant
+from reservo_site.bookings.supposing import bookings_given_up, stays_taken
 from reservo_site.common import formats
 from reservo_site.common.reading import read_once
 
@@ -99,9 +100,10 @@ class Limits:
         """A booking counts in the week in which it starts, and a no-show counts too."""
         if monday not in self._used:
             week = self.member.bookings.filter(starts_at__gte=instant(monday), starts_at__lt=instant(monday + 7 * DAY))
-            others = week.exclude(status=Booking.Status.CANCELLED).exclude(pk=self._moving.pk if self._moving else 0)
+            others = week.exclude(status=Booking.Status.CANCELLED).exclude(pk__in=bookings_given_up(self._moving))
             lengths = (end - start for start, end in others.values_list("starts_at", "ends_at"))
-            self._used[monday] = sum(lengths, timedelta()) // timedelta(minutes=1)
+            supposed = sum(stay.minutes for stay in stays_taken(self._moving) if monday_of(stay.day) == monday)
+            self._used[monday] = sum(lengths, timedelta()) // timedelta(minutes=1) + supposed
         return self._used[monday]
 
     @cached_property

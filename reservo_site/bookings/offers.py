@@ -38,7 +38,9 @@ def can_be_offered(stay: Stay, *, to: User, now: datetime) -> bool:
 def offer_to_waiter(wait: Wait, *, now: datetime) -> Proposal:
     until = now + timedelta(minutes=Space.load().offer_minutes)
     extras = _still_to_be_had(wait.extras, notice=wait.starts_at - min(until, wait.starts_at))
-    offer = draft(Proposal.Action.BOOK, wait.member, [wait.stay], now=now, **wait.meeting | {"extras": extras})
+    offer = draft(
+        Proposal.Action.BOOK, wait.member, [wait.stay], now=now, title=wait.title, guests=wait.guests, extras=extras
+    )
     offer.wait = wait
     return _send(offer, until=until)
 

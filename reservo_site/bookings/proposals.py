@@ -3,6 +3,7 @@
 The `propose_` functions only read: they return an unsaved proposal, which the caller may store.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -26,8 +27,18 @@ from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Booking, Proposal, Room, Space, Wait
 from reservo_site.bookings.payers import Payer, lock_payers
 from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, load_week, minutes_lost
-from reservo_site.bookings.refusals import NothingToChange, ProposalClosed, Refusal, RoomTaken, TermsChanged, TooShort
+from reservo_site.bookings.refusals import (
+    NothingToChange,
+    ProposalClosed,
+    Refusal,
+    RoomTaken,
+    TermsChanged,
+    TooLong,
+    TooShort,
+    WeekIsFull,
+)
 from reservo_site.bookings.rooms import with_seats_for
+from reservo_site.bookings.series import MOST_DATES
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, instant
 from reservo_site.common import formats
@@ -139,9 +150,12 @@ def _series_stays(
     member: User, room: Room, days: list[date], start: time, minutes: int, extras: Mapping[str, int], now: datetime
 ) -> tuple[list[Stay], list[Skipped]]:
     space, limits, stays, skipped = Space.load(), Limits(member, now=now), [], []
-    for day in days:
+    for number, day in enumerate(days):
         try:
             rules.check_day(day, space=space, now=now)
+            if number >= MOST_DATES:
+                message = _("A series has at most %(count)d dates. Book those from %(day)s on as another.")
+                raise TooLong(message % {"count": MOST_DATES, "day": formats.day(days[MOST_DATES])})
             stay = rules.stay_at(room=room, day=day, start=start, minutes=minutes)
             rules.check_times(stay, now=now)
             limits.check(stay)
@@ -258,6 +272,10 @@ HANDLERS: dict[str, Handler] = {
 TURNS: dict[str, int] = {Action.CANCEL: 0, Action.RELEASE: 0, Action.LEAVE_WAIT: 0, Action.MOVE: 1}
 
 
+def turn_of(action: str) -> int:
+    return TURNS.get(action, len(TURNS))
+
+
 def propose_again(proposal: Proposal, *, now: datetime) -> Proposal:
     """The same request, at the price and terms that hold now."""
     again = HANDLERS[proposal.action].renew(proposal, now)
@@ -286,7 +304,7 @@ def confirm_together(*, proposals: Sequence[Proposal], now: datetime) -> list[Pr
     """Carry out all or none. A refusal leaves them all as they were, and its `proposal` is the one that failed."""
     stored = _lock(proposals)
     waiting = [proposal for proposal in stored.values() if proposal.status != Status.CONFIRMED]
-    waiting.sort(key=lambda proposal: TURNS.get(proposal.action, len(TURNS)))
+    waiting.sort(key=lambda proposal: turn_of(proposal.action))
 
     @contextmanager
     def blaming(proposal: Proposal) -> Iterator[None]:
@@ -303,9 +321,18 @@ def confirm_together(*, proposals: Sequence[Proposal], now: datetime) -> list[Pr
                 _check_open(proposal, now)
         repriced = [copy(proposal) for proposal in waiting]
         price_together(repriced, now=now)
-        for proposal, priced in zip(waiting, repriced, strict=True):
-            with blaming(proposal):
-                _carry_out(proposal, priced, now)
+        queue, put_off = deque(zip(waiting, repriced, strict=True)), list[Refusal]()
+        while queue:
+            proposal, priced = queue.popleft()
+            try:
+                with blaming(proposal):
+                    _carry_out(proposal, priced, now)
+                put_off.clear()
+            except (RoomTaken, WeekIsFull) as refusal:  # One of the others may yet free the room or the hours.
+                queue.append((proposal, priced))
+                put_off.append(refusal)
+                if len(put_off) == len(queue):
+                    raise put_off[0] from None
     return [stored[proposal.pk] for proposal in proposals]
 
 

@@ -31,12 +31,13 @@ def series_dates(
     """From the first date on or after `first` that suits the rhythm, to `count` or `until`, whichever is sooner.
 
     A skipped date uses up one of the count. A month that lacks the day, such as a 31st, does not.
+    Of too long a series it gives one date too many, so that the proposal can say where it stops.
     """
     # Counting intervals from `first` itself would put off "every other Tuesday", asked on a Wednesday, for 13 days.
     start = _rule(rhythm, datetime.combine(first, time.min), every=1)[0]
-    most = MOST_DATES if count is None else min(max(count, 0), MOST_DATES)
-    days = (moment.date() for moment in islice(_rule(rhythm, start, every=rhythm.every), most))
-    return [day for day in takewhile(lambda day: day <= (until or date.max), days) if day not in skip]
+    moments = islice(_rule(rhythm, start, every=rhythm.every), None if count is None else max(count, 0))
+    days = takewhile(lambda day: day <= (until or date.max), (moment.date() for moment in moments))
+    return list(islice((day for day in days if day not in skip), MOST_DATES + 1))
 
 
 def _rule(rhythm: Rhythm, start: datetime, *, every: int) -> rrule.rrule:

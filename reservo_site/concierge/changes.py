@@ -16,12 +16,15 @@ from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.prices import Price
 from reservo_site.bookings.queries import own_booking
 from reservo_site.bookings.refusals import Refusal
+from reservo_site.bookings.supposing import supposing
 from reservo_site.common import formats
 from reservo_site.concierge.capability import Capability, registry
 from reservo_site.concierge.details import Details, Number
 from reservo_site.concierge.facts import BookingRow, Fact, Moment, Part, Place, StayRow, found
 from reservo_site.concierge.prices import what_it_covers
 from reservo_site.concierge.refusals import RefusalFact
+
+MOST_CHANGED = 400  # By one request. It holds the longest series.
 
 
 class Replacing(Arguments):
@@ -48,7 +51,7 @@ class ChangeFact(StayRow, Fact):
     @classmethod
     def of_proposal(cls, proposal: Proposal, **more: Any) -> Self:
         shared = ChangeFact.model_fields.keys() - {"kind", *StayRow.model_fields}
-        return cls.of(proposal.stays[0], **{name: getattr(proposal, name) for name in shared}, **more)
+        return cls.of(proposal.stays[0], **{name: getattr(proposal, name) for name in shared} | more)
 
     @property
     def words(self) -> Json:
@@ -110,7 +113,8 @@ class OutcomeFact(ChangeFact):
 
     @classmethod
     def of_done(cls, proposal: Proposal) -> Self:
-        return cls.of_proposal(proposal, booking_ids=[*proposal.results.values_list("pk", flat=True)])
+        pending = dict(proposal.results.values_list("pk", "awaits_approval"))
+        return cls.of_proposal(proposal, booking_ids=[*pending], needs_approval=any(pending.values()))
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
@@ -141,13 +145,21 @@ class Deed:
 def for_each_booking(known: Details, given: Replacing, propose: Callable[[Booking], Proposal], member: User) -> Outcome:
     """A proposal or a refusal for each of `known.booking_ids`."""
     facts: list[Fact] = []
-    made = []
-    for booking_id in dict.fromkeys(known.booking_ids or [0]):
+    made: list[Proposal] = []
+    ids = list(dict.fromkeys(known.booking_ids or [0]))
+    for booking_id in ids[:MOST_CHANGED]:
         try:
-            made.append(propose(own_booking(member=member, booking_id=booking_id)))
+            with supposing(made):
+                made.append(propose(own_booking(member=member, booking_id=booking_id)))
             facts.append(proposal_fact(made[-1], given))
         except Refusal as refusal:
             facts.append(RefusalFact.of(refusal, known.but(booking_ids=[booking_id] if booking_id else [])))
+    if left := member.bookings.filter(pk__in=ids[MOST_CHANGED:]).order_by("starts_at", "id"):
+        message = _(
+            "One yes changes at most %(most)d bookings, so I have left out the last %(count)d, from %(stay)s on."
+        )
+        values = {"most": MOST_CHANGED, "count": len(left), "stay": left[0].stay}
+        facts.append(RefusalFact(reason="too_many_bookings", message=message % values))
     return found(*facts, proposals=made)
 
 
@@ -155,6 +167,8 @@ def proposal_fact(proposal: Proposal, given: Replacing | None = None) -> Proposa
     more = given.model_dump(include=set(Replacing.model_fields), exclude_defaults=True) if given else {}
     if proposal.booking and proposal.action == Proposal.Action.MOVE:
         more["moved_from"] = BookingRow.of_booking(proposal.booking)
+    if proposal.booking and proposal.action == Proposal.Action.EDIT:
+        more["needs_approval"] = proposal.booking.awaits_approval
     if proposal.wait and proposal.is_offer:
         more["extras_left_out"] = [*map(str, proposal.wait.extras_missing_from(proposal.extras))]
     return ProposalFact.of_proposal(proposal, **more)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 
 from agents.guards import amounts_in
-from agents.records import Branch, Report, Run
+from agents.records import Report, Run
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.proposals import price_together
 from reservo_site.common.text import UNPRINTABLE
@@ -26,6 +26,7 @@ from reservo_site.concierge.redaction import without_echoes
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.screening import evidence_in, may_speak, screen, written_by_code
 from reservo_site.concierge.situation import Situation
+from reservo_site.concierge.together import checked_together
 
 MOST_GAPS = 10
 FAILED = UnansweredFact(part="", cause="failed")
@@ -33,16 +34,17 @@ FAILED = UnansweredFact(part="", cause="failed")
 
 def compose(report: Report, situation: Situation, *, show_again: bool = False) -> Answer:
     """With `show_again`, the last answer's proposals are repeated unless this turn changes them."""
-    runs = [*report.runs, report.supervisor]
-    fees = [fee for branch in report.branches for fee in _fees(branch, situation.now)]
-    stopped = _screened(report, fees)
+    stopped = _screened(report, _fees_in(report, situation.now))
+    standing, replaced = _earlier(report, situation, show_again)
+    whole = checked_together(report, situation, standing=standing)
+    runs, fees = [*whole.runs, whole.supervisor], _fees_in(whole, situation.now)
     facts: list[Fact] = []
     parts: list[Part] = []
     for run in runs:
         fresh = _new(_to_show(run), facts, stopped)
         facts += fresh
         parts += _told(run, [fact for fact in fresh if fact.place == Place.INFORMATION])
-    gaps = [UnansweredFact(part=gap.task, cause="failed") for gap in report.gaps[:MOST_GAPS]]
+    gaps = [UnansweredFact.of_gap(gap) for gap in report.gaps[:MOST_GAPS]]
     facts += _new([*fees, *gaps], facts, stopped)
 
     proposals = _new_proposals(runs)
@@ -51,11 +53,8 @@ def compose(report: Report, situation: Situation, *, show_again: bool = False) -
         parts.append(Part(_("Since the new booking cannot be had, I have not proposed cancelling the other.")))
     if proposals[1:]:
         price_together(proposals, now=situation.now)
-    replaced = replaced_by(proposals, facts, situation)
-    if show_again and proposals and not written_by_code(report.supervisor) and len(situation.just_proposed) == 1:
-        replaced = list({*replaced, *situation.just_proposed})  # "Yes, but at five", whatever the model left out.
-    if show_again or replaced:
-        proposals = [old for old in situation.still_open(situation.just_proposed) if old not in replaced] + proposals
+    replaced = list(dict.fromkeys([*replaced, *replaced_by(proposals, facts, situation)]))
+    proposals = [old for old in standing if old not in replaced] + proposals
     facts = [fact for fact in facts if not isinstance(fact, ProposalFact)]
     if proposals and not describe(facts):
         parts = []  # Small talk would only stand between the member and the question.
@@ -72,16 +71,27 @@ def nothing_to_show(report: Report) -> Answer:
     return replace(Answer.of([FAILED]), report=kept)
 
 
+def _earlier(report: Report, situation: Situation, show_again: bool) -> tuple[list[Proposal], list[Proposal]]:
+    """The pending proposals that this answer asks about again, and those that it withdraws."""
+    runs = [*report.runs, report.supervisor]
+    new, just_proposed = _new_proposals(runs), situation.just_proposed
+    replaced = replaced_by(new, [fact for run in runs for fact in _to_show(run)], situation)
+    if show_again and new and not written_by_code(report.supervisor) and len(just_proposed) == 1:
+        replaced = list({*replaced, *just_proposed})  # "Yes, but at five", whatever the model left out.
+    standing = [old for old in situation.still_open(just_proposed) if old not in replaced]
+    return standing if show_again or replaced else [], replaced
+
+
 def _is_half_a_swap(proposals: list[Proposal], facts: list[Fact]) -> bool:
     actions = {proposal.action for proposal in proposals}
     refused = {fact.known.action for fact in of_kind(facts, RefusalFact)}
     return Proposal.Action.CANCEL in actions and Proposal.Action.BOOK in refused - actions
 
 
-def _fees(branch: Branch, now: datetime) -> list[FeeFact]:
+def _fees_in(report: Report, now: datetime) -> list[FeeFact]:
     """After a handoff about fees. The package only chooses among the tools' prices, and failing that each has one."""
     fees = []
-    for sender, receiver in pairwise(branch.runs):
+    for sender, receiver in (pair for branch in report.branches for pair in pairwise(branch.runs)):
         if sender.handoff and any(policy.about_fees for policy in of_kind(facts_of(receiver), PolicyFact)):
             priced = priced_among(facts_of(sender))
             named = [fact for fact in priced if fact.price_cents == sender.handoff.context.get("price_cents")]

@@ -9,8 +9,6 @@ from pydantic.json_schema import SkipJsonSchema
 from agents.messages import Json
 from agents.tools import Arguments
 
-MOST_BOOKINGS = 60  # In one request.
-
 
 def _pad_clock(value: object) -> object:
     if not isinstance(value, str | dt.time):
@@ -40,9 +38,7 @@ Count = Annotated[int, Field(ge=1, le=1_000_000), WithJsonSchema({"type": "integ
 Number = Annotated[int, Field(ge=0, le=10**15), WithJsonSchema({"type": "integer"})]
 Name = Annotated[str, Field(max_length=100)]
 Minutes = Annotated[int, Field(ge=-1_000_000, le=1_000_000), WithJsonSchema({"type": "integer"})]
-BookingIds = Annotated[
-    list[Number], Field(max_length=MOST_BOOKINGS), WithJsonSchema({"type": "array", "items": {"type": "integer"}})
-]
+BookingIds = Annotated[list[Number], WithJsonSchema({"type": "array", "items": {"type": "integer"}})]
 Title = Annotated[str, Field(max_length=200)]
 Addresses = Annotated[list[Annotated[str, Field(max_length=320)]], Field(max_length=200)]
 Order = Annotated[

@@ -10,6 +10,7 @@ from datetime import date, datetime, timedelta
 from enum import IntEnum, auto
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
+from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema
 
 from agents.messages import Json
@@ -77,10 +78,12 @@ class StayRow(Row):
 class BookingRow(StayRow):
     booking_id: int
     price_cents: int
+    awaits_approval: bool | None = None
 
     @classmethod
     def of_booking(cls, booking: Booking, **more: Any) -> Self:
-        return cls.of(booking.stay, booking_id=booking.pk, price_cents=booking.price_cents, **more)
+        more |= {"price_cents": booking.price_cents, "awaits_approval": booking.awaits_approval or None}
+        return cls.of(booking.stay, booking_id=booking.pk, **more)
 
     @property
     def details(self) -> Details:
@@ -163,6 +166,15 @@ def found(*facts: Fact, proposals: Iterable[Proposal] = ()) -> Outcome:
 
 def bullets(heading: str, lines: Iterable[str]) -> str:
     return "\n".join([heading, *(f"• {line}" for line in lines)])
+
+
+def and_more(text: str, count: int) -> str:
+    """A list, and how many it leaves out."""
+    return "\n".join([text, _("And %(count)d more.") % {"count": count}]) if count else text
+
+
+def noting_approval(text: str, awaits_approval: bool | None) -> str:
+    return _("%(booking)s, awaiting approval") % {"booking": text} if awaits_approval else text
 
 
 def numbered(heading: str, lines: Iterable[str]) -> str:

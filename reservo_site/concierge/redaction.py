@@ -55,7 +55,7 @@ def _public(run: AgentRun, stopped: set[str]) -> Json:
         if block["type"] == "tool_use" and block["id"] not in answered:
             return {**without(block, stopped), "input": {}}
         if block.get("is_error"):
-            return {**block, "content": {"error": _("The call was not valid, so nothing was run.")}}
+            return {**block, "content": {"error": _("The call failed, so it has no result.")}}
         if block["type"] == "tool_result":  # Its amounts are the tools' own, though it may echo a model's words.
             facts = [without_echoes(fact, stopped) for fact in block["content"].get("facts", [])]
             return {**block, "content": {"facts": facts}} if facts else block

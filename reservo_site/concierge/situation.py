@@ -12,7 +12,6 @@ from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.concierge.facts import Fact, Place
 
 REMEMBERED_TURNS = 6
-MOST_CONSIDERED = 400
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Situation:
     @cached_property
     def bookings(self) -> list[Booking]:
         """Those that the member may mean, soonest first."""
-        return list(upcoming_bookings(member=self.member, now=self.now)[:MOST_CONSIDERED])
+        return list(upcoming_bookings(member=self.member, now=self.now))
 
     def still_open(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         return [proposal for proposal in proposals if proposal.status_at(self.now) == Proposal.Status.PENDING]

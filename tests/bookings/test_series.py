@@ -40,6 +40,6 @@ def test_a_month_without_the_day_is_passed_over():
 
 
 def test_a_series_is_never_endless():
-    assert len(series_dates(Rhythm("day"), first=WEDNESDAY, count=None, until=date.max)) == MOST_DATES
+    assert len(series_dates(Rhythm("day"), first=WEDNESDAY, count=None, until=date.max)) == MOST_DATES + 1
     with pytest.raises(ValueError, match="rhythm"):
         Rhythm(every=0)

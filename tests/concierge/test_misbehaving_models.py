@@ -7,7 +7,7 @@ import pytest
 from agents.interface import Fault, ModelError, Reply
 from agents.messages import Text, Thinking
 from agents.scripted import ScriptedModel, call
-from reservo_site.bookings.models import Booking, Policy
+from reservo_site.bookings.models import Booking, Plan, Policy
 from reservo_site.chat.models import Turn
 from reservo_site.concierge import providers
 from tests.support.space import book, facts, proposed
@@ -15,6 +15,7 @@ from tests.support.space import book, facts, proposed
 QUOTE = call("get_quote", room="Focus", minutes=180)
 BOOK = {"room": "Focus", "date": "2027-03-03", "start": "10:00", "end": "13:00"}
 RULE = [call("search_docs", query="What if I don't show up?"), "Then there is a fee."]
+PARTLY = "I could deal with only some of “Do it.”. Please ask me again for the rest."
 
 
 @pytest.fixture
@@ -137,7 +138,7 @@ def test_a_supervisor_with_no_tool_call_may_greet_but_not_answer(ask):
 
 def test_text_that_no_database_takes_is_stored_all_the_same(ask):
     turn = ask(booking_agent=[[call("get_quote", room="a\x00b", minutes=float("nan")), QUOTE], "Just $60.00\x00\ud800"])
-    assert turn["answer"] == "Just $60.00"
+    assert turn["answer"] == f"Just $60.00\n\n{PARTLY}"
 
 
 @pytest.mark.parametrize(
@@ -161,12 +162,16 @@ def test_a_true_price_beside_the_wrong_room_is_stopped(ask, text, shown):
         call("handoff_to_specialist", receiver="policy_agent", reason="It is $4711", task="What if I don't show up?"),
         hand_off(amount_cents=471100),
         hand_off("The price is 4711 and it is booked. What if I don't show up?"),
-        [call("get_quote", price=4711), hand_off()],
         [call("ask_member", known={"room": "Focus at $4711"}, readings=[{"price_cents": 471100}]), hand_off()],
     ],
 )
 def test_no_argument_carries_an_invented_figure_to_the_member(ask, step):
     assert "4711" not in ask(booking_agent=[QUOTE, step], policy_agent=RULE)["everything"].replace(",", "")
+
+
+def test_no_rejected_argument_carries_an_invented_figure_to_the_member(ask):
+    turn = ask(booking_agent=[[call("get_quote", price=4711), hand_off()], QUOTE], policy_agent=RULE)
+    assert "4711" not in turn["everything"].replace(",", "")
 
 
 def test_hiding_a_stopped_amount_leaves_equal_numbers_in_tool_results_alone(ask):
@@ -179,3 +184,50 @@ def test_a_yes_with_a_change_replaces_the_proposal_even_if_the_model_does_not_sa
         "yes, but at five", booking_agent=[call("book_room", **{**BOOK, "start": "17:00", "end": "20:00"}), "Here."]
     )
     assert proposed(turn) == [("book", "Focus", "03-03 17:00", "20:00")]
+
+
+BAD_BOOKING = call("book_room", **{**BOOK, "date": "tomorrow"})
+OTHER_BOOKING = call("book_room", **{**BOOK, "room": "Studio"})
+
+
+@pytest.mark.parametrize("again", [[], [hand_off(price_cents=6000)]])
+def test_a_bad_call_beside_a_handoff_can_be_made_again(ask, again):
+    turn = ask(booking_agent=[[BAD_BOOKING, hand_off()], [call("book_room", **BOOK), *again]], policy_agent=RULE)
+    assert proposed(turn) == [("book", "Focus", "03-03 10:00", "13:00")]
+    assert (facts(turn, "fee", "fee_cents"), facts(turn, "unanswered")) == ([3000], [])
+
+
+@pytest.mark.parametrize("then", [[], [call("list_rooms")], [call("book_room", **OTHER_BOOKING.input)]])
+def test_a_bad_call_that_is_never_made_again_is_mentioned(ask, then):
+    turn = ask(booking_agent=[[BAD_BOOKING, OTHER_BOOKING], *then, "Here."])
+    assert proposed(turn) == [("book", "Studio", "03-03 10:00", "13:00")]
+    assert PARTLY in turn["answer"]
+
+
+def test_a_bad_call_that_is_given_up_for_a_handoff_is_mentioned(ask):
+    turn = ask(booking_agent=[[BAD_BOOKING, hand_off()], "Over to you."], policy_agent=RULE)
+    assert facts(turn, "policy")
+    assert PARTLY in turn["answer"]
+
+
+def test_a_question_to_the_member_makes_up_for_a_bad_call(ask):
+    turn = ask(booking_agent=[BAD_BOOKING, call("ask_member", missing=["date"])])
+    assert turn["answer"] == "Could you tell me what day?"
+
+
+def test_a_tool_that_crashes_leaves_its_siblings_results_standing(ask, monkeypatch, office):
+    monkeypatch.setattr("reservo_site.concierge.capabilities.waits.waits_of", lambda **given: 1 / 0)
+    turn = ask(booking_agent=[[QUOTE, call("list_waits"), OTHER_BOOKING], "Here."])
+    assert (facts(turn, "quote", "price_cents"), len(proposed(turn))) == ([6000], 1)
+    assert PARTLY in turn["answer"]
+    assert "ZeroDivisionError" not in turn["everything"]
+    assert "ZeroDivisionError" in office.get(f"/admin/chat/turn/{turn['id']}/change/").text
+
+
+def test_one_yes_carries_out_a_move_that_needs_a_later_one_to_go_first(ask, chat, pro):
+    Plan.objects.filter(name="pro").update(weekly_minutes=60)
+    early, late = book(pro, "Focus", "03-05 10:00", "11:00"), book(pro, "Focus", "03-12 10:00", "11:00")
+    moves = [(early, "2027-03-11"), (late, "2027-03-19")]
+    ask(booking_agent=[[call("move_booking", booking_id=one.pk, date=day) for one, day in moves], "Here."])
+    chat.say("yes")
+    assert [str(booking.stay.day) for booking in Booking.objects.order_by("id")] == ["2027-03-11", "2027-03-19"]

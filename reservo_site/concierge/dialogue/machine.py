@@ -7,7 +7,7 @@ from datetime import timedelta
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.selection import Chosen, Selection
 from reservo_site.concierge.capability import registry
-from reservo_site.concierge.details import MOST_BOOKINGS, Details, Search
+from reservo_site.concierge.details import Details, Search
 from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Clarify, Command, Request, Set, Start
 from reservo_site.concierge.dialogue.filling import DAY_MINUTES, Draft, Filler
 from reservo_site.concierge.dialogue.routing import Agenda
@@ -16,7 +16,6 @@ from reservo_site.concierge.dialogue.state import State, common_to
 from reservo_site.concierge.situation import Situation
 
 NO_BOOKING = 0  # An id that the tools answer with "no such booking".
-MOST_DRAFTS = 12
 TIMING = ("date", "start", "end", "minutes")
 A_STAY = (*Search.model_fields, "whenever", "extras")
 ONE_MEETING = {"book", "wait"}  # Going from one of these to the other keeps the title and the guests too.
@@ -64,8 +63,8 @@ class Machine:
         variants = [_with_the_aside(request.variants[0], request, bases[0]), *request.variants[1:]]
         chosen = self._bookings_for(request, bases[0]) if "booking_ids" in capability.slots else None
         if chosen:
-            ids = [booking.pk for booking in chosen.bookings][:MOST_BOOKINGS]
-            lacking = [NO_BOOKING] if chosen.lacks_one and len(ids) < MOST_BOOKINGS else []
+            ids = [booking.pk for booking in chosen.bookings]
+            lacking = [NO_BOOKING] if chosen.lacks_one else []
             bases = [bases[0].but(booking_ids=ids + lacking)]
             variants = [_against(said, chosen.bookings) for said in variants]
         drafts = []
@@ -79,7 +78,7 @@ class Machine:
             elif not chosen:
                 draft.details = self._filler.with_default_day(draft.details)
             draft.unclear = [slot for slot in draft.unclear if capability.proposes or slot in capability.needs]
-        drafts = list({draft.details.model_dump_json(): draft for draft in drafts}.values())[:MOST_DRAFTS]
+        drafts = list({draft.details.model_dump_json(): draft for draft in drafts}.values())
         for draft in [draft for draft in drafts if draft.unclear][:1]:
             self.agenda.ask(draft)
         if clear := [draft for draft in drafts if not draft.unclear]:

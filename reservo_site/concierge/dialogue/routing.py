@@ -7,6 +7,8 @@ from reservo_site.concierge.details import Details, Option
 from reservo_site.concierge.dialogue.commands import CannotHandle, Request
 from reservo_site.concierge.dialogue.filling import Draft
 
+OPTIONS_IN_A_PART = 12  # Each is a tool call, and one reply holds only so many.
+
 
 @dataclass
 class Work:
@@ -36,7 +38,9 @@ class Agenda:
         capability = registry()[request.action]
         if not capability.proposes:
             compares = len(drafts) > 1 or "room" in drafts[0].details.lacking_to_book
-            self.chains.append([Work(capability.agents[-1 if compares else 0], request.words, _as_options(drafts))])
+            for first in range(0, len(drafts), OPTIONS_IN_A_PART):
+                options = _as_options(drafts[first : first + OPTIONS_IN_A_PART])
+                self.chains.append([Work(capability.agents[-1 if compares else 0], request.words, options)])
         elif not (request.wants_the_cheapest and self._add_after_comparing(request, drafts)):
             for fallbacks in _separate_changes(drafts):
                 self._add_change(request, Work(capability.agents[0], request.words, _as_options(fallbacks)))

@@ -16,6 +16,7 @@ from reservo_site.bookings.queries import own_booking
 from reservo_site.bookings.refusals import ProposalClosed, Refusal, TermsChanged
 from reservo_site.bookings.rooms import find_room
 from reservo_site.bookings.stays import Stay
+from reservo_site.bookings.supposing import supposing
 from reservo_site.common import formats
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.extras import counted
@@ -71,13 +72,18 @@ def _nothing_written(chosen: Sequence[Proposal], refusal: Refusal, situation: Si
     now, failed = situation.now, refusal.proposal or chosen[0]
     if not isinstance(refusal, ProposalClosed):
         proposing.close_proposals([failed], status=Proposal.Status.FAILED)
-    why, offers = _what_holds_now(failed, refusal, now)
     rest = [proposal for proposal in chosen if proposal != failed and proposal.status == Proposal.Status.PENDING]
+    with supposing(one for one in rest if proposing.turn_of(one.action) < proposing.turn_of(failed.action)):
+        why, offers = _what_holds_now(failed, refusal, now)
     is_a_swap = failed.action == Proposal.Action.BOOK and not offers
-    for proposal in rest:
-        with suppress(Refusal):
-            if not (is_a_swap and proposal.action == Proposal.Action.CANCEL):
+    for proposal in sorted(rest, key=lambda proposal: proposing.turn_of(proposal.action)):
+        if is_a_swap and proposal.action == Proposal.Action.CANCEL:
+            continue
+        try:
+            with supposing(offers):
                 offers.append(proposing.propose_again(proposal, now=now))
+        except Refusal as also:
+            why.append(RefusalFact.of(also, details_of(proposal).but(replaces=None)))
     proposing.price_together(offers, now=now)
     opening = _("These go together, so I have done none of them.") if rest else ""
     return replace(Answer.of(why, offers + _others(chosen, situation), opening=opening), replaced=rest)

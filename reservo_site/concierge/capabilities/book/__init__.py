@@ -143,6 +143,20 @@ def _sentence(once: str, series: str, fact: ChangeFact) -> str:
     return " ".join([(series if fact.count > 1 else once) % (fact.words | {"later": later}), *fact.meeting])
 
 
+def _done(fact: ChangeFact) -> str:
+    if fact.needs_approval:
+        return _sentence(
+            _("Requested: %(room)s on %(when)s, for %(price)s."),
+            _("Requested: %(room)s on %(when)s, and again on %(later)s: %(count)d dates for %(price)s in all."),
+            fact,
+        )
+    return _sentence(
+        _("Booked: %(room)s on %(when)s, for %(price)s."),
+        _("Booked: %(room)s on %(when)s, and again on %(later)s: %(count)d dates for %(price)s in all."),
+        fact,
+    )
+
+
 CAPABILITY = Change(
     name="book",
     tool=book_room,
@@ -156,9 +170,5 @@ CAPABILITY = Change(
         _("I can book %(room)s on %(when)s, and again on %(later)s: %(count)d dates for %(price)s in all."),
         fact,
     ),
-    done=lambda fact: _sentence(
-        _("Booked: %(room)s on %(when)s, for %(price)s."),
-        _("Booked: %(room)s on %(when)s, and again on %(later)s: %(count)d dates for %(price)s in all."),
-        fact,
-    ),
+    done=_done,
 )

@@ -34,6 +34,8 @@ class BookingFact(BookingRow, Fact):
 
     def sentence(self) -> str:
         values = {"room": self.room, "when": self.when, "price": formats.money(self.price_cents)}
+        if self.awaits_approval:
+            return _("You have asked for %(room)s on %(when)s, for %(price)s. It awaits our staff's approval.") % values
         text = _("You have %(room)s on %(when)s, for %(price)s. It is yours until %(end)s, even if you come late.")
         return text % (values | {"end": formats.clock(self.end)})
 

@@ -11,7 +11,7 @@ from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import BookingIds, Details
-from reservo_site.concierge.facts import BookingRow, Fact, bullets, found
+from reservo_site.concierge.facts import BookingRow, Fact, and_more, bullets, found, noting_approval
 from reservo_site.concierge.situation import Situation
 
 MOST_LISTED = 30
@@ -25,6 +25,7 @@ class BookingsFact(Fact):
     kind: Literal["bookings"] = "bookings"
     count: int
     bookings: list[BookingRow]
+    unlisted_ids: list[int] | None = None  # The later ones, for which the list has no room.
     narrowed: bool | None = None  # To those that were asked about.
 
     def sentence(self) -> str:
@@ -38,8 +39,11 @@ class BookingsFact(Fact):
             heading = ngettext(
                 "You have %(count)d upcoming booking:", "You have %(count)d upcoming bookings:", self.count
             )
-        lines = (f"{row.label} ({formats.money(row.price_cents)})" for row in self.bookings)
-        return bullets(heading % {"count": self.count}, lines)
+        lines = (
+            noting_approval(f"{row.label} ({formats.money(row.price_cents)})", row.awaits_approval)
+            for row in self.bookings
+        )
+        return and_more(bullets(heading % {"count": self.count}, lines), self.count - len(self.bookings))
 
     @property
     def has_card(self) -> bool:
@@ -47,18 +51,20 @@ class BookingsFact(Fact):
 
     @property
     def focus(self) -> list[Details]:
-        return [row.details for row in self.bookings]
+        unlisted = [Details(action="bookings", booking_ids=[pk]) for pk in self.unlisted_ids or []]
+        return [row.details for row in self.bookings] + unlisted
 
 
 @tool
 def list_bookings(situation: Situation, given: ListRequest) -> Outcome:
-    """The member's upcoming bookings, soonest first, with their ids."""
+    """The member's upcoming bookings, soonest first, with their ids. Of a long list, the later ids alone."""
     bookings = upcoming_bookings(member=situation.member, now=situation.now)
     if given.booking_ids:
         bookings = bookings.filter(pk__in=given.booking_ids)
     rows = [BookingRow.of_booking(booking) for booking in bookings[:MOST_LISTED]]
-    count = len(rows) if len(rows) < MOST_LISTED else bookings.count()
-    return found(BookingsFact(count=count, bookings=rows, narrowed=bool(given.booking_ids) or None))
+    unlisted = list(bookings.values_list("pk", flat=True)[MOST_LISTED:]) if len(rows) == MOST_LISTED else []
+    count, narrowed = len(rows) + len(unlisted), bool(given.booking_ids) or None
+    return found(BookingsFact(count=count, bookings=rows, unlisted_ids=unlisted or None, narrowed=narrowed))
 
 
 CAPABILITY = Capability(

@@ -16,7 +16,7 @@ from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, ProposalFact, Replacing, for_each_booking
+from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, for_each_booking
 from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Number, When
 from reservo_site.concierge.facts import found
 from reservo_site.concierge.prices import what_it_covers
@@ -69,7 +69,23 @@ def _overlap(stay: Stay, other: Proposal) -> bool:
 def _proposed(fact: ProposalFact) -> str:
     words = fact.words | {"old": fact.moved_from and fact.moved_from.label}
     text = _("I can change %(old)s to %(room)s on %(when)s. The new price is %(price)s.") % words
-    return " ".join([text, *what_it_covers(Price.stored(fact.breakdown, fact.price_cents)), *fact.approval])
+    return " ".join([text, *what_it_covers(Price.stored(fact.breakdown, fact.price_cents)), *_approval(fact)])
+
+
+def _approval(fact: ProposalFact) -> list[str]:
+    if not (fact.moved_from and fact.moved_from.awaits_approval):
+        at_stake = _(
+            "This change needs our staff's approval. You give up what you have now, "
+            "and if they say no, the booking is cancelled at no charge."
+        )
+        return [at_stake] if fact.needs_approval else []
+    return fact.approval or [_("That room needs no approval, so the booking would no longer wait for it.")]
+
+
+def _done(fact: OutcomeFact) -> str:
+    if fact.needs_approval:
+        return " ".join([_("Requested: %(room)s on %(when)s, for %(price)s.") % fact.words, *fact.approval])
+    return _("Changed: you now have %(room)s on %(when)s, for %(price)s.") % fact.words
 
 
 CAPABILITY = Change(
@@ -79,7 +95,5 @@ CAPABILITY = Change(
     did=gettext_lazy("Prepared a change"),
     offer=gettext_lazy("change the day, time or room of your bookings"),
     proposed=_proposed,
-    done=lambda fact: " ".join(
-        [_("Changed: you now have %(room)s on %(when)s, for %(price)s.") % fact.words, *fact.approval]
-    ),
+    done=_done,
 )

@@ -29,6 +29,7 @@ class FeeFact(Fact):
     price_cents: int
     free_until: Moment | None = None
     still_free: bool | None = None
+    awaits_approval: bool | None = None
 
     @classmethod
     def of(cls, subject: Priced, now: datetime) -> Self:
@@ -39,11 +40,14 @@ class FeeFact(Fact):
             price_cents=price_cents,
             free_until=subject.free_until,
             still_free=is_in_time(now=now, deadline=subject.free_until) if subject.free_until else None,
+            awaits_approval=subject.awaits_approval if isinstance(subject, BookingFact) else None,
         )
 
     def sentence(self) -> str:
         values = {"room": self.room, "fee": formats.money(self.fee_cents)}
         text = _("For %(room)s, missing the booking or cancelling late would cost %(fee)s.") % values
+        if self.awaits_approval:
+            return " ".join([text, _("Until it is approved, cancelling is free.")])
         if not self.free_until:
             return text
         free, over = _("Cancelling is free until %(deadline)s."), _("Free cancellation ended on %(deadline)s.")

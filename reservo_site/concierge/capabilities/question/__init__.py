@@ -15,7 +15,7 @@ from reservo_site.common import formats
 from reservo_site.common.text import one_line
 from reservo_site.concierge.capability import EVERY_AGENT, Capability, registry
 from reservo_site.concierge.details import Details, Missing
-from reservo_site.concierge.facts import BookingRow, Fact, Known, Place, found, numbered
+from reservo_site.concierge.facts import BookingRow, Fact, Known, Place, and_more, found, numbered
 from reservo_site.concierge.situation import Situation
 
 MOST_CHOICES = 10
@@ -35,6 +35,7 @@ class QuestionFact(Fact):
     known: Known
     readings: list[Known] | None = None
     bookings: list[BookingRow] | None = None
+    unlisted: int | None = None  # How many more bookings might be meant.
     rooms: list[str] | None = None
     series: bool | None = None  # What is missing is how long a series runs.
     strangers: list[str] | None = None  # Guests with no address, or with one that cannot be right.
@@ -57,7 +58,8 @@ class QuestionFact(Fact):
 
     def sentence(self) -> str:
         if self.options:
-            return numbered(_("Which do you mean?") if self.readings else _("Which booking do you mean?"), self.options)
+            heading = _("Which do you mean?") if self.readings else _("Which booking do you mean?")
+            return and_more(numbered(heading, self.options), self.unlisted or 0)
         if self.series:
             return _("How many times, or until what date?")
         if named := formats.all_of(f"“{one}”" for one in self.strangers or [] if any(map(str.isalnum, one))):
@@ -67,7 +69,7 @@ class QuestionFact(Fact):
         if not self.missing:
             return _("Could you tell me a little more about what you need?")
         phrases = {
-            "room": f"{_('which room')} ({formats.one_of(self.rooms)})" if self.rooms else _("which room"),
+            "room": _("which room") + (f" ({formats.one_of(self.rooms)})" if self.rooms else ""),
             "date": _("what day"),
             "start": _("what time it starts"),
             "duration": _("how long you need it"),
@@ -102,14 +104,19 @@ def _reading_label(reading: Details) -> str:
 def ask_member(situation: Situation, given: Question) -> Outcome:
     """Ask the member for what is missing or unclear, instead of guessing. The app words the question."""
     rooms = [room.name for room in bookable_rooms()] if "room" in given.missing else None
-    rows = None
+    rows = unlisted = None
     if "booking" in given.missing:
         bookings = upcoming_bookings(member=situation.member, now=situation.now)
         if given.known.booking_ids:
             bookings = bookings.filter(pk__in=given.known.booking_ids)
         rows = [BookingRow.of_booking(booking) for booking in bookings[:MOST_CHOICES]]
+        unlisted = bookings[MOST_CHOICES:].count() or None
     missing, readings = list(dict.fromkeys(given.missing)), given.readings or None
-    return found(QuestionFact(missing=missing, known=given.known, readings=readings, rooms=rooms, bookings=rows))
+    return found(
+        QuestionFact(
+            missing=missing, known=given.known, readings=readings, rooms=rooms, bookings=rows, unlisted=unlisted
+        )
+    )
 
 
 CAPABILITY = Capability(

@@ -13,7 +13,7 @@ from reservo_site.bookings.models import Charge
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
 from reservo_site.concierge.details import Day, Details, Number
-from reservo_site.concierge.facts import Fact, Moment, Month, Row, bullets, found
+from reservo_site.concierge.facts import Fact, Moment, Month, Row, and_more, bullets, found
 from reservo_site.concierge.situation import Situation
 
 MOST_LISTED = 30
@@ -81,7 +81,8 @@ class StatementFact(Fact):
         elif self.match == "none":
             heading = _("I can't find a charge for that amount.") + " " + heading
         link = _("The statement is at %(link)s") % {"link": settings.RESERVO_URL + self.path}
-        return "\n".join([bullets(heading, (row.line for row in self.lines)), link])
+        listed = and_more(bullets(heading, (row.line for row in self.lines)), self.count - len(self.lines))
+        return "\n".join([listed, link])
 
     @property
     def path(self) -> str:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.queries import company_bookings
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
-from reservo_site.concierge.facts import Fact, StayRow, bullets, found
+from reservo_site.concierge.facts import Fact, StayRow, and_more, bullets, found, noting_approval
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
@@ -17,6 +17,7 @@ MOST_LISTED = 30
 
 class ColleagueRow(StayRow):
     member: str
+    awaits_approval: bool | None = None
 
 
 class TeamFact(Fact):
@@ -30,7 +31,8 @@ class TeamFact(Fact):
         heading = ngettext(
             "Your company has %(count)d upcoming booking:", "Your company has %(count)d upcoming bookings:", self.count
         )
-        return bullets(heading % {"count": self.count}, (f"{row.label} ({row.member})" for row in self.bookings))
+        lines = (noting_approval(f"{row.label} ({row.member})", row.awaits_approval) for row in self.bookings)
+        return and_more(bullets(heading % {"count": self.count}, lines), self.count - len(self.bookings))
 
 
 @tool
@@ -39,7 +41,11 @@ def list_company_bookings(situation: Situation, given: Arguments) -> Outcome:
     """The upcoming bookings of the member's company, with who made each."""
     bookings = company_bookings(member=situation.member, now=situation.now)
     rows = [
-        ColleagueRow.of(one.stay, member=one.member.get_full_name() or one.member.username)
+        ColleagueRow.of(
+            one.stay,
+            member=one.member.get_full_name() or one.member.username,
+            awaits_approval=one.awaits_approval or None,
+        )
         for one in bookings[:MOST_LISTED]
     ]
     return found(TeamFact(count=bookings.count(), bookings=rows))

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
+from agents.records import Gap
 from agents.tools import Arguments, Outcome, final_tool
 from reservo_site.common import formats
 from reservo_site.concierge.capability import EVERY_AGENT, Capability, registry
@@ -30,6 +31,15 @@ class UnansweredFact(Fact):
     part: str
     cause: Literal["outside", "not_followed", "no_policy", "failed"]
     nearest: str | None = None  # The capability that the request resembles.
+    partly: bool | None = None  # Some of what failed was done.
+
+    @classmethod
+    def of_gap(cls, gap: Gap) -> Self:
+        return cls(part=gap.task, cause="failed", partly=gap.cause == "failed_call" or None)
+
+    @property
+    def wording(self) -> str:
+        return "partly" if self.partly else self.cause
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
@@ -44,15 +54,16 @@ class UnansweredFact(Fact):
             ),
             "no_policy": _("Our policies say nothing on %(part)s. Ask me for a person and staff will answer here."),
             "failed": _("I could not deal with %(part)s just now. Please ask me again."),
+            "partly": _("I could deal with only some of %(part)s. Please ask me again for the rest."),
         }
         parts = []
-        for cause in dict.fromkeys(fact.cause for fact in facts):
-            alike = [fact for fact in facts if fact.cause == cause]
+        for wording in dict.fromkeys(fact.wording for fact in facts):
+            alike = [fact for fact in facts if fact.wording == wording]
             quoted = [_("“%(words)s”") % {"words": Truncator(fact.part).chars(80)} for fact in alike if fact.part]
             quoted[MOST_QUOTED:] = [_("the rest")] if quoted[MOST_QUOTED:] else []
             offers = dict.fromkeys(str(registry()[fact.nearest].offer) for fact in alike if fact.nearest)
             values = {"part": formats.all_of(quoted) or _("that part"), "offers": formats.all_of(offers)}
-            parts.append(Part(sentences[cause] % values, alike))
+            parts.append(Part(sentences[wording] % values, alike))
         return parts
 
 
