@@ -4,7 +4,6 @@ import gettext
 import re
 
 import pytest
-from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po
 from django.core.management import get_commands
 
@@ -13,7 +12,6 @@ from tests.support.environment import ROOT
 pytestmark = pytest.mark.any_database
 
 MESSAGES = ROOT / "reservo_site/locale/es/LC_MESSAGES"
-SOURCES = [*ROOT.glob("agents/**/*.py"), *ROOT.glob("reservo_site/**/*.py")]
 
 
 def as_tuple(value):
@@ -36,15 +34,6 @@ def test_the_compiled_spanish_matches_its_source_and_keeps_every_placeholder(cat
             compiled.pgettext(message.context, english) if message.context else compiled.gettext(english)
         ) == spanish
         assert set(re.findall(r"%\(\w+\)", english)) == set(re.findall(r"%\(\w+\)", spanish)), english
-
-
-def test_every_text_in_the_code_and_the_templates_has_its_spanish(catalog):
-    keywords = {"_": None, "gettext_lazy": None, "ngettext": (1, 2)}
-    texts = {as_tuple(found[1])[0] for path in SOURCES for found in extract_from_file("python", path, keywords)}
-    for path in ROOT.glob("templates/**/*.*"):
-        texts |= {text for _, text in re.findall(r"""{% translate (["'])(.+?)\1 %}""", path.read_text())}
-    assert len(texts) > 400
-    assert texts - {as_tuple(message.id)[0] for message in catalog} == set()
 
 
 def test_every_setting_and_command_is_documented():

@@ -133,4 +133,4 @@ def _small_talk(kind: str) -> str:
     }
     offers = (str(capability.offer) for capability in registry().values() if capability.offer)
     closing = _("Tell me what you need, several things at once if you like. Nothing changes until you say yes.")
-    return replies.get(kind) or f"{bullets(_('I can:'), offers)}\n\n{closing}"
+    return replies.get(kind) or "\n\n".join([bullets(_("I can:"), offers), closing])

@@ -59,7 +59,8 @@ class AvailabilityFact(Fact):
         def one_day(rows: list[Self]) -> str:
             if rows[0].closed or len(rows) == 1:
                 return rows[0].sentence()
-            lines = [f"{row.room}: {row.hours or _('nothing free')}. {row.verdict}".strip() for row in rows]
+            nothing = _("nothing free")
+            lines = [f"{row.room}: {row.hours or nothing}. {row.verdict}".strip() for row in rows]
             return bullets(_("Free hours on %(day)s:") % {"day": formats.day(rows[0].date)}, lines)
 
         days = [[fact for fact in facts if fact.date == day] for day in dict.fromkeys(fact.date for fact in facts)]

@@ -60,7 +60,7 @@ class QuoteFact(Fact):
             return [Part(" ".join([text, *what_it_covers(facts[0].price), *notes]), facts)]
         lines = [
             _("%(room)s, %(length)s, %(tier)s plan: %(price)s") % words(fact)
-            + (f" ({_('the cheapest')})" if fact is cheapest_of(facts) else "")
+            + (" (" + _("the cheapest") + ")" if fact is cheapest_of(facts) else "")
             for fact in facts
         ]
         return [Part("\n".join([bullets(_("Here is how they compare:"), lines), *notes]), facts)]
