@@ -17,6 +17,7 @@ from babel.numbers import is_currency
 from django.core.exceptions import ImproperlyConfigured
 
 STARTTLS_PORTS = (25, 587, 2525, 2587)
+LOOPBACK = re.compile(r"(.*\.)?localhost|127(\.\d+){3}|\[::1\]")
 
 
 def text(name: str, default: str = "") -> str:
@@ -78,8 +79,9 @@ def database(data_dir: Path) -> dict[str, Any]:
     config = _read_url("DATABASE_URL", environ.Env.db_url_config, like="postgres://user:password@host:5432/name")
     if url.startswith("sqlite"):
         return sqlite_database(config["NAME"])
-    pool = {"min_size": 1, "max_size": count("RESERVO_DATABASE_POOL", 16), "timeout": 10, "reconnect_timeout": 5}
+    pool = {"min_size": 1, "max_size": count("RESERVO_DATABASE_POOL", 16), "timeout": 0.5, "reconnect_timeout": 5}
     return config | {
+        "ENGINE": "reservo_site.common.postgresql",  # It waits on past the pool's timeout, if the server is up.
         "OPTIONS": {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool},
         "CONN_HEALTH_CHECKS": True,
     }
@@ -94,6 +96,11 @@ def mail_server() -> dict[str, Any]:
     if port == 465 or (url.lower().startswith("smtps:") and port not in STARTTLS_PORTS):
         config |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
     return config | {"EMAIL_PORT": port or (465 if config.get("EMAIL_USE_SSL") else 25)}
+
+
+def mail_is_held(hosts: list[str]) -> bool:
+    """With no server, mail is printed only where nobody else can be waiting for it, as in the demo."""
+    return not text("EMAIL_URL") and not all(map(LOOPBACK.fullmatch, hosts))
 
 
 def sender(name: str, default: str) -> str:

@@ -69,8 +69,9 @@ CSRF_FAILURE_VIEW = "reservo_site.common.errors.stale_form"
 RESERVO_TRUSTED_PROXY = env.text("RESERVO_TRUSTED_PROXY")
 if _address.scheme == "https":
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+# These ask for HSTS on subdomains and for preloading, which would bind sites that are not ours.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 
 INSTALLED_APPS = [
@@ -171,6 +172,7 @@ AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 
 # Mail
 vars().update(env.mail_server())
+MAIL_IS_HELD = env.mail_is_held([str(_host), *ALLOWED_HOSTS])
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = env.sender("RESERVO_MAIL_FROM", "Reservo <reservo@localhost>")
 

@@ -52,7 +52,7 @@ def test_a_server_that_is_down_blocks_no_booking_and_loses_no_mail(mailbox, pro)
     (message,) = mailbox.messages
     assert "miércoles 3 de marzo, 10:00–11:00" in message["Subject"]
     assert "20,00" in message.get_body().get_content()
-    assert [part.get_content_type() for part in message.iter_attachments()] == ["text/calendar"]
+    assert [part.get_filename() for part in message.iter_attachments()] == ["booking.ics"]
 
 
 def test_a_rejected_address_holds_up_nobody_else(mailbox, space):
@@ -88,7 +88,15 @@ def test_the_senders_name_may_hold_any_punctuation(mailbox, space, settings, mon
         ("RCPT", "554 5.7.1 Relay access denied", ["waiting", "given_up"]),
         ("RCPT", "550 relay not permitted", ["waiting", "given_up"]),
         ("RCPT", "550 5.1.1 No such user", ["rejected", "rejected"]),
-        ("DATA", "554 Address is not verified", ["rejected", "rejected"]),
+        ("RCPT", "550 5.1.0 Sender address rejected: User unknown", ["waiting", "given_up"]),
+        ("RCPT", "550 5.4.5 Daily user sending limit exceeded", ["waiting", "given_up"]),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded", ["waiting", "given_up"]),
+        ("DATA", "554 Message rejected: Email address is not verified", ["waiting", "given_up"]),
+        ("DATA", "550 5.7.60 SMTP; Client does not have permissions to send as this sender", ["waiting", "given_up"]),
+        ("DATA", "554 5.2.252 SendAsDenied", ["waiting", "given_up"]),
+        ("DATA", "550 5.1.1 No such user", ["rejected", "rejected"]),
+        ("DATA", "552 5.3.4 Message too big", ["rejected", "rejected"]),
+        ("DATA", "554 5.6.0 Malformed message", ["rejected", "rejected"]),
         ("DATA", "451 Try later", ["waiting", "given_up"]),
     ],
 )
@@ -110,15 +118,59 @@ def test_mail_waits_for_a_bad_sender_to_be_mended(mailbox, space, settings):
     assert deliver_mail(now=NOW + timedelta(hours=1)) == 1
 
 
-def test_a_calendar_attachment_names_its_method_and_organizer(mailbox, pro, settings):
+def test_a_calendar_is_an_alternative_to_the_text_and_names_its_method_and_organizer(mailbox, pro, settings):
     mailbox.server.start()
     settings.DEFAULT_FROM_EMAIL = '"Acme, S.L." <a@example.com>'
     actions.cancel_booking(booking=book(pro, "Focus", "03-03 10:00", "11:00", title="Diseño"), by=pro, now=NOW)
     deliver_mail(now=NOW)
     for message, method in zip(mailbox.messages, ["PUBLISH", "CANCEL"], strict=True):
-        (part,) = message.iter_attachments()
+        alternatives, file = message.iter_parts()
+        *_, part = parts = list(alternatives.iter_parts())
+        assert alternatives.get_content_type() == "multipart/alternative"
+        assert [one.get_content_type() for one in parts] == ["text/plain", "text/html", "text/calendar"]
+        assert file.get_content().decode().splitlines() == part.get_content().splitlines()
         calendar = Calendar.from_ical(part.get_content())
-        assert (part.get_param("method"), calendar["method"], part.get_filename()) == (method, method, "booking.ics")
+        assert (part.get_param("method"), calendar["method"], part["Content-Disposition"]) == (method, method, None)
         assert [(event["organizer"], event["summary"]) for event in calendar.events] == [
             ("mailto:a@example.com", "Diseño")
         ]
+
+
+def test_with_no_server_mail_waits_whole_and_staff_are_told_why(mailbox, office, settings):
+    mailbox.server.start()
+    settings.MAIL_IS_HELD = True
+    queue_mail(recipient="here@example.com", subject="Hello", body="A link")
+    assert deliver_mail(now=NOW + timedelta(days=30)) == 0
+    assert list(Mail.objects.values_list("status", "body", "attempts")) == [("waiting", "A link\n", 0)]
+    assert where_shown("No mail server is set", office) == BOTH
+    settings.MAIL_IS_HELD = False
+    assert deliver_mail(now=NOW + timedelta(days=30)) == 1
+
+
+def subjects(mailbox):
+    return [message["Subject"].split(",")[0].strip() for message in mailbox.messages]
+
+
+def test_mail_about_one_booking_arrives_in_order_and_holds_up_no_other(mailbox, pro):
+    booking = book(pro, "Focus", "03-03 10:00", "11:00")
+    assert deliver_mail(now=NOW) == 0
+    mailbox.server.start()
+    actions.cancel_booking(booking=booking, by=pro, now=NOW)
+    book(pro, "Studio", "03-04 10:00", "11:00")
+    assert [deliver_mail(now=NOW + timedelta(minutes=minutes)) for minutes in (0, 2)] == [1, 2]
+    assert subjects(mailbox) == ["Booked: Studio", "Booked: Focus", "Cancelled: Focus"]
+
+
+def test_trying_again_sends_nothing_that_a_later_mail_has_outdated(mailbox, pro, office):
+    mailbox.server.start()
+    mailbox.refusals["RCPT"] = "550 5.1.1 No such user"
+    booking = book(pro, "Focus", "03-03 10:00", "11:00")
+    book(pro, "Studio", "03-04 10:00", "11:00")
+    deliver_mail(now=NOW)
+    mailbox.refusals.clear()
+    actions.cancel_booking(booking=booking, by=pro, now=NOW)
+    deliver_mail(now=NOW)
+    everything = list(Mail.objects.values_list("pk", flat=True))
+    office.post("/admin/mail/mail/", {"action": "send_again", "_selected_action": everything})
+    deliver_mail(now=NOW)
+    assert subjects(mailbox) == ["Cancelled: Focus", "Booked: Studio"]

@@ -20,4 +20,4 @@ class MailAdmin(ReadOnlyAdmin):
 
     @admin.action(description=_("Try again now"))
     def send_again(self, request: HttpRequest, queryset: QuerySet[Mail]) -> None:
-        queryset.exclude(status=Mail.Status.SENT).update(status=Mail.Status.WAITING, due_at=timezone.now())
+        queryset.filter(status__in=Mail.UNDELIVERED).update(status=Mail.Status.WAITING, due_at=timezone.now())

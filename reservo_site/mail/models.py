@@ -1,3 +1,4 @@
+import re
 from datetime import datetime, timedelta
 
 from django.db import models
@@ -11,6 +12,9 @@ class Mail(models.Model):
         SENT = "sent", _("Sent")
         REJECTED = "rejected", _("Rejected by the mail server")
         GIVEN_UP = "given_up", _("Given up")
+        OUTDATED = "outdated", _("Outdated by a later mail")
+
+    UNDELIVERED = (Status.WAITING, Status.REJECTED, Status.GIVEN_UP)
 
     recipient = models.EmailField(_("recipient"))
     subject = models.CharField(_("subject"), max_length=250)
@@ -29,6 +33,11 @@ class Mail(models.Model):
 
     def __str__(self) -> str:
         return self.subject
+
+    @property
+    def events(self) -> set[str]:
+        """The ids of the calendar events that it tells of, until it has left."""
+        return set(re.findall(r"^UID:(\S+)", self.calendar, re.MULTILINE))
 
 
 class Pause(models.Model):

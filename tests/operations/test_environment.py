@@ -67,3 +67,19 @@ def test_mail_is_encrypted_as_the_scheme_and_port_require(monkeypatch, url, port
 def test_compose_passes_on_the_models_settings():
     wanted = set(re.findall(r"`(RESERVO_\w*MODEL\w*)`", (ROOT / "docs/configuration.md").read_text()))
     assert wanted <= set(re.findall(r"\$\{(\w+)", (ROOT / "docs/docker/compose.yaml").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("url", "hosts", "is_held"),
+    [
+        ("", ["localhost", "127.0.0.1", "[::1]"], False),
+        ("", ["localhost", "rooms.example.com"], True),
+        ("", ["192.168.1.20"], True),
+        ("", ["*"], True),
+        ("consolemail://", ["rooms.example.com"], False),
+        ("smtp://mail", ["rooms.example.com"], False),
+    ],
+)
+def test_with_no_server_mail_is_printed_only_on_loopback(monkeypatch, url, hosts, is_held):
+    monkeypatch.setenv("EMAIL_URL", url)
+    assert environment.mail_is_held(hosts) == is_held
