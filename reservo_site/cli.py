@@ -1,5 +1,6 @@
 """The `reservo` command: any management command, with our settings."""
 
+import io
 import os
 import sys
 
@@ -9,6 +10,9 @@ from django.core.management import execute_from_command_line
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "reservo_site.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Commands print names, prices and whole files, which a narrower encoding would refuse or spoil.
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         execute_from_command_line()
     except ImproperlyConfigured as error:

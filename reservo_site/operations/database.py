@@ -1,29 +1,34 @@
 """Migrating safely, and copying a SQLite space out and back."""
 
-import os
+import shutil
 import sqlite3
-from contextlib import closing
+import tempfile
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from reservo_site.operations.disk import require_room
+
 MIGRATION_LOCK = 7_365_737_276
+DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
-def pending_migrations() -> int:
+def pending_migrations() -> list[Migration]:
     executor = MigrationExecutor(connection)
-    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    return [migration for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes())]
 
 
-def migrate() -> None:
+def migrate(*, backup: bool = True) -> None:
     if connection.vendor != "postgresql":
         if pending_migrations():
-            call_command("migrate", verbosity=0)
+            call_command("migrate", verbosity=0, backup=backup)
         return
     # Web processes that start together take turns.
     with connection.cursor() as cursor:
@@ -62,33 +67,77 @@ def check_is_a_space(path: Path) -> None:
 
 def copy_database(source: Path, target: Path) -> None:
     """Through SQLite's backup interface, which gives one consistent moment while others keep writing."""
-    with closing(sqlite3.connect(source, timeout=30)) as old, closing(sqlite3.connect(target, timeout=30)) as new:
-        old.backup(new)
+    with closing(sqlite3.connect(source, timeout=30)) as old:
+        (pages,), (page_bytes,) = (
+            old.execute("PRAGMA page_count").fetchone(),
+            old.execute("PRAGMA page_size").fetchone(),
+        )
+        require_room(target.parent, pages * page_bytes)
+        with closing(sqlite3.connect(target, timeout=30)) as new:
+            old.backup(new)
 
 
-def replace_database(backup: Path, *, keeping_old_in: Path) -> None:
+def replace_database(backup: Path) -> Path:
+    """All or nothing. Returns the new folder that holds what was replaced."""
     live = live_file()
     try:
-        copy_database(live, keeping_old_in / live.name)
-    except sqlite3.DatabaseError:  # Too damaged to be read, which is when a backup is needed most.
-        for file in live.parent.glob(f"{live.name}*"):
-            file.replace(keeping_old_in / file.name)
-    copy_database(backup, live)
+        aside = Path(tempfile.mkdtemp(prefix=f"replaced-{timezone.localtime():%Y%m%d-%H%M%S}-", dir=live.parent))
+    except OSError as error:
+        raise CommandError(f"Nothing was restored: {_reason(error)}.") from None
+    copy = aside / "unfinished"
+    try:
+        is_sound = _copy_if_sound(live, copy)
+        # A sound database is overwritten in one transaction, which a running server follows.
+        copy_database(backup, live if is_sound else copy)
+    except (OSError, sqlite3.Error) as error:
+        shutil.rmtree(aside)
+        raise CommandError(f"Nothing was restored: {_reason(error)}.") from None
+    if is_sound:
+        copy.replace(aside / live.name)
+    else:
+        for suffix in ("", "-wal", "-shm", "-journal"):
+            with suppress(FileNotFoundError):
+                live.with_name(live.name + suffix).replace(aside / (live.name + suffix))
+        copy.replace(live)
     with closing(sqlite3.connect(live, timeout=30)) as database:
         database.execute("PRAGMA user_version=0")  # It is a backup no longer.
+    return aside
 
 
-def back_up(target: Path) -> None:
+def _copy_if_sound(live: Path, target: Path) -> bool:
+    """False if it is missing or too damaged to be read, which is when a backup is needed most."""
+    if not live.exists():
+        return False
+    try:
+        copy_database(live, target)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname.startswith(DAMAGE):
+            return False
+        raise
+    return True
+
+
+def back_up(target: Path, *, replace: bool = False) -> None:
+    """Only a whole copy ever has the name."""
     if not (source := live_file()).exists():
         raise CommandError(f"There is no space in {source.parent}. Check RESERVO_DATA_DIR.")
     try:
-        os.close(os.open(target, os.O_CREAT | os.O_EXCL, 0o600))
-    except OSError as error:
-        raise CommandError(f"Cannot create {target}: {error.strerror}.") from None
-    copy_database(source, target)
-    with closing(sqlite3.connect(target)) as copy:
-        copy.execute("PRAGMA journal_mode=DELETE")  # One file, with no log beside it.
-        copy.execute(f"PRAGMA user_version={int(timezone.now().timestamp()) // 60}")  # Copying a file loses its date.
+        if target.exists() and not replace:
+            raise FileExistsError("File exists")
+        with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as drafts:
+            (draft := Path(drafts, target.name)).touch(0o600)
+            copy_database(source, draft)
+            with closing(sqlite3.connect(draft)) as copy:
+                copy.execute("PRAGMA journal_mode=DELETE")  # One file, with no log beside it.
+                minutes = int(timezone.now().timestamp()) // 60
+                copy.execute(f"PRAGMA user_version={minutes}")  # Copying a file loses its date.
+            draft.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        raise CommandError(f"Cannot create {target}: {_reason(error)}.") from None
+
+
+def _reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
 
 
 def taken_at(backup: Path) -> datetime:

@@ -19,13 +19,13 @@ from reservo_site.concierge.builtin.learning.encoder import encoder_folder, load
 from reservo_site.concierge.builtin.warmup import engine_status
 from reservo_site.concierge.providers import BUILTIN, remote_model
 from reservo_site.concierge.team import TEAM
-from reservo_site.mail.outbox import describe_failure
+from reservo_site.mail.failures import describe_failure
 from reservo_site.operations.backups import RECENT, nightly_backups
 from reservo_site.operations.checks import check_settings
 from reservo_site.operations.database import pending_migrations, taken_at
 from reservo_site.operations.integrations import MCP, SSO, TELEMETRY, Integration
 from reservo_site.operations.models import Incident
-from reservo_site.operations.troubles import Trouble, model_remedy, recorded_troubles, setting_troubles
+from reservo_site.operations.troubles import Trouble, disk_troubles, model_remedy, recorded_troubles, setting_troubles
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Finding:
 
 
 def examine() -> Iterator[tuple[str, Finding]]:
-    troubles = list(setting_troubles())
+    troubles = [*setting_troubles(), *disk_troubles()]
     with suppress(Error):  # The database's own examination reports this.
         troubles += recorded_troubles(now=timezone.now())
     for topic, examination in EXAMINATIONS.items():
@@ -70,7 +70,7 @@ def _database() -> Finding:
             "BROKEN", " ".join(str(error).split()), "Check DATABASE_URL and its server, or RESERVO_DATA_DIR."
         )
     if pending:
-        return Finding("BROKEN", f"{pending} migrations have not been applied.", "Run the migrate command.")
+        return Finding("BROKEN", f"{len(pending)} migrations have not been applied.", "Run the migrate command.")
     return Finding("ok", f"{connection.display_name} answers, and is up to date.")
 
 
@@ -88,6 +88,8 @@ def _encoder() -> Finding:
 
 
 def _mail() -> Finding:
+    if settings.MAIL_IS_HELD:
+        return Finding("ok", "There is no server to test.")  # Its trouble is shown instead.
     if "smtp" not in settings.EMAIL_BACKEND:
         return Finding(
             "note", "Mail is printed, not sent.", "Set EMAIL_URL, such as smtp+tls://user:password@host:587."

@@ -16,6 +16,7 @@ from reservo_site.concierge.models import Outage
 from reservo_site.concierge.providers import BUILTIN, FAILURES_BEFORE_PAUSE
 from reservo_site.mail.models import Mail
 from reservo_site.mail.outbox import is_address
+from reservo_site.operations.disk import MEGABYTE, database_disk
 from reservo_site.operations.jobs import JOBS, jobs_have_stopped
 from reservo_site.operations.models import Incident
 from reservo_site.operations.proxy import read_proxies
@@ -37,7 +38,7 @@ class Trouble:
 
 
 def all_troubles(*, now: datetime) -> list[Trouble]:
-    return [*setting_troubles(), *recorded_troubles(now=now)]
+    return [*setting_troubles(), *disk_troubles(), *recorded_troubles(now=now)]
 
 
 def setting_troubles() -> Iterator[Trouble]:
@@ -53,11 +54,28 @@ def setting_troubles() -> Iterator[Trouble]:
         yield Trouble("settings", _("RESERVO_URL must start with http:// or https://."), cause=settings.RESERVO_URL)
     elif not validate_host(split_domain_port(address.netloc)[0], settings.ALLOWED_HOSTS):
         yield Trouble("settings", _("RESERVO_ALLOWED_HOSTS leaves out the host of RESERVO_URL."), cause=address.netloc)
+    if settings.MAIL_IS_HELD:
+        remedy = _("Set EMAIL_URL, such as smtp+tls://user:password@host:587.")
+        yield Trouble("mail", _("No mail server is set, so all mail is waiting."), remedy)
     if not is_address(settings.DEFAULT_FROM_EMAIL):
         remedy = _("Set RESERVO_MAIL_FROM to one address, such as rooms@example.com.")
         yield Trouble(
             "mail", _("The sender is not an address, so no mail leaves."), remedy, settings.DEFAULT_FROM_EMAIL
         )
+
+
+def disk_troubles() -> Iterator[Trouble]:
+    """Measured each time, since a full disk can record nothing."""
+    if not (disk := database_disk()) or not disk.is_nearly_full:
+        return
+    remedy = _("Make room on the disk of %(folder)s, which has %(free)d MB free.") % {
+        "folder": disk.folder,
+        "free": disk.free_bytes // MEGABYTE,
+    }
+    if disk.is_full:
+        yield Trouble("disk", _("The disk is full, so bookings and messages cannot be saved."), remedy)
+    else:
+        yield Trouble("disk", _("The disk is nearly full."), remedy, is_broken=False)
 
 
 def recorded_troubles(*, now: datetime) -> list[Trouble]:

@@ -209,7 +209,7 @@ def test_a_backup_taken_under_load_is_whole_and_comes_back(deployment, tmp_path)
         crowd.wait_for_progress()
     (tmp_path / "notes.txt").write_text("Not a database, but long enough to be read as one." * 9)
     assert "is not a Reservo database" in deployment.run("restore", "notes.txt", check=False)
-    deployment.run("restore", "copy.sqlite3")
+    deployment.run("restore", "copy.sqlite3", "--no-input")
     assert at_least <= len(deployment.rows(LEDGER)) < len(crowd.booked)
     assert_one_charge_each(deployment)
     assert crowd.members[0].get("bookings/").is_success

@@ -37,10 +37,11 @@ def test_doctor_warns_until_there_is_a_recent_one(clock):
 
 
 @pytest.mark.parametrize(
-    ("is_terminal", "typed", "left"), [(True, "no", 1), (True, "", 1), (True, "yes", 0), (False, "", 0)]
+    ("is_terminal", "typed", "flags", "left"),
+    [(True, "no", [], 1), (True, "", [], 1), (True, "yes", [], 0), (False, "", [], 1), (False, "", ["--no-input"], 0)],
 )
-def test_restore_says_what_is_lost_and_asks_only_in_a_terminal(
-    pro, basic, tmp_path, monkeypatch, is_terminal, typed, left
+def test_restore_says_what_is_lost_and_needs_a_yes_or_no_input(
+    pro, basic, tmp_path, monkeypatch, is_terminal, typed, flags, left
 ):
     back_up(file := tmp_path / "copy.sqlite3")
     book(pro, "Focus", "03-03 10:00", "11:00")
@@ -49,6 +50,13 @@ def test_restore_says_what_is_lost_and_asks_only_in_a_terminal(
     keyboard.isatty = lambda: is_terminal
     monkeypatch.setattr("sys.stdin", keyboard)
     with pytest.raises(CommandError, match="Nothing was restored") if left else nullcontext():
-        call_command("restore", file, stdout=output)
+        call_command("restore", file, *flags, stdout=output)
     assert all(text in output.getvalue() for text in ("from 2027-03-02 09:30", "New bookings: 1", f"ids {basic.pk}."))
     assert pro.bookings.count() == left
+
+
+def test_a_backup_is_private_and_overwrites_nothing(tmp_path):
+    call_command("backup", file := tmp_path / "copy.sqlite3")
+    assert file.stat().st_mode & 0o777 == 0o600
+    with pytest.raises(CommandError, match="File exists"):
+        call_command("backup", file)

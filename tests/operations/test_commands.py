@@ -86,6 +86,7 @@ def test_evaluate_tells_right_from_wrong_and_leaves_the_real_database_alone(tmp_
 @pytest.mark.any_database
 def test_behind_a_tls_proxy_the_deployment_check_passes(tmp_path):
     settings = {"RESERVO_URL": "https://rooms.example.com", "RESERVO_TRUSTED_PROXY": "127.0.0.1"}
+    settings["EMAIL_URL"] = "smtp://127.0.0.1"
     assert "no issues" in Space(tmp_path, **settings).run("check", "--deploy", "--fail-level", "WARNING")
 
 
@@ -96,7 +97,7 @@ def test_a_backup_comes_back_over_a_damaged_database(tmp_path):
     space.run("backup", "copy.sqlite3")
     for file in tmp_path.glob("data/reservo.sqlite3*"):
         file.write_text("Damaged beyond reading. " * 50)
-    space.run("restore", "copy.sqlite3")
+    space.run("restore", "copy.sqlite3", "--no-input")
     assert space.rows("SELECT username FROM accounts_user WHERE username LIKE 'member%'") == [("member0",)]
     assert "Damaged" in next(tmp_path.glob("data/replaced-*/reservo.sqlite3")).read_text()
 
@@ -106,3 +107,19 @@ def test_the_encoder_is_downloaded_at_one_commit(monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *names, revision, local_dir: asked.append(revision))
     encoder.download_encoder()
     assert re.fullmatch(r"([0-9a-f]{40})\1\1", "".join(asked))
+
+
+@pytest.mark.any_database
+def test_https_binds_only_the_sites_own_host(tmp_path):
+    script = """
+from django.test import Client
+print(Client().get("/static/none", secure=True, headers={"host": "localhost"})["Strict-Transport-Security"])
+"""
+    space = Space(tmp_path, RESERVO_URL="https://rooms.example.com")
+    assert space.run("shell", "-v0", "-c", script) == "max-age=31536000\n"
+
+
+@pytest.mark.any_database
+def test_output_is_whole_even_where_the_environment_asks_for_ascii(tmp_path):
+    space = Space(tmp_path, PYTHONIOENCODING="ascii")
+    assert space.run("shell", "-v0", "-c", "print('Ático 10:00–11:00')") == "Ático 10:00–11:00\n"

@@ -1,10 +1,8 @@
 import sys
-import tempfile
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.utils import timezone
@@ -14,13 +12,13 @@ from reservo_site.operations.losses import describe_losses
 
 
 class Command(BaseCommand):
-    help = "Put a backup in place of the SQLite space. What it replaces is kept in the data folder."
+    help = "Put a backup in place of the SQLite space. What it replaces is kept in a folder beside it."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
         parser.add_argument(
-            "--no-input", "--noinput", action="store_false", dest="interactive", help="do not ask, even in a terminal"
+            "--no-input", "--noinput", action="store_false", dest="interactive", help="do not ask, as a script needs"
         )
 
     def handle(self, *args: Any, file: Path, interactive: bool, **options: Any) -> None:
@@ -29,12 +27,13 @@ class Command(BaseCommand):
         check_is_a_space(file)
         self.stdout.write(f"This backup is from {timezone.localtime(taken_at(file)):%Y-%m-%d %H:%M}.")
         self.stdout.write("\n".join(describe_losses(file)))
-        if interactive and sys.stdin and sys.stdin.isatty() and not _is_agreed():
+        if interactive and not (sys.stdin and sys.stdin.isatty()):
+            raise CommandError("Nothing was restored, as there is no terminal to ask in. Pass --no-input to go ahead.")
+        if interactive and not _is_agreed():
             raise CommandError("Nothing was restored.")
         connection.close()
-        aside = Path(tempfile.mkdtemp(prefix=f"replaced-{timezone.localtime():%Y%m%d-%H%M%S}-", dir=settings.DATA_DIR))
-        replace_database(file, keeping_old_in=aside)
-        migrate()
+        aside = replace_database(file)
+        migrate(backup=False)
         self.stdout.write(f"The space is restored from {file}. What it replaced is in {aside}.")
 
 
