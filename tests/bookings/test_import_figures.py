@@ -113,9 +113,9 @@ def test_previews_show_the_length_and_what_will_be_charged(office, tmp_path):
     call_command("import_bookings", file, dry_run=True, stdout=(output := io.StringIO()))
     page = office.post("/admin/bookings/booking/import/", {"file": SimpleUploadedFile("b.csv", content)})
     for figures in (
-        "1 hour, $5.00, 30 minutes of included time",
-        "3 hours, $40.00, 1 hour of included time",
-        "1 hour, $12.50",
+        "1 hour · $5.00 · 30 minutes of included time",
+        "3 hours · $40.00 · 1 hour of included time",
+        "1 hour · $12.50",
     ):
         assert figures in page.text
         assert figures in output.getvalue()

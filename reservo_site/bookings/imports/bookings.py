@@ -72,7 +72,7 @@ def _figures(draft: Booking) -> str:
     stands = draft.status == Booking.Status.CONFIRMED
     cents, minutes = (draft.price_cents, draft.included_minutes) if stands else (draft.fee_cents, draft.lost_minutes)
     drawn = [_("%(length)s of included time") % {"length": formats.length(minutes)}] if minutes else []
-    return ", ".join([formats.length(draft.stay.minutes), formats.money(cents), *drawn])
+    return " · ".join([formats.length(draft.stay.minutes), formats.money(cents), *drawn])
 
 
 def _members_by_name(users: Iterable[User]) -> dict[str, list[User]]:
