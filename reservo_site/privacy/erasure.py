@@ -20,6 +20,7 @@ from reservo_site.bookings.models import Booking, BookingEvent, Charge, Invitati
 from reservo_site.bookings.notices import tell_guests_cancelled
 from reservo_site.bookings.stays import DAY
 from reservo_site.common import formats
+from reservo_site.common.models import SentForm
 from reservo_site.common.text import fold
 from reservo_site.mail.models import Mail
 from reservo_site.privacy.mentions import strike_out
@@ -48,6 +49,7 @@ def _remove_what_is_theirs(member: User, by: User | None, now: datetime) -> None
     _tell_guests_namelessly(member, cancellations, now)
     _delete_own_rows(member)
     _remove_as_guest(member.email.lower())
+    SentForm.objects.filter(is_answered=True).delete()  # Any of their pages and messages may name the member.
 
 
 def _withdraw_cancellations(member: User) -> list[tuple[Booking, str]]:

@@ -73,7 +73,7 @@ def _strike_calendars(pattern: re.Pattern[str]) -> None:
         calendar = Calendar.from_ical(text)
         if naming := [event for event in calendar.events if pattern.search(event.summary or "")]:
             for event in naming:
-                event["summary"] = vText(pattern.sub(STRUCK, event["summary"]))
+                event["summary"] = vText(pattern.sub(STRUCK, str(event["summary"])))
             Mail.objects.filter(pk=pk, calendar=text).update(calendar=calendar.to_ical().decode())
 
 

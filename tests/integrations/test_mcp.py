@@ -12,7 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import MCPError
 
 from reservo_site.accounts.credentials import make_api_token
-from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.models import Booking, Proposal, Room
 from reservo_site.chat.models import Turn
 from reservo_site.concierge.capability import registry
 from reservo_site.mcp.tools import call, offered
@@ -120,6 +120,21 @@ def test_a_corrected_proposal_withdraws_the_first(pro):
     second = call(pro, "book_room", FOCUS | {"start": "15:00", "replaces": first["id"]}).structured_content
     assert second["text"].endswith(second["proposals"][0]["confirm_url"])
     assert list(Proposal.objects.order_by("id").values_list("status", flat=True)) == ["replaced", "pending"]
+
+
+def test_a_booking_that_awaits_approval_is_never_called_confirmed(assistant, pro):
+    Room.objects.update(needs_approval=True)
+    book(pro, "Studio", "03-04 10:00", "11:00")
+
+    async def ask(client):
+        tools = {"list_bookings": {}, "get_booking": {}, "book_room": FOCUS}
+        return client.instructions, [(await client.call_tool(*one)).structured_content for one in tools.items()]
+
+    instructions, (listed, described, proposed) = assistant(ask)
+    assert "`awaits_approval` is only held" in instructions
+    assert listed["facts"][0]["bookings"][0]["awaits_approval"] is described["facts"][0]["awaits_approval"] is True
+    assert proposed["proposals"][0]["change"]["needs_approval"] is True
+    assert all("approval" in result["text"] for result in (listed, described, proposed))
 
 
 def test_another_members_booking_is_out_of_reach(pro, basic):

@@ -11,6 +11,7 @@ from reservo_site.bookings import actions
 from reservo_site.bookings.leavers import end_membership
 from reservo_site.bookings.models import Block, Holiday, Room
 from reservo_site.chat.models import Turn
+from reservo_site.common.models import SentForm
 from reservo_site.mail.models import Mail
 from reservo_site.privacy.erasure import erase_member
 from tests.support.space import NOW, at, book
@@ -71,6 +72,13 @@ def test_the_name_goes_from_blocks_and_holidays(inigo):
         "Kept for …",
         "Farewell to …",
     )
+
+
+def test_the_name_goes_from_the_answers_kept_for_forms_sent_twice(inigo, office):
+    office.post(f"/admin/accounts/user/{inigo.pk}/end/", {"last_day": "2027-03-03", "csrfmiddlewaretoken": "a"})
+    assert NAME in SentForm.objects.get().page
+    erase(inigo)
+    assert not SentForm.objects.exists()
 
 
 @pytest.mark.parametrize("padding", [51, 55, 60])

@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Exists, OuterRef
 
 
-def leave_to_assistants(apps, schema_editor):
+def leave_to_assistants(apps: Any, schema_editor: Any) -> None:
     """A token that has made an MCP call is in an assistant's hands."""
     calls = apps.get_model("chat", "Conversation").objects.filter(
         member=OuterRef("user"), opening_key__startswith="mcp:", updated_at__gte=OuterRef("created_at")
