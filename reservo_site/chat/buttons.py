@@ -1,16 +1,17 @@
 """What the buttons in an answer do. Each press becomes a finished turn, at the cost of no model call."""
 
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from django.db import transaction
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.proposals import propose_cancellation
+from reservo_site.bookings.proposals import propose_again, propose_cancellation
 from reservo_site.bookings.refusals import NothingToChange, Refusal
 from reservo_site.bookings.waiting import propose_leaving, waits_of
 from reservo_site.chat.intake import StillAnswering
@@ -23,6 +24,8 @@ from reservo_site.concierge.capabilities.waits import WaitsFact
 from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue import settling
+from reservo_site.concierge.dialogue.replacing import replaced_by
+from reservo_site.concierge.dialogue.state import details_of
 from reservo_site.concierge.facts import Offer, StayRow, of_kind
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation
@@ -47,6 +50,25 @@ def press_decline(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
         return _press(turn, _("Decline"), f"decline:{proposal.pk}", lambda s: settling.decline([proposal], s), now)
 
 
+def press_check_again(turn: Turn, expired: Proposal, *, now: datetime) -> Turn:
+    """With the others of its answer that have expired, since one may make room for another."""
+    lapsed = Proposal.objects.filter(turns__in=expired.turns.all(), status=Proposal.Status.PENDING, expires_at__lt=now)
+    together = list(dict.fromkeys([expired, *lapsed.order_by("id")]))
+
+    def check(situation: Situation) -> Answer:
+        if len(together) > 1 or expired.count > 1:
+            # A yes to what has expired writes nothing, and is answered with as much of it as can still be had.
+            return settling.confirm(together, situation)
+        try:
+            fresh = propose_again(expired, now=now)
+        except Refusal as refusal:
+            return Answer.of([RefusalFact.of(refusal, details_of(expired))])
+        return replace(Answer.of([], [fresh]), replaced=[expired, *replaced_by([fresh], [], situation)])
+
+    with translation.override(turn.language):
+        return _press(turn, _("Check again"), f"again:{expired.pk}", check, now)
+
+
 def alternatives_in(turn: Turn) -> list[tuple[StayRow, Offer]]:
     """Each stay that the answer offers, with the fact that offers it."""
     facts = read_facts(turn.facts)
@@ -64,6 +86,17 @@ def press_cancel(turn: Turn, booking: Booking, *, now: datetime) -> Turn:
     propose = _proposing(lambda: propose_cancellation(booking=booking, now=now))
     with translation.override(turn.language):
         return _press(turn, _("Cancel %(stay)s") % {"stay": booking.stay}, f"cancel:{booking.pk}", propose, now)
+
+
+def refusals_in(turn: Turn) -> list[RefusalFact]:
+    """Those for whose room the member can wait."""
+    return [fact for fact in of_kind(read_facts(turn.facts), RefusalFact) if fact.can_wait]
+
+
+def press_wait(turn: Turn, number: int, *, now: datetime) -> Turn:
+    propose = partial(settling.wait_for, refusals_in(turn)[number])
+    with translation.override(turn.language):
+        return _press(turn, _("Put me on the waitlist"), f"wait:{turn.pk}:{number}", propose, now)
 
 
 def waits_in(turn: Turn) -> list[StayRow]:
@@ -100,16 +133,14 @@ def press_ask_for_person(turn: Turn, *, now: datetime) -> Turn:
 
 def turn_behind(request: Turn) -> Turn | None:
     """What a request for a person is about: the turn whose button was pressed, or else the last one typed."""
-    earlier = request.conversation.turns.filter(pk__lt=request.pk).order_by("id")
-    if request.by_button and (pressed := re.match(r"button:person:(\d+)", request.idempotency_key)):
-        return earlier.filter(pk=pressed[1]).first()
-    return earlier.filter(by_button=False, wants_person=False).last()
+    typed = request.conversation.turns.filter(pk__lt=request.pk, by_button=False, wants_person=False)
+    return request.asked_under or typed.order_by("id").last()
 
 
 def give_feedback(turn: Turn, *, feedback: str, comment: str | None = None) -> None:
     if not turn.is_finished:
         raise StillAnswering(_("I am still answering your last message. Wait a moment, or stop it."))
-    changes: dict[str, object] = {"feedback": feedback}
+    changes: dict[str, object] = {"feedback": feedback, "feedback_at": timezone.now()}
     if comment is not None:
         changes["comment"] = one_line(comment)[:LONGEST_COMMENT]
     if feedback == Turn.Feedback.DOWN:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Value
+from django.db.models import Min, Q, Value
 from django.db.models.functions import Coalesce
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -13,6 +13,8 @@ from reservo_site.accounts.models import User
 from reservo_site.chat.models import Conversation, Enquiry, StaffReply, Turn
 from reservo_site.chat.notices import mail_the_desk
 from reservo_site.concierge.capabilities.person import PersonFact
+
+FOR_STAFF = Q(wants_person=True) | Q(to_staff=True)
 
 
 def hand_to_staff(turn: Turn, facts: Sequence[PersonFact]) -> None:
@@ -39,7 +41,8 @@ def pass_on_if_with_staff(turn: Turn) -> None:
 def staff_came_between(turn: Turn) -> bool:
     """Whether a yes in this turn may be for staff, and not for what the assistant proposed just before."""
     last = Turn.objects.filter(conversation_id=turn.conversation_id, pk__lt=turn.pk).latest("id")
-    return last.wants_person or last.replies.exists()
+    replies = StaffReply.objects.filter(turn__conversation=turn.conversation_id)
+    return last.wants_person or replies.filter(Q(turn=last) | Q(created_at__gt=last.created_at)).exists()
 
 
 def choose_listener(conversation: Conversation, *, staff: bool) -> None:
@@ -49,21 +52,35 @@ def choose_listener(conversation: Conversation, *, staff: bool) -> None:
 
 @transaction.atomic
 def reply_to(turn: Turn, *, author: User, text: str, now: datetime) -> None:
-    Enquiry.objects.filter(conversation_id=turn.conversation_id).update(waiting_since=None, topic_to_mail="")
-    Conversation.objects.filter(pk=turn.conversation_id).update(updated_at=now)
-    turn.replies.create(author=author, text=text, created_at=now)
-    Turn.objects.filter(pk=turn.pk).update(needs_review=False)
-    _clear_from_review(turn.conversation)
+    """Answers that turn, and a request for a person that was made under it. Anything else still waits."""
+    _add_reply(turn, author=author, text=text, now=now)
+    requests = turn.conversation.turns.filter(pk__gt=turn.pk, wants_person=True, by_button=True)
+    answered = [turn.pk, *(request.pk for request in requests if request.asked_under == turn)]
+    Turn.objects.filter(pk__in=answered).update(needs_review=False)
+    _stop_waiting(turn.conversation, answered=Q(pk__in=answered) | Q(replies__isnull=False))
 
 
 @transaction.atomic
-def hand_back(enquiry: Enquiry, *, read_up_to: int) -> bool:
-    """Refuses if the member has written to staff since the turn `read_up_to`, as nobody would read that."""
+def reply_in(enquiry: Enquiry, *, author: User, text: str, read_up_to: int | None, now: datetime) -> None:
+    """Answers all that the member wrote to staff up to the turn `read_up_to`, or with None up to the last."""
+    conversation = enquiry.conversation
+    last = conversation.turns.latest("id")
+    _add_reply(last, author=author, text=text, now=now)
+    read = Q(pk__lte=read_up_to or last.pk)
+    conversation.turns.filter(read, Q(wants_person=True) | Q(pk=last.pk)).update(needs_review=False)
+    _stop_waiting(conversation, answered=read)
+
+
+@transaction.atomic
+def hand_back(enquiry: Enquiry, *, author: User, text: str, read_up_to: int, now: datetime) -> bool:
+    """With `text` as a last reply. Refuses if the member has written to staff since the turn `read_up_to`."""
     Enquiry.objects.select_for_update().filter(pk=enquiry.pk).first()
-    unread = enquiry.conversation.turns.filter(pk__gt=read_up_to).exclude(to_staff=False, wants_person=False)
-    if unread.exists():
+    turns = enquiry.conversation.turns
+    if turns.filter(FOR_STAFF, pk__gt=read_up_to).exists():
         return False
-    _clear_from_review(enquiry.conversation)
+    if text:
+        reply_in(enquiry, author=author, text=text, read_up_to=read_up_to, now=now)
+    turns.filter(wants_person=True, needs_review=True).update(needs_review=False)
     enquiry.delete()
     return True
 
@@ -77,5 +94,16 @@ def mark_seen(turns: Iterable[Turn]) -> None:
         StaffReply.objects.filter(pk__in=new).update(is_delivered=True)
 
 
-def _clear_from_review(conversation: Conversation) -> None:
-    conversation.turns.filter(wants_person=True, needs_review=True).update(needs_review=False)
+def _add_reply(turn: Turn, *, author: User, text: str, now: datetime) -> None:
+    Enquiry.objects.select_for_update().filter(pk=turn.conversation_id).first()  # First, as a member's message does.
+    Conversation.objects.filter(pk=turn.conversation_id).update(updated_at=now)
+    turn.replies.create(author=author, text=text, created_at=now)
+
+
+def _stop_waiting(conversation: Conversation, *, answered: Q) -> None:
+    """From now on the member has waited since their first message to staff that is not `answered`, if any."""
+    if enquiry := Enquiry.objects.filter(conversation=conversation, waiting_since__isnull=False).first():
+        waiting = conversation.turns.filter(FOR_STAFF, created_at__gte=enquiry.waiting_since).exclude(answered)
+        enquiry.waiting_since = waiting.aggregate(first=Min("created_at"))["first"]
+        enquiry.topic_to_mail = enquiry.topic_to_mail if enquiry.waiting_since else ""
+        enquiry.save(update_fields=["waiting_since", "topic_to_mail"])

@@ -1,5 +1,7 @@
 import json
+import re
 import zlib
+from functools import cached_property
 
 from django.conf import settings
 from django.db import models
@@ -91,6 +93,7 @@ class Turn(models.Model):
     guard_fired = models.BooleanField(_("guard fired"), default=False)
     feedback = models.CharField(_("feedback"), max_length=4, choices=Feedback, blank=True)
     comment = models.TextField(_("member's comment"), blank=True)
+    feedback_at = models.DateTimeField(null=True)
     wants_person = models.BooleanField(_("asked for a person"), default=False)
     needs_review = models.BooleanField(_("waiting for review"), default=False)
 
@@ -121,6 +124,12 @@ class Turn(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.status not in UNFINISHED
+
+    @cached_property
+    def asked_under(self) -> "Turn | None":
+        """The turn under whose answer "Ask a person" was pressed, if this turn is that press."""
+        pressed = self.by_button and re.match(r"button:person:(\d+)", self.idempotency_key)
+        return Turn.objects.filter(pk=pressed[1]).first() if pressed else None
 
     @property
     def progress_mark(self) -> str:

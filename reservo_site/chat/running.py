@@ -28,7 +28,7 @@ from reservo_site.concierge.capabilities.person import PersonFact
 from reservo_site.concierge.capabilities.unanswered import UnansweredFact
 from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.desk import BuiltinModel, answer_message, assent_in
-from reservo_site.concierge.dialogue.settling import Assent, settlement
+from reservo_site.concierge.dialogue.settling import Assent, decline, settlement
 from reservo_site.concierge.facts import of_kind
 from reservo_site.concierge.providers import note_spending
 from reservo_site.concierge.situation import REMEMBERED_TURNS, Exchange, Situation
@@ -103,6 +103,8 @@ def _answer(turn: Turn, now: datetime) -> bool:
     builtin = BuiltinModel(situation)
     assent = assent_in(turn.text, situation, builtin=builtin)
     settle = settlement(assent, situation)
+    if (confirmed := _confirmed_elsewhere(situation)) and not settle:
+        settle = partial(decline, confirmed, situation) if builtin.reader_of(turn.text).assent() is Assent.NO else None
     if situation.just_proposed and _may_mean_something_else(assent, turn, now):
         settle = partial(Answer.of, [], situation.just_proposed, opening=_("Just to be sure:"))
     if settle:
@@ -131,6 +133,12 @@ def _answer(turn: Turn, now: datetime) -> bool:
         elif turn.trace:
             turn.trace.delete()  # Another process has the turn, and will store its own.
     return False
+
+
+def _confirmed_elsewhere(situation: Situation) -> list[Proposal]:
+    """The last answer's proposals that got their yes on another page. A no to them must hear that they stand."""
+    shown = situation.recent[-1].proposals if situation.recent else []
+    return [proposal for proposal in shown if proposal.status == Proposal.Status.CONFIRMED]
 
 
 def _may_mean_something_else(assent: Assent, turn: Turn, now: datetime) -> bool:

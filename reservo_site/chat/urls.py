@@ -17,10 +17,11 @@ urlpatterns = [
     path("chat/turns/<int:turn_id>/confirm/", views.confirm_all, name="confirm_all"),
     path("chat/turns/<int:turn_id>/confirm/<int:proposal_id>/", views.settle, {"agree": True}, name="confirm"),
     path("chat/turns/<int:turn_id>/decline/<int:proposal_id>/", views.settle, {"agree": False}, name="decline"),
+    path("chat/turns/<int:turn_id>/again/<int:proposal_id>/", views.check_again, name="check_again"),
     path("chat/turns/<int:turn_id>/pick/<int:number>/", views.pick, name="pick"),
     path("chat/turns/<int:turn_id>/cancel/<int:booking_id>/", views.cancel, name="cancel"),
+    path("chat/turns/<int:turn_id>/wait/<int:number>/", views.wait, name="wait"),
     path("chat/turns/<int:turn_id>/leave/<int:number>/", views.leave, name="leave"),
     path("chat/turns/<int:turn_id>/person/", views.ask_for_person, name="person"),
     path("chat/turns/<int:turn_id>/feedback/", views.feedback, name="feedback"),
-    path("chat/turns/<int:turn_id>/replies/", views.replies, name="replies"),
 ]

@@ -4,6 +4,7 @@ import hashlib
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
@@ -15,6 +16,7 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.offers import offers_to
 from reservo_site.chat import buttons, dispatch, enquiries
+from reservo_site.chat.cards import PROPOSALS, with_proposals
 from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Conversation, Enquiry, StaffReply, Turn
 from reservo_site.chat.offers import post_offer
@@ -48,7 +50,7 @@ def _page(request: HttpRequest, conversation: Conversation | None, *, status: in
     offered = list(offers_to(member=signed_in(request), now=timezone.now()))
     if conversation:
         context |= {"enquiry": _enquiry(conversation.pk), "last_reply": _last_reply(conversation)}
-        related = ("trace__runs__handoff", "proposals__room", "proposals__booking__room", "replies__author")
+        related = ("trace__runs__handoff", with_proposals(), "replies__author")
         turns = conversation.turns.select_related("trace").prefetch_related(*related).order_by("-id")
         page = Paginator(turns, TURNS_A_PAGE).get_page(request.GET.get("page"))
         context["latest_turn_id"] = turns.values_list("pk", flat=True).first()
@@ -72,7 +74,8 @@ def _show(request: HttpRequest, turn: Turn, template: str = "chat/update.html") 
         return redirect(f"{turn.conversation.get_absolute_url()}#turn-{turn.pk}")
     context: dict[str, object] = {"turn": turn}
     if turn.is_finished:
-        proposals = Proposal.objects.filter(turns__conversation=turn.conversation_id).only("status", "expires_at")
+        prefetch_related_objects([turn], with_proposals())
+        proposals = PROPOSALS.filter(turns__conversation=turn.conversation_id).only("status", "expires_at")
         context["settled"] = proposals.exclude(
             status=Proposal.Status.PENDING, expires_at__gte=timezone.now()
         ).distinct()
@@ -165,6 +168,14 @@ def confirm_all(request: HttpRequest, turn_id: int) -> HttpResponse:
 
 @login_required
 @require_POST
+def check_again(request: HttpRequest, turn_id: int, proposal_id: int) -> HttpResponse:
+    turn, now = _own_turn(request, turn_id), timezone.now()
+    expired = signed_in(request).proposals.filter(expires_at__lt=now).exclude(status=Proposal.Status.CONFIRMED)
+    return _show(request, buttons.press_check_again(turn, get_object_or_404(expired, pk=proposal_id), now=now))
+
+
+@login_required
+@require_POST
 def pick(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
     turn = _own_turn(request, turn_id)
     if number >= len(buttons.alternatives_in(turn)):
@@ -178,6 +189,15 @@ def pick(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
 def cancel(request: HttpRequest, turn_id: int, booking_id: int) -> HttpResponse:
     turn, booking = _own_turn(request, turn_id), get_object_or_404(signed_in(request).bookings, pk=booking_id)
     return _show(request, buttons.press_cancel(turn, booking, now=timezone.now()))
+
+
+@login_required
+@require_POST
+def wait(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
+    turn = _own_turn(request, turn_id)
+    if number >= len(buttons.refusals_in(turn)):
+        raise Http404
+    return _show(request, buttons.press_wait(turn, number, now=timezone.now()))
 
 
 @login_required
@@ -207,31 +227,20 @@ def feedback(request: HttpRequest, turn_id: int) -> HttpResponse:
 @login_required
 @require_GET
 @never_cache
-def replies(request: HttpRequest, turn_id: int) -> HttpResponse:
-    turn = _own_turn(request, turn_id)
-    if turn.needs_review and not turn.replies.exists():
-        return HttpResponse(status=204)
-    enquiries.mark_seen([turn])
-    return render(request, "chat/replies.html", {"turn": turn})
-
-
-@login_required
-@require_GET
-@never_cache
 def news(request: HttpRequest, conversation_id: int) -> HttpResponse:
     """What staff have done since the page last asked: their replies after `after`, and handing back."""
     conversation = get_object_or_404(signed_in(request).conversations, pk=conversation_id)
     if not is_htmx(request):
         return redirect(conversation)
     enquiry, last_reply = _enquiry(conversation.pk), _last_reply(conversation)
-    has_switched = enquiry is None or request.GET.get("live") != str(enquiry.is_live)
+    has_switched = request.GET.get("live", "") != (str(enquiry.is_live) if enquiry else "")
     after = _number(request.GET.get("after", ""))
     if last_reply <= after and not has_switched:
         return HttpResponse(status=204)
     turns = conversation.turns.filter(replies__gt=after).distinct().order_by("id").prefetch_related("replies__author")
     enquiries.mark_seen(turns)
     context = {"turns": turns, "last_reply": last_reply, "enquiry": enquiry, "has_switched": has_switched}
-    return render(request, "chat/news.html", context)
+    return render(request, "chat/news.html", {"conversation": conversation, **context})
 
 
 @login_required
@@ -260,5 +269,5 @@ def switch(request: HttpRequest, conversation_id: int, *, staff: bool) -> HttpRe
     if not is_htmx(request):
         return redirect(conversation)
     if enquiry := _enquiry(conversation.pk):
-        return render(request, "chat/listener.html", {"enquiry": enquiry, "swap": True})
+        return render(request, "chat/listener.html", {"conversation": conversation, "enquiry": enquiry, "swap": True})
     return HttpResponse(status=204)  # The next poll says that it is handed back, and brings the last reply.

@@ -14,6 +14,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from agents.models import AgentRun, Handoff
+from reservo_site.chat.cards import with_proposals
 from reservo_site.chat.models import Conversation, Enquiry, Turn
 from reservo_site.chat.story import agent_label
 from reservo_site.common import formats
@@ -161,7 +162,7 @@ class ConversationAdmin(TraceAdmin):
     search_fields = resembling("title", "member__username", "member__name")
 
     def show(self, request: HttpRequest, row: Conversation) -> HttpResponse:
-        turns = row.turns.order_by("id").prefetch_related("proposals__room", "replies__author")
+        turns = row.turns.order_by("id").prefetch_related(with_proposals(), "replies__author")
         return admin_page(request, "admin/review/conversation.html", title=str(row), conversation=row, turns=turns)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
@@ -14,7 +15,8 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HTMX_STOP_POLLING
 
 from reservo_site.accounts.credentials import signed_in
-from reservo_site.chat.enquiries import hand_back, reply_to
+from reservo_site.chat.cards import with_proposals
+from reservo_site.chat.enquiries import hand_back, reply_in
 from reservo_site.chat.models import Enquiry
 from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page
 from reservo_site.common.errors import is_htmx
@@ -27,8 +29,17 @@ class ReplyForm(forms.Form):
     text = forms.CharField(max_length=4000)
 
 
+class ThreadReplyForm(ReplyForm):
+    read_up_to = forms.IntegerField(required=False)
+
+
 class HandBackForm(forms.Form):
+    text = forms.CharField(max_length=4000, required=False)
     read_up_to = forms.IntegerField()
+
+
+def report_errors(request: HttpRequest, form: forms.Form) -> None:
+    messages.error(request, " ".join(str(problem) for problems in form.errors.values() for problem in problems))
 
 
 def may_answer(request: HttpRequest) -> bool:
@@ -47,7 +58,7 @@ class EnquiryAdmin(ReadOnlyAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             self._page("", "changelist", waiting_list),
-            self._page("<int:pk>/", "change", conversation_page),
+            self._page("<int:pk>/", "change", require_GET(conversation_page)),
             self._page("<int:pk>/reply/", "reply", reply),
             self._page("<int:pk>/hand-back/", "hand_back", finish),
         ]
@@ -69,6 +80,8 @@ def _already_handed_back(request: HttpRequest) -> HttpResponse:
     if is_htmx(request):
         return HttpResponse(text, status=HTMX_STOP_POLLING, content_type="text/plain; charset=utf-8")
     messages.warning(request, text)
+    if typed := request.POST.get("text"):
+        messages.warning(request, _("Your reply was not sent: “%(text)s”") % {"text": typed})
     return redirect("admin:chat_enquiry_changelist")
 
 
@@ -87,30 +100,31 @@ def waiting_list(request: HttpRequest) -> HttpResponse:
     return _live_page(request, "list", title=_("Members' messages"), mark=mark, enquiries=rows)
 
 
-@require_GET
 def conversation_page(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
+    """After a post that was refused, its text is still in the box."""
     conversation = enquiry.conversation
     turns = conversation.turns.filter(lease_until=None).order_by("-id")
-    mark = f"{enquiry.mark}-{turns.count()}"
-    shown = turns.prefetch_related("proposals__room", "replies__author")[:SHOWN_TURNS]
+    mark = "{}-{count}-{rated}".format(enquiry.mark, **turns.aggregate(count=Count("id"), rated=Max("feedback_at")))
+    shown = turns.prefetch_related(with_proposals(), "replies__author")[:SHOWN_TURNS]
     return _live_page(request, "conversation", title=str(conversation.member), mark=mark, enquiry=enquiry, turns=shown)
 
 
 @require_POST
 def reply(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
-    if (form := ReplyForm(request.POST)).is_valid():
-        turn = enquiry.conversation.turns.latest("id")
-        reply_to(turn, author=signed_in(request), text=form.cleaned_data["text"], now=timezone.now())
-    else:
-        messages.error(request, " ".join(map(str, form.errors["text"])))
-    return redirect(enquiry)
+    if (form := ThreadReplyForm(request.POST)).is_valid():
+        reply_in(enquiry, author=signed_in(request), now=timezone.now(), **form.cleaned_data)
+        return redirect(enquiry)
+    report_errors(request, form)
+    return conversation_page(request, enquiry)
 
 
 @require_POST
 def finish(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
-    form = HandBackForm(request.POST)
-    if form.is_valid() and hand_back(enquiry, **form.cleaned_data):
+    if not (form := HandBackForm(request.POST)).is_valid():
+        report_errors(request, form)
+    elif hand_back(enquiry, author=signed_in(request), now=timezone.now(), **form.cleaned_data):
         messages.success(request, _("The conversation is back with the assistant."))
         return redirect("admin:chat_enquiry_changelist")
-    messages.warning(request, _("The member has just written. Read that before you hand the conversation back."))
-    return redirect(enquiry)
+    else:
+        messages.warning(request, _("The member has just written. Read that before you hand the conversation back."))
+    return conversation_page(request, enquiry)

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -17,12 +18,12 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.forms import day_from
 from reservo_site.bookings.models import Booking, Policy
 from reservo_site.chat.buttons import turn_behind
-from reservo_site.chat.cards import lay_out
+from reservo_site.chat.cards import lay_out, with_proposals
 from reservo_site.chat.enquiries import reply_to
 from reservo_site.chat.models import Turn
 from reservo_site.common.admin_tools import admin_page
 from reservo_site.review.amounts import amount_sources, with_links
-from reservo_site.review.enquiries import ReplyForm
+from reservo_site.review.enquiries import ReplyForm, report_errors
 from reservo_site.review.overview import overview
 from reservo_site.review.replay import configured_models, replay
 from reservo_site.review.story import FALLBACKS, lanes_of
@@ -41,11 +42,8 @@ def _back_to(turn: Turn) -> HttpResponse:
     return redirect("admin:chat_turn_change", turn.pk)
 
 
-def _report(request: HttpRequest, form: forms.Form) -> None:
-    messages.error(request, " ".join(str(problem) for problems in form.errors.values() for problem in problems))
-
-
 def turn_page(request: HttpRequest, turn: Turn) -> HttpResponse:
+    prefetch_related_objects([turn], with_proposals())
     lanes = lanes_of(turn.trace) if turn.trace else []
     sources = amount_sources(turn, lanes)
     blocks = lay_out(turn)
@@ -78,9 +76,9 @@ def reply(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         reply_to(turn, author=signed_in(request), text=form.cleaned_data["text"], now=timezone.now())
         messages.success(request, _("Your reply is in the member's conversation."))
-    else:
-        _report(request, form)
-    return _back_to(turn)
+        return _back_to(turn)
+    report_errors(request, form)
+    return turn_page(request, turn)
 
 
 @require_POST
@@ -93,7 +91,7 @@ def resolve(request: HttpRequest, pk: int) -> HttpResponse:
 def teach(request: HttpRequest, pk: int) -> HttpResponse:
     turn, form = get_object_or_404(Turn, pk=pk), TeachForm(request.POST)
     if not form.is_valid():
-        _report(request, form)
+        report_errors(request, form)
     elif policy := form.cleaned_data["policy"]:
         add_example(policy, form.cleaned_data["question"])
         messages.success(

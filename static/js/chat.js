@@ -141,7 +141,7 @@ document.addEventListener("htmx:oobErrorNoTarget", ({ detail: { content } }) => 
 });
 
 document.addEventListener("htmx:beforeOnLoad", ({ target, detail: { xhr, requestConfig } }) => {
-  if (target.id === "offers") return; // Nobody asked, so it neither raises nor clears a notice.
+  if (target.matches("[data-unasked]")) return; // Nobody asked, so it neither raises nor clears a notice.
   if (xhr.status >= 400) {
     const isOurs = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
     say(isOurs ? xhr.responseText : composer.dataset.offline, xhr.status);
@@ -153,5 +153,5 @@ document.addEventListener("htmx:beforeOnLoad", ({ target, detail: { xhr, request
 });
 
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, ({ target }) => target.id === "offers" || say(composer.dataset.offline));
+  document.addEventListener(failure, ({ target }) => target.matches("[data-unasked]") || say(composer.dataset.offline));
 }

@@ -3,8 +3,9 @@ from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
 from reservo_site.accounts.models import User
-from reservo_site.chat.models import StaffReply
+from reservo_site.chat.models import StaffReply, Turn
 from tests.browser.conftest import PHONE, say, serious_findings
+from tests.support.space import Chat
 
 pytestmark = [pytest.mark.browser, pytest.mark.any_database]
 
@@ -36,3 +37,33 @@ def test_member_and_desk_write_to_each_other_without_a_reload(visit, pro, screen
     desk.get_by_role("button", name="Hand back to the assistant").click()
     expect(member.locator("#listener")).to_be_empty()
     expect(say(member, "How much is Focus for 3 hours?")).to_contain_text("$60.00")
+
+
+def test_staff_keep_their_place_in_the_thread_and_their_words_when_the_member_writes(visit, pro, staff):
+    chat = Chat(pro)
+    for text in ("I want to talk to a person", *(f"Line {number}" for number in range(12))):
+        chat.say(text)
+    desk = visit(staff)
+    desk.goto(f"/admin/chat/enquiry/{chat.id}/")
+    desk.get_by_role("textbox").fill("Bye.")
+    line = desk.get_by_text("Line 2", exact=True)
+    line.scroll_into_view_if_needed()
+    place = line.bounding_box()["y"]
+    chat.say("One more thing")
+    expect(desk.get_by_text("One more thing")).to_be_attached()
+    assert line.bounding_box()["y"] == pytest.approx(place, abs=1)
+
+    desk.get_by_role("button", name="Hand back to the assistant").click()
+    expect(desk.get_by_text("The member has just written.")).to_be_visible()
+    expect(desk.get_by_role("textbox")).to_have_value("Bye.")
+    desk.get_by_role("button", name="Hand back to the assistant").click()
+    expect(desk.get_by_text("Nobody is waiting.")).to_be_visible()
+    assert StaffReply.objects.get().text == "Bye."
+
+
+def test_a_reply_to_a_thumbs_down_arrives_without_a_reload(visit, pro, office):
+    member = visit(pro)
+    say(member, "hello").get_by_role("button", name="Not helpful").click()
+    expect(member.get_by_role("button", name="Ask a person")).to_be_visible()
+    office.post(f"/admin/chat/turn/{Turn.objects.get().pk}/reply/", {"text": "Sorry about that."})
+    expect(member.get_by_text("Sorry about that.")).to_be_in_viewport(timeout=15_000)

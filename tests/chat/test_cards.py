@@ -5,10 +5,14 @@ import re
 
 import pytest
 
-from reservo_site.bookings.models import Booking, Extra, Plan, Proposal
+from reservo_site.bookings.models import Booking, Extra, Plan, Proposal, Room, Wait
 from reservo_site.chat.flow import lanes_of
 from reservo_site.chat.models import Turn
-from tests.support.space import book, facts, proposed
+from reservo_site.chat.running import store_answer
+from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.details import Details
+from reservo_site.concierge.refusals import RefusalFact
+from tests.support.space import book, facts, offer, proposed
 
 BUTTON = re.compile(r'<button[^>]*name="text"\s+value="([^"]+)"')
 
@@ -64,7 +68,7 @@ def test_a_listed_booking_is_cancelled_only_by_a_proposal_and_only_by_its_member
 def test_the_waitlist_is_joined_and_left_by_button(chat, basic, ask, yes, waits):
     book(basic, "Focus", "03-03 10:00", "11:00")
     chat.say(ask)
-    assert proposed(chat.say(*sayings(chat)))[0][0] == "wait"
+    assert press(chat, "wait") == [("wait", "Focus, Wednesday 3 March, 10:00–11:00")]
     chat.say(yes)
     chat.say(waits)
     assert press(chat, "leave") == [("leave_wait", "Focus, Wednesday 3 March, 10:00–11:00")]
@@ -111,4 +115,29 @@ def test_the_lanes_tell_a_split_from_a_handoff_and_a_chain(chat):
     assert sorted(lanes("Compare Focus and Studio and book the cheaper on Friday 4 to 5. Can I bring guests?")) == [
         [(None, "policy_agent")],
         [(None, "pricing_agent"), ("chain", "booking_agent")],
+    ]
+
+
+def test_each_waitlist_button_asks_for_its_own_booking_with_title_guests_and_extras(chat, pro, basic):
+    book(basic, "Focus", "03-03 10:00", "11:00")
+    Extra.objects.create(slug="coffee", name_en="Coffee", name_es="Café", price_cents=300)
+    meeting = {"title": "Kickoff", "guests": ["ana@example.com"], "extras": {"coffee": 1}}
+    known = Details(action="book", room="Focus", date="2027-03-03", start="10:00", minutes=60, **meeting)
+    refusals = [RefusalFact(reason="taken", message="Taken.", known=one) for one in (known.but(room="Studio"), known)]
+    store_answer(turn := offer(pro, chat.id, 0), Answer.of(refusals))
+    assert press(chat, "wait", 1) == [("wait", "Focus, Wednesday 3 March, 10:00–11:00")]
+    chat.say("yes")
+    assert Wait.objects.values(*meeting).get() == meeting
+    assert chat.client.post(f"/chat/turns/{turn.pk}/wait/2/").status_code == 404
+
+
+def test_the_list_marks_the_bookings_that_await_approval(chat, pro):
+    Room.objects.filter(name="Focus").update(needs_approval=True)
+    book(pro, "Studio", "03-03 09:00", "10:00")
+    book(pro, "Focus", "03-03 10:00", "11:00")
+    chat.say("My bookings")
+    assert re.findall("Waiting for approval|<strong>(?:Focus|Studio)", page_of(chat)) == [
+        "<strong>Studio",
+        "<strong>Focus",
+        "Waiting for approval",
     ]

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Block, Booking, Room
-from reservo_site.chat.models import Enquiry, Turn
+from reservo_site.chat.models import Enquiry, StaffReply, Turn
 from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
 from reservo_site.chat.running import store_answer
 from reservo_site.concierge.answer import Answer
@@ -169,3 +169,90 @@ def test_the_front_desk_blocks_a_room(desk):
     times = {"starts_at_0": "2027-03-04", "starts_at_1": "10:00", "ends_at_0": "2027-03-04", "ends_at_1": "12:00"}
     desk.post("/admin/bookings/block/add/", {"room": Room.objects.get(name="Focus").pk, "reason": "Leak", **times})
     assert Block.objects.get().reason == "Leak"
+
+
+def test_handing_back_sends_what_was_typed(chat, pro, desk):
+    asking = call_staff(pro, chat.id)
+    desk.post(f"{LIST}{chat.id}/hand-back/", {"read_up_to": asking.pk, "text": "Fixed. Bye!"})
+    assert ([reply.text for reply in asking.replies.all()], Enquiry.objects.count()) == (["Fixed. Bye!"], 0)
+
+
+def test_what_was_typed_stays_in_the_box_when_it_is_refused(chat, pro, desk, office):
+    asking = call_staff(pro, chat.id)
+    chat.say("One more thing")
+    page = desk.post(f"{LIST}{chat.id}/hand-back/", {"read_up_to": asking.pk, "text": "<Bye>"}, follow=True).text
+    assert "&lt;Bye&gt;</textarea>" in page
+    for address in (f"{LIST}{chat.id}/reply/", f"{LIST}{chat.id}/hand-back/", f"/admin/chat/turn/{asking.pk}/reply/"):
+        page = office.post(address, {"read_up_to": asking.pk, "text": "a" * 4001}, follow=True).text
+        assert ("at most 4000 characters" in page, f">{'a' * 4001}</textarea>" in page) == (True, True)
+    assert not StaffReply.objects.exists()
+
+
+def test_a_reply_that_comes_after_a_colleague_handed_back_is_shown_as_not_sent(chat, pro, desk):
+    call_staff(pro, chat.id)
+    hand_back(desk, chat)
+    page = desk.post(f"{LIST}{chat.id}/reply/", {"text": "<Coming>"}, follow=True).text
+    assert "Your reply was not sent: “&lt;Coming&gt;”" in page
+
+
+def test_a_reply_on_a_turn_answers_that_turn_and_no_other(chat, pro, office, clock):
+    before = chat.say("hello")["id"]
+    fault = call_staff(pro, chat.id, topic="fault", room="Studio")
+    clock.shift(timedelta(minutes=1))
+    help_ = call_staff(pro, chat.id)
+    for turn, waiting in ((before, [fault, help_]), (fault.pk, [help_]), (help_.pk, [])):
+        office.post(f"/admin/chat/turn/{turn}/reply/", {"text": "Noted."})
+        assert list(Turn.objects.filter(needs_review=True).order_by("id")) == waiting
+        assert Enquiry.objects.get().waiting_since == (waiting[0].created_at if waiting else None)
+
+
+def test_a_reply_on_an_answer_also_answers_the_person_asked_for_under_it(chat, office):
+    turn = chat.say("Do you have showers?")["id"]
+    chat.client.post(f"/chat/turns/{turn}/person/")
+    office.post(f"/admin/chat/turn/{turn}/reply/", {"text": "We do."})
+    assert (Enquiry.objects.get().waiting_since, Turn.objects.filter(needs_review=True).count()) == (None, 0)
+
+
+def test_a_message_that_crosses_a_reply_still_waits(chat, pro, desk, clock):
+    asking = call_staff(pro, chat.id)
+    clock.shift(timedelta(minutes=1))
+    chat.say("And the door is stuck")
+    desk.post(f"{LIST}{chat.id}/reply/", {"read_up_to": asking.pk, "text": "Hello?"})
+    assert Enquiry.objects.get().waiting_since == timezone.now()
+
+
+def test_a_yes_after_a_reply_on_an_older_turn_books_nothing(chat, pro, office, clock):
+    older = chat.say("hello")["id"]
+    offer(pro, chat.id, 1)
+    clock.shift(timedelta(minutes=1))
+    office.post(f"/admin/chat/turn/{older}/reply/", {"text": "Did that help?"})
+    assert (chat.say("yes")["answer"][:16], Booking.objects.count()) == ("Just to be sure:", 0)
+    chat.say("yes")
+    assert Booking.objects.count() == 1
+
+
+def test_the_desk_sees_the_answer_that_a_person_was_asked_about_however_old(chat, pro, desk):
+    turn = chat.say("How much is Focus for 3 hours?")["id"]
+    chat.post(f"turns/{turn}/feedback/", {"feedback": "down", "comment": "Too <dear>"})
+    for _ in range(50):
+        offer(pro, chat.id, 0)
+    chat.client.post(f"/chat/turns/{turn}/person/")
+    page = desk.get(f"{LIST}{chat.id}/").text
+    assert re.search(r"(?s)talk to a person.+How much is Focus.+\$60\.00.+Thumbs down: “Too &lt;dear&gt;”", page)
+
+
+def test_a_comment_reaches_the_desks_open_page(chat, pro, desk):
+    turn = chat.say("hello")["id"]
+    call_staff(pro, chat.id)
+    poll = re.search(r'hx-get="(.+?)"', desk.get(f"{LIST}{chat.id}/").text)[1]
+    chat.post(f"turns/{turn}/feedback/", {"feedback": "down", "comment": "Curt"})
+    assert "“Curt”" in desk.get(poll, headers=HTMX).text
+
+
+def test_the_members_poll_is_empty_until_staff_reply_though_nobody_was_asked_for(chat, office):
+    opened = chat.client.post("/chat/send/", {"text": "hello"}, headers=HTMX).text
+    turn, poll = Turn.objects.get(), re.search(r'hx-get="(.+?/news/.*?)"', opened)[1]
+    assert poll in chat.client.get(turn.conversation.get_absolute_url()).text
+    assert chat.client.get(poll, headers=HTMX).status_code == 204
+    office.post(f"/admin/chat/turn/{turn.pk}/reply/", {"text": "Sorry about that."})
+    assert "Sorry about that." in chat.client.get(poll, headers=HTMX).text

@@ -5,12 +5,13 @@ from django import template
 from reservo_site.bookings.models import Room
 from reservo_site.bookings.venue import Venue
 from reservo_site.chat import strips
-from reservo_site.chat.buttons import alternatives_in, waits_in
+from reservo_site.chat.buttons import alternatives_in, refusals_in, waits_in
 from reservo_site.chat.models import Turn
 from reservo_site.chat.quick_answers import quick_answers
 from reservo_site.concierge.capabilities.availability import AvailabilityFact
 from reservo_site.concierge.capabilities.quote import cheapest_of
 from reservo_site.concierge.facts import Offer, StayRow
+from reservo_site.concierge.refusals import RefusalFact
 
 register = template.Library()
 register.filter("cheapest", cheapest_of)
@@ -27,6 +28,11 @@ def numbered_alternatives(turn: Turn, fact: Offer) -> list[tuple[int, StayRow]]:
 @register.filter
 def number_in(wait: StayRow, turn: Turn) -> int:
     return waits_in(turn).index(wait)
+
+
+@register.filter
+def refusal_number(refusal: RefusalFact, turn: Turn) -> int:
+    return refusals_in(turn).index(refusal)
 
 
 @register.filter
