@@ -22,7 +22,7 @@ from reservo_site.bookings.ledger import draft_charge, post_charge
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Plan, Proposal, Room, Slot, Space
 from reservo_site.bookings.payers import Payer, lock_payers
 from reservo_site.bookings.prices import Price
-from reservo_site.bookings.pricing import Pricer, late_fee_cents, minutes_lost, with_extras
+from reservo_site.bookings.pricing import LateCost, Pricer, with_extras
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, next_quarter, round_down
 
@@ -341,9 +341,9 @@ def cancel_free(booking: Booking, *, reason: str, by: User | None, now: datetime
 
 
 def _close(booking: Booking, status: Booking.Status, *, is_free: bool, now: datetime) -> None:
-    missed, percent = status == Booking.Status.NO_SHOW, 0 if is_free or booking.awaits_approval else booking.fee_percent
-    fee_cents = late_fee_cents(price_cents=booking.price_cents, fee_percent=percent)
-    booking.lost_minutes = minutes_lost(included_minutes=booking.included_minutes, fee_percent=percent)
+    missed = status == Booking.Status.NO_SHOW
+    cost = LateCost() if is_free or booking.awaits_approval else LateCost.of(booking)
+    fee_cents, booking.lost_minutes = cost.fee_cents, cost.lost_minutes
     included.give_back(booking, booking.included_minutes - booking.lost_minutes, now=now)
     booking.status, booking.fee_cents, booking.awaits_approval = status, fee_cents, False
     booking.held_until = min(round_down(now), booking.ends_at) if missed else booking.starts_at

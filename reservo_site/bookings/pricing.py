@@ -192,6 +192,29 @@ def minutes_lost(*, included_minutes: int, fee_percent: int) -> int:
     return included_minutes * fee_percent // 100 // 15 * 15
 
 
+@dataclass(frozen=True)
+class LateCost:
+    """Of cancelling late or not turning up. It reads as the end of "That costs"."""
+
+    fee_cents: int = 0
+    lost_minutes: int = 0
+
+    @classmethod
+    def of(cls, booking: Booking) -> Self:
+        return cls(
+            late_fee_cents(price_cents=booking.price_cents, fee_percent=booking.fee_percent),
+            minutes_lost(included_minutes=booking.included_minutes, fee_percent=booking.fee_percent),
+        )
+
+    def __bool__(self) -> bool:
+        return bool(self.fee_cents or self.lost_minutes)
+
+    def __str__(self) -> str:
+        fee = formats.money(self.fee_cents)
+        lost = _("%(fee)s and %(length)s of included time") % {"fee": fee, "length": formats.length(self.lost_minutes)}
+        return lost if self.lost_minutes else fee
+
+
 def cancellation_fee_cents(*, booking: Booking, now: datetime) -> int:
     if booking.is_free_to_cancel(now):
         return 0

@@ -28,7 +28,7 @@ from reservo_site.bookings.imports.columns import BOOKING_COLUMNS
 from reservo_site.bookings.imports.exports import bookings_csv
 from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.pricing import cancellation_fee_cents, late_fee_cents
+from reservo_site.bookings.pricing import LateCost
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import BoundedAdmin, DateRangeFilter, admin_page, extra_page, listed_rows
@@ -164,14 +164,14 @@ class BookingAdmin(BoundedAdmin):
 
     def cancel(self, request: HttpRequest, pk: int) -> HttpResponse:
         booking = get_object_or_404(Booking, pk=pk)
-        fee_cents = cancellation_fee_cents(booking=booking, now=timezone.now())
+        cost = LateCost() if booking.is_free_to_cancel() else LateCost.of(booking)
         cancel = partial(actions.cancel_booking, by_staff=True)
-        return self._confirm(request, booking, cancel, title=_("Cancel booking"), fee_cents=fee_cents)
+        return self._confirm(request, booking, cancel, title=_("Cancel booking"), cost=cost)
 
     def no_show(self, request: HttpRequest, pk: int) -> HttpResponse:
         booking = get_object_or_404(Booking, pk=pk)
-        fee_cents = late_fee_cents(price_cents=booking.price_cents, fee_percent=booking.fee_percent)
-        return self._confirm(request, booking, actions.mark_no_show, title=_("Mark as a no-show"), fee_cents=fee_cents)
+        cost = LateCost() if booking.awaits_approval else LateCost.of(booking)
+        return self._confirm(request, booking, actions.mark_no_show, title=_("Mark as a no-show"), cost=cost)
 
     def undo_no_show(self, request: HttpRequest, pk: int) -> HttpResponse:
         booking = get_object_or_404(Booking, pk=pk)
@@ -189,9 +189,8 @@ class BookingAdmin(BoundedAdmin):
 
     def waive(self, request: HttpRequest, pk: int) -> HttpResponse:
         booking = get_object_or_404(Booking, pk=pk)
-        return self._confirm(
-            request, booking, actions.waive_fee, title=_("Waive the fee"), fee_cents=booking.fee_cents, asks=ReasonForm
-        )
+        cost = LateCost(booking.fee_cents, booking.lost_minutes)
+        return self._confirm(request, booking, actions.waive_fee, title=_("Waive the fee"), cost=cost, asks=ReasonForm)
 
     def _confirm(
         self,
@@ -200,12 +199,12 @@ class BookingAdmin(BoundedAdmin):
         act: Callable[..., Booking],
         *,
         title: StrOrPromise,
-        fee_cents: int = 0,
+        cost: LateCost | None = None,
         note: StrOrPromise = "",
         asks: type[forms.Form] = forms.Form,
     ) -> HttpResponse:
         """Show the fee first, and act only if it is still the one shown."""
-        form = asks(request.POST if request.method == "POST" else None)
+        form, fee_cents = asks(request.POST if request.method == "POST" else None), cost.fee_cents if cost else 0
         if form.is_valid() and request.POST.get("fee_cents") != str(fee_cents):
             messages.error(
                 request, _("The fee is now %(fee)s, so I have done nothing.") % {"fee": formats.money(fee_cents)}
@@ -227,5 +226,6 @@ class BookingAdmin(BoundedAdmin):
             booking=booking,
             form=form,
             fee_cents=fee_cents,
+            cost=cost,
             note=note,
         )

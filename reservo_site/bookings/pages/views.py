@@ -37,7 +37,7 @@ from reservo_site.bookings.ledger import next_month, previous_month, statements_
 from reservo_site.bookings.models import Booking, Proposal, Room, Space
 from reservo_site.bookings.offers import offers_to
 from reservo_site.bookings.payers import Payer, company_managed_by, company_of
-from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, plan_of
+from reservo_site.bookings.pricing import Pricer, plan_of
 from reservo_site.bookings.queries import company_bookings, upcoming_bookings
 from reservo_site.bookings.refusals import Refusal, RoomTaken, TermsChanged
 from reservo_site.bookings.rooms import bookable_rooms, with_seats_for
@@ -54,7 +54,7 @@ FEED_HISTORY = timedelta(days=90)
 @require_GET
 def my_bookings(request: HttpRequest) -> HttpResponse:
     member, now = signed_in(request), timezone.now()
-    upcoming = [(b, cancellation_fee_cents(booking=b, now=now)) for b in upcoming_bookings(member=member, now=now)]
+    upcoming = upcoming_bookings(member=member, now=now)
     past = member.bookings.exclude(status=Booking.Status.CONFIRMED, ends_at__gt=now).select_related("room")
     page = Paginator(past.prefetch_related("events").order_by("-starts_at", "-id"), PAST_A_PAGE).get_page(
         request.GET.get("page")
@@ -63,9 +63,7 @@ def my_bookings(request: HttpRequest) -> HttpResponse:
     context["has_extras"] = bool(extras_on_offer())
     context |= {"waits": waits_of(member=member, now=now), "offers": offers_to(member=member, now=now)}
     space = context["space"] = Space.load()
-    context["to_check_in"] = [
-        booking for booking, _fee in upcoming if attendance.is_open(booking, space=space, now=now)
-    ]
+    context["to_check_in"] = [booking for booking in upcoming if attendance.is_open(booking, space=space, now=now)]
     return render(request, "bookings/list.html", context)
 
 

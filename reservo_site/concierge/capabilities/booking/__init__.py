@@ -27,10 +27,12 @@ class BookingFact(BookingRow, Fact):
     kind: Literal["booking"] = "booking"
     free_until: Moment
     fee_percent: int
+    included_minutes: int = 0
 
     @classmethod
     def of_booking(cls, booking: Booking, **more: Any) -> Self:
-        return super().of_booking(booking, free_until=booking.free_until, fee_percent=booking.fee_percent, **more)
+        terms = {name: getattr(booking, name) for name in ("free_until", "fee_percent", "included_minutes")}
+        return super().of_booking(booking, **terms, **more)
 
     def sentence(self) -> str:
         values = {"room": self.room, "when": self.when, "price": formats.money(self.price_cents)}

@@ -6,7 +6,7 @@ from typing import Literal, Self
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.deadline import is_in_time
-from reservo_site.bookings.pricing import late_fee_cents
+from reservo_site.bookings.pricing import LateCost, late_fee_cents, minutes_lost
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.booking import BookingFact
 from reservo_site.concierge.capabilities.quote import QuoteFact
@@ -25,6 +25,7 @@ class FeeFact(Fact):
 
     kind: Literal["fee"] = "fee"
     fee_cents: int
+    lost_minutes: int = 0  # Of included time.
     room: str
     price_cents: int
     free_until: Moment | None = None
@@ -33,9 +34,11 @@ class FeeFact(Fact):
 
     @classmethod
     def of(cls, subject: Priced, now: datetime) -> Self:
-        price_cents = subject.price_cents // (subject.count if isinstance(subject, ProposalFact) else 1)  # One date.
+        dates = subject.count if isinstance(subject, ProposalFact) else 1
+        price_cents, included_minutes = subject.price_cents // dates, subject.included_minutes // dates
         return cls(
             fee_cents=late_fee_cents(price_cents=price_cents, fee_percent=subject.fee_percent),
+            lost_minutes=minutes_lost(included_minutes=included_minutes, fee_percent=subject.fee_percent),
             room=subject.room,
             price_cents=price_cents,
             free_until=subject.free_until,
@@ -44,7 +47,7 @@ class FeeFact(Fact):
         )
 
     def sentence(self) -> str:
-        values = {"room": self.room, "fee": formats.money(self.fee_cents)}
+        values = {"room": self.room, "fee": LateCost(self.fee_cents, self.lost_minutes)}
         text = _("For %(room)s, missing the booking or cancelling late would cost %(fee)s.") % values
         if self.awaits_approval:
             return " ".join([text, _("Until it is approved, cancelling is free.")])
