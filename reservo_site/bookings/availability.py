@@ -9,6 +9,7 @@ from reservo_site.bookings.models import Block, Booking, Room, Slot
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import DAY, QUARTER, Span, Stay, instant, merged, next_quarter, quarters
+from reservo_site.bookings.supposing import bookings_given_up, stays_taken
 from reservo_site.bookings.vacancies import Vacancies
 from reservo_site.common import formats
 
@@ -24,11 +25,12 @@ def busy_quarters(
     """
     cleaning = timedelta(minutes=room.cleaning_minutes)
     slots = Slot.objects.filter(room=room, starts_at__gte=start, starts_at__lt=end + cleaning)
-    if ignoring:
-        slots = slots.exclude(booking=ignoring)
+    if given_up := bookings_given_up(ignoring):
+        slots = slots.exclude(booking__in=given_up)
     if member:
         slots = slots.exclude(offer__member=member)
     spans = [(held - cleaning, held + QUARTER) for held in slots.values_list("starts_at", flat=True)]
+    spans += [(stay.starts_at - cleaning, stay.held_until) for stay in stays_taken(ignoring) if stay.room == room]
     spans += Block.objects.filter(room=room, starts_at__lt=end, ends_at__gt=start).values_list("starts_at", "ends_at")
     return {quarter for a, b in spans for quarter in quarters(max(a, start), min(b, end))}
 

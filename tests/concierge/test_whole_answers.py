@@ -128,3 +128,16 @@ def test_a_series_longer_than_any_can_be_says_where_it_stops(pro, monkeypatch):
     assert [one.refusal.message for one in skipped] == [
         "A series has at most 3 dates. Book those from Monday 29 March on as another."
     ]
+
+
+def test_a_cancellation_frees_its_room_for_the_booking_beside_it(chat, pro):
+    book(pro, "Focus", "03-05 10:00", "11:00")
+    turn = chat.say("cancel my booking and book Focus on Friday 10-12")
+    assert (proposed(turn), facts(turn, "refusal")) == ([("cancel", *FRIDAY[:2], "11:00"), ("book", *FRIDAY)], [])
+    chat.say("yes")
+    assert standing() == [stay(*FRIDAY)]
+
+
+def test_two_bookings_cannot_have_one_room_at_once(chat):
+    turn = chat.say("book Focus on Friday 10-12. Also book Focus on Friday 11-13")
+    assert (len(proposed(turn)), facts(turn, "refusal", "reason")) == (1, ["taken"])

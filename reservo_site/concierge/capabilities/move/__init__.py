@@ -10,7 +10,6 @@ from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals, rules
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.prices import Price
-from reservo_site.bookings.refusals import RoomTaken
 from reservo_site.bookings.rooms import check_seats, find_room, rooms_that_fit
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
@@ -35,17 +34,14 @@ class MoveRequest(Replacing, When):
 @tool
 def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
     """Propose moving, lengthening or shortening bookings of the member's. What is left out stays as it is."""
-    known, now, made = Details.of("move", given), situation.now, list[Proposal]()
+    known, now = Details.of("move", given), situation.now
     if any(known.booking_ids) and not given.as_json(*When.model_fields, "people", "shift_minutes", "extra_minutes"):
         return found(QuestionFact(missing=["date", "start"], known=known))
 
     def propose(booking: Booking) -> Proposal:
         stay = _new_stay(booking, given)
-        if any(_overlap(stay, other) for other in made):
-            raise RoomTaken(_("Two of those bookings would have %(room)s at once.") % {"room": stay.room})
         with offering_what_fits(stay, now=now, people=given.people, moving=booking, member=booking.member):
-            made.append(proposals.propose_move(booking=booking, stay=stay, now=now))
-        return made[-1]
+            return proposals.propose_move(booking=booking, stay=stay, now=now)
 
     return for_each_booking(known, given, propose, situation.member)
 
@@ -60,10 +56,6 @@ def _new_stay(booking: Booking, given: MoveRequest) -> Stay:
     start += timedelta(minutes=given.shift_minutes or 0)  # By the wall clock, as members mean it.
     minutes = (given.minutes or old.minutes) + (given.extra_minutes or 0)
     return rules.stay_at(room=room, day=start.date(), start=start.time(), end=given.end, minutes=minutes)
-
-
-def _overlap(stay: Stay, other: Proposal) -> bool:
-    return stay.room == other.room and stay.starts_at < other.ends_at and other.starts_at < stay.ends_at
 
 
 def _proposed(fact: ProposalFact) -> str:
