@@ -29,7 +29,8 @@ VERBS = {
 class RightsField(forms.ModelMultipleChoiceField[Permission]):
     def label_from_instance(self, right: Permission) -> str:
         subject = capfirst(ContentType.objects.get_for_id(right.content_type_id).name)
-        return f"{subject}: {VERBS.get(right.codename.partition('_')[0]) or gettext(right.name).lower()}"
+        verb = VERBS.get(right.codename.partition("_")[0]) or gettext(right.name).lower()
+        return f"{subject}: {verb}"
 
 
 class TranslatedRights(admin.ModelAdmin[Any]):

@@ -13,6 +13,7 @@ from django_stubs_ext import StrOrPromise
 from reservo_site.bookings.calendars import as_calendar_message
 from reservo_site.bookings.models import Booking, Proposal, Space
 from reservo_site.bookings.stays import Stay
+from reservo_site.common import formats
 from reservo_site.mail.outbox import queue_mail
 
 WAITING = _("Waiting for approval: %(stay)s")
@@ -79,10 +80,11 @@ def tell_offer_withdrawn(offer: Proposal) -> None:
 
 def _tell_of_offer(offer: Proposal, subject: StrOrPromise, kind: str) -> None:
     with translation.override(offer.member.mail_language):
+        left_out = formats.all_of(map(str, offer.wait.extras_missing_from(offer.extras))) if offer.wait else ""
         queue_mail(
             recipient=offer.member.mailbox,
             subject=subject % {"stay": offer.stays[0]},
-            body=render_to_string(f"mail/{kind}.txt", {"offer": offer, "site": settings.RESERVO_URL}),
+            body=render_to_string(f"mail/{kind}.txt", {"offer": offer, "left_out": left_out, "site": settings.RESERVO_URL}),
         )
 
 

@@ -54,7 +54,7 @@ def once_for_each_form(view: View) -> View:
 
 def _digest(request: HttpRequest) -> str:
     """Keyed, since the values may hold a password."""
-    files = [(file.name, file.size) for _name, uploads in request.FILES.lists() for file in uploads]
+    files = [(file.name, file.size) for name in request.FILES for file in request.FILES.getlist(name)]
     sent = (request.user.pk, request.get_full_path(), sorted(request.POST.lists()), files)
     return salted_hmac(__name__, repr(sent), algorithm="sha256").hexdigest()
 

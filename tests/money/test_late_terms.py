@@ -30,5 +30,5 @@ def test_staff_see_it_before_they_act(soon, people, page):
 def test_a_proposal_that_is_free_of_charge_still_tells_it(people):
     proposal = proposals.propose_booking(member=people.rene, stays=[stay("Cabin", "03-02 13:00", "14:00")], now=NOW)
     proposal.save()
-    page = client_for(people.rene).get(f"/bookings/proposals/{proposal.pk}/").text
+    page = client_for(people.rene).get(f"/proposals/{proposal.pk}/").text
     assert "cancelling costs 50% of the price and of the included time" in page

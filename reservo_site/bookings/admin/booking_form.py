@@ -71,16 +71,16 @@ class BookingForm(forms.ModelForm[Booking]):
             raise forms.ValidationError(refusal.message) from None
 
     def _describe_clash(self, taken: RoomTaken) -> list[str]:
-        stay = self.stay
+        stay, offered, instead = self.stay, _("Offered"), _("These are free instead:")
         slots = Slot.objects.filter(room=stay.room, starts_at__gte=stay.starts_at, starts_at__lt=stay.held_until)
         others = Booking.objects.filter(pk__in=slots.values("booking")).exclude(pk=self.instance.pk)
         blocks = Block.objects.filter(room=stay.room, starts_at__lt=stay.ends_at, ends_at__gt=stay.starts_at)
         clashes = [f"{other.member}, {other}" for other in others] + [f"{block} ({block.reason})" for block in blocks]
-        clashes += [f"{offer.member}, {offer.stays[0]} ({_('Offered')})" for offer in holds.in_the_way_of(stay)]
+        clashes += [f"{offer.member}, {offer.stays[0]} ({offered})" for offer in holds.in_the_way_of(stay)]
         lines = [taken.message, *(_("It clashes with: %(other)s.") % {"other": clash} for clash in clashes)]
         if stay.room.cleaning_minutes:
             length = formats.length(stay.room.cleaning_minutes)
             lines.append(_("This room needs %(length)s for cleaning after each booking.") % {"length": length})
         if taken.alternatives:
-            lines.append(f"{_('These are free instead:')} {'; '.join(map(str, taken.alternatives))}.")
+            lines.append(f"{instead} {'; '.join(map(str, taken.alternatives))}.")
         return lines
