@@ -34,7 +34,7 @@ def add_client(name: str) -> User:
     return client
 
 
-def check_possible(stay: Stay, *, now: datetime, schedule: Schedule | None = None) -> None:
+def check_possible(stay: Stay, *, now: datetime) -> None:
     """Refuses what can only be a typing mistake."""
     if stay.ends_at <= stay.starts_at:
         raise refusals.TooShort(_("The end must be after the start."))
@@ -42,8 +42,6 @@ def check_possible(stay: Stay, *, now: datetime, schedule: Schedule | None = Non
         message = _("Check the year: %(year)d is more than %(back)d years ago or %(ahead)d years ahead.")
         raise refusals.TooFarAhead(message % {"year": stay.day.year, "back": YEARS_BACK, "ahead": YEARS_AHEAD})
     rules.check_length(stay.minutes, Space(shortest_minutes=0))
-    if not (schedule or Schedule.load()).is_open_for(stay):
-        rules.check_no_slip(stay)
     rules.check_grid(stay.starts_at - instant(stay.day), stay.ends_at - stay.starts_at)
 
 
@@ -119,6 +117,8 @@ def change_by_exception(
 
 def _check(stay: Stay, member: User, *, now: datetime, booking: Booking | None = None) -> None:
     check_possible(stay, now=now)
+    if not Schedule.load().is_open_for(stay):
+        rules.check_no_slip(stay)
     lock_books()
     check_month_open(stay.day)
     if booking:

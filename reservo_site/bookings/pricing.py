@@ -88,7 +88,7 @@ class Pricer:
         usual = self.price(room, minutes, starts_at, booking.extras, already=booking.extras)
         if not (agreed := booking.price.agreed_line):
             return usual
-        deal = booking.events.filter(kind__in=[BookingEvent.Kind.EXCEPTION, BookingEvent.Kind.IMPORTED]).latest("id")
+        deal = booking.events.filter(kind=BookingEvent.Kind.EXCEPTION).last() or booking.events.earliest("id")
         added = self.price(room, minutes).price_cents - self.price(deal.room, deal.stay.minutes).price_cents
         included = min(booking.included_minutes, usual.included_minutes)
         lines = [Line("included", minutes=included)] * (included > 0) + [agreed] + [Line("added", added)] * (added > 0)

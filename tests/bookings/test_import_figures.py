@@ -25,7 +25,7 @@ from reservo_site.bookings.included import left_minutes
 from reservo_site.bookings.models import Booking, Charge, OpeningHours, Plan
 from reservo_site.mail.models import Mail
 from tests.bookings.test_imports import saved
-from tests.support.space import NOW, at, book, client_for
+from tests.support.space import NOW, at, book, client_for, stay
 
 HEADER, ROW = ["member", "room", "date", "start", "end"], ["pro", "Focus", "2027-03-09", "10:00", "11:00"]
 
@@ -203,3 +203,23 @@ def test_an_import_neither_changes_whoever_has_rights_nor_gives_any(pro, right):
         client.post("/admin/accounts/user/import/", {"store": page.context["ticket"]})
     assert User.objects.values().get(pk=pro.pk) == before
     assert User.objects.values_list("is_staff", "is_superuser", "groups").get(username="eva") == (False, False, None)
+
+
+def test_the_members_page_asks_for_the_date_order(office, pro):
+    file = SimpleUploadedFile("m.csv", b"username,last day\npro,03/04/2027")
+    page = office.post("/admin/accounts/user/import/", {"file": file, "date_order": "month-first"})
+    office.post("/admin/accounts/user/import/", {"store": page.context["ticket"]})
+    assert User.objects.get(pk=pro.pk).last_day == date(2027, 3, 4)
+
+
+def test_a_long_night_in_closed_hours_is_recorded_when_its_end_date_is_given(space):
+    assert store(text_file(["end date"], [*ROW[:3], "18:00", "12:00", "2027-03-10"]))[0].verdict == "new"
+
+
+@pytest.mark.parametrize("status", ["confirmed", "no-show"])
+def test_an_imported_price_lasts_through_a_move(pro, staff, status):
+    store(text_file(["status", "price"], [*ROW, status, "12.50"]))
+    if status == "no-show":
+        actions.undo_no_show(booking=pro.bookings.get(), by=staff, now=NOW)
+    later = stay("Focus", "03-10 10:00", "11:00")
+    assert actions.move_booking(booking=pro.bookings.get(), stay=later, by=staff, now=NOW).price_cents == 1250

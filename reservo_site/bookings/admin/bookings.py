@@ -19,14 +19,13 @@ from reservo_site.bookings import actions, checking_in
 from reservo_site.bookings.admin.approvals import approvals_page
 from reservo_site.bookings.admin.booking_form import BookingForm
 from reservo_site.bookings.admin.desk import book_page, desk_address, desk_page, move_page
-from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.admin.importing import TableForm, import_page
 from reservo_site.bookings.admin.ledger import as_download
 from reservo_site.bookings.admin.overrides import exception_page
 from reservo_site.bookings.forms import ExtrasForm
 from reservo_site.bookings.imports.bookings import import_bookings
 from reservo_site.bookings.imports.columns import BOOKING_COLUMNS
 from reservo_site.bookings.imports.exports import bookings_csv
-from reservo_site.bookings.imports.values import DAY_FIRST, MONTH_FIRST
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.pricing import LateCost
 from reservo_site.bookings.refusals import Refusal
@@ -39,15 +38,7 @@ class ReasonForm(forms.Form):
     reason = forms.CharField(label=_("Reason"), max_length=200, widget=forms.TextInput({"class": "vTextField"}))
 
 
-class BookingsUploadForm(UploadForm):
-    date_order = forms.ChoiceField(
-        label=_("Dates like 03/04/2027"),
-        required=False,
-        choices=[("", _("Work it out from the file")), (DAY_FIRST, _("Day first")), (MONTH_FIRST, _("Month first"))],
-    )
-
-
-class RecordedUploadForm(BookingsUploadForm):
+class RecordedUploadForm(TableForm):
     as_recorded = forms.BooleanField(
         label=_("As recorded: also take the past, closed hours and leavers"), required=False
     )
@@ -143,7 +134,7 @@ class BookingAdmin(BoundedAdmin):
 
     def upload(self, request: HttpRequest) -> HttpResponse:
         importer = partial(import_bookings, by=signed_in(request), now=timezone.now())
-        form = RecordedUploadForm if request.user.has_perm("bookings.make_exception") else BookingsUploadForm
+        form = RecordedUploadForm if request.user.has_perm("bookings.make_exception") else TableForm
         return import_page(request, form, importer, title=_("Import bookings"), columns=BOOKING_COLUMNS.values())
 
     def export(self, request: HttpRequest) -> HttpResponse:

@@ -48,7 +48,7 @@ class Batch:
         if key in self._known(stay.room) if stands else self._has_closed(key, stay, given.status):
             return None
         if self.as_recorded:
-            check_possible(stay, now=self._now, schedule=self._schedule)
+            check_possible(stay, now=self._now)
             self._check_month(stay.day.replace(day=1))
         else:
             rules.check_times(stay, now=self._now, space=self._space, schedule=self._schedule)
