@@ -11,6 +11,7 @@ from reservo_site.chat.models import Turn
 from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.dialogue import settling
 from reservo_site.concierge.situation import Situation
+from reservo_site.mail.models import Mail
 from tests.support.space import NOW, Chat, book, client_for, stay
 from tests.waiting.conftest import SLOT, cancel, open_offers
 from tests.waiting.test_waitlist import BODY, confirm
@@ -37,6 +38,13 @@ def test_the_offer_books_the_meeting_that_was_waited_for_at_the_price_shown(take
     cancel(taken)
     booking = confirm(*open_offers()).results.get()
     assert (meeting_of(booking), booking.price_cents) == (MEETING, 5600)
+
+
+def test_an_offers_mail_names_an_extra_that_can_no_longer_be_had(taken, basic):
+    join(basic)
+    Extra.objects.update(is_active=False)
+    cancel(taken)
+    assert "It comes without coffee" in Mail.objects.get(subject__startswith="Held").body
 
 
 @pytest.mark.parametrize(
