@@ -84,7 +84,9 @@ def _tell_of_offer(offer: Proposal, subject: StrOrPromise, kind: str) -> None:
         queue_mail(
             recipient=offer.member.mailbox,
             subject=subject % {"stay": offer.stays[0]},
-            body=render_to_string(f"mail/{kind}.txt", {"offer": offer, "left_out": left_out, "site": settings.RESERVO_URL}),
+            body=render_to_string(
+                f"mail/{kind}.txt", {"offer": offer, "left_out": left_out, "site": settings.RESERVO_URL}
+            ),
         )
 
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from django.db.models import Exists, OuterRef, Prefetch
+from django.db.models import Prefetch
 from django.utils.translation import ngettext
 
-from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.models import Proposal
 from reservo_site.chat.models import Turn
 from reservo_site.concierge.capabilities.rooms import RoomsFact
 from reservo_site.concierge.capabilities.statement import StatementFact
@@ -17,9 +17,6 @@ from reservo_site.concierge.facts import Fact
 LIST_LINE = re.compile(r"(•|\d+\.) ")
 ASIDES = ("policy", "plan", "booking")  # Cards that add to the text, and stand for none of it.
 TOLD_BY_CARD = (Proposal.Action.BOOK, Proposal.Action.CANCEL)  # Of a change, only the text says what it was before.
-PROPOSALS = Proposal.objects.annotate(
-    awaits_approval=Exists(Booking.objects.filter(proposals=OuterRef("pk"), awaits_approval=True))
-)
 
 
 @dataclass
@@ -41,7 +38,7 @@ class Block:
 
 def with_proposals() -> "Prefetch[str]":
     """For turns whose cards are to be drawn."""
-    return Prefetch("proposals", PROPOSALS.select_related("room", "booking__room"))
+    return Prefetch("proposals", Proposal.objects.with_outcome().select_related("room", "booking__room"))
 
 
 def lay_out(turn: Turn) -> list[Block]:

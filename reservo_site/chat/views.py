@@ -16,7 +16,7 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.offers import offers_to
 from reservo_site.chat import buttons, dispatch, enquiries
-from reservo_site.chat.cards import PROPOSALS, with_proposals
+from reservo_site.chat.cards import with_proposals
 from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Conversation, Enquiry, StaffReply, Turn
 from reservo_site.chat.offers import post_offer
@@ -75,7 +75,11 @@ def _show(request: HttpRequest, turn: Turn, template: str = "chat/update.html") 
     context: dict[str, object] = {"turn": turn}
     if turn.is_finished:
         prefetch_related_objects([turn], with_proposals())
-        proposals = PROPOSALS.filter(turns__conversation=turn.conversation_id).only("status", "expires_at")
+        proposals = (
+            Proposal.objects.filter(turns__conversation=turn.conversation_id)
+            .with_outcome()
+            .only("status", "action", "expires_at")
+        )
         context["settled"] = proposals.exclude(
             status=Proposal.Status.PENDING, expires_at__gte=timezone.now()
         ).distinct()

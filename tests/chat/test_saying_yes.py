@@ -122,3 +122,10 @@ def test_a_stale_button_does_not_say_that_a_cancelled_booking_is_booked(chat):
     )
     assert "had already been confirmed" in page.text
     assert Booking.objects.get().status == "cancelled"
+
+
+def test_a_late_yes_says_why_the_proposal_can_no_longer_be_had(chat, basic, clock):
+    chat.say("Book Focus tomorrow from 10 to 11")
+    book(basic, "Focus", "03-03 10:00", "11:00")
+    clock.shift(timedelta(minutes=20))
+    assert facts(chat.say("yes"), "refusal", "reason") == ["not_pending", "taken"]

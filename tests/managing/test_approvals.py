@@ -5,7 +5,7 @@ from django.contrib.auth.models import Group
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, overrides, proposals, refusals
-from reservo_site.bookings.approvals import approve_booking, chase_approvals
+from reservo_site.bookings.approvals import approve_booking, chase_approvals, decline_booking
 from reservo_site.bookings.models import Booking, Room
 from reservo_site.concierge.changes import ProposalFact
 from reservo_site.mail.models import Mail
@@ -109,3 +109,12 @@ def test_the_desk_is_reminded_each_day_and_before_it_lapses(pro, desk):
         chase_approvals(now=now)
         mailed += [f"{now:%d %H:%M}"] * (Mail.objects.count() - before)
     assert mailed == ["02 09:30", "03 09:30", "04 09:30", "04 16:30"]
+
+
+def test_the_card_of_a_booking_that_staff_declined_does_not_say_confirmed(asked, pro, staff):
+    proposal = proposals.propose_booking(member=pro, stays=[stay("Boardroom", "03-05 10:00", "11:00")], now=NOW)
+    proposal.save()
+    booking = proposals.confirm_proposal(proposal=proposal, now=NOW).results.get()
+    decline_booking(booking=booking, reason="No", by=staff, now=NOW)
+    page = client_for(pro).get(f"/proposals/{proposal.pk}/").text
+    assert (">Cancelled<" in page, ">Confirmed<" in page) == (True, False)

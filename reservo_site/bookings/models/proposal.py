@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Self
 
 from django.conf import settings
 from django.db import models
@@ -13,6 +14,16 @@ from reservo_site.bookings.models.room import Room
 from reservo_site.bookings.models.wait import Wait
 from reservo_site.bookings.prices import Price
 from reservo_site.bookings.stays import Stay
+
+
+class ProposalQuerySet(models.QuerySet["Proposal"]):
+    def with_outcome(self) -> Self:
+        """For a card, which must not say "Confirmed" of a booking that staff have yet to approve, or have declined."""
+        made = Booking.objects.filter(proposals=models.OuterRef("pk"))
+        return self.annotate(
+            awaits_approval=models.Exists(made.filter(awaits_approval=True)),
+            has_a_booking=models.Exists(made.exclude(status=Booking.Status.CANCELLED)),
+        )
 
 
 class Proposal(Priced):
@@ -60,6 +71,8 @@ class Proposal(Priced):
     is_offer = models.BooleanField(default=False)
     wait = models.ForeignKey(Wait, models.CASCADE, null=True, related_name="proposals")  # To leave, or that is offered.
     most_cents = models.PositiveBigIntegerField(null=True)  # What the cancelled booking cost.
+
+    objects = ProposalQuerySet.as_manager()
 
     prices: Sequence[Price] = ()  # Each stay's, just after pricing. Only their total is stored.
 

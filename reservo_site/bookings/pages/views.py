@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef
 from django.forms import Form
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -202,8 +201,7 @@ def cancel(request: HttpRequest, booking_id: int) -> HttpResponse:
 @login_required
 @never_cache
 def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
-    unapproved = Booking.objects.filter(proposals=OuterRef("pk"), awaits_approval=True)
-    own = signed_in(request).proposals.annotate(awaits_approval=Exists(unapproved))
+    own = Proposal.objects.filter(member=signed_in(request)).with_outcome()
     shown, answer, now = get_object_or_404(own, pk=proposal_id), request.POST.get("answer"), timezone.now()
     context: dict[str, object] = {"proposal": shown, "form_query": _form_query(shown)}
     try:

@@ -1,7 +1,6 @@
 """The member's yes, no or pick, by button or in words. Code settles these; no model can."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from enum import Enum, auto
@@ -96,7 +95,7 @@ def _what_holds_now(proposal: Proposal, refusal: Refusal, now: datetime) -> tupl
         refusal = ProposalClosed(_("That proposal had expired, so I have done nothing."))
     why = [RefusalFact.of(refusal, details_of(proposal).but(replaces=None))]
     is_about_terms = has_expired or isinstance(refusal, TermsChanged)
-    with suppress(Refusal):
+    try:
         if proposal.count > 1 and (has_expired or not isinstance(refusal, ProposalClosed)):
             first = proposal.stays[0]
             rest, skipped = proposing.propose_series(
@@ -115,6 +114,9 @@ def _what_holds_now(proposal: Proposal, refusal: Refusal, now: datetime) -> tupl
             return [*why, *RefusalFact.of_skipped(skipped)], [rest]
         if is_about_terms:
             return why, [proposing.propose_again(proposal, now=now)]
+    except Refusal as still:
+        if is_about_terms:
+            why.append(RefusalFact.of(still, details_of(proposal).but(replaces=None)))
     return why, []
 
 
