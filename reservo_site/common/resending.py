@@ -11,6 +11,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.messages import Message
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.template.response import SimpleTemplateResponse
@@ -62,9 +63,9 @@ def _digest(request: HttpRequest) -> str:
 def _keep(sent: SentForm, request: HttpRequest, response: Any) -> Any:
     """Any other response, such as a download, is made again."""
     if isinstance(response, HttpResponseRedirect):
-        storage: Any = messages.get_messages(request)
-        sent.location, sent.messages, sent.expires_at = response.url, list(storage), timezone.now() + KEEPS_A_REDIRECT
-        storage.used = False
+        sent.location, sent.expires_at = response.url, timezone.now() + KEEPS_A_REDIRECT
+        sent.messages = [Message(message.level, str(message.message)) for message in messages.get_messages(request)]
+        _tell(sent, request)  # Reading them has used them up.
     elif isinstance(response, SimpleTemplateResponse) and response.status_code == 200:
         sent.page, sent.expires_at = response.render().text, timezone.now() + KEEPS_A_PAGE
     else:
@@ -77,7 +78,11 @@ def _keep(sent: SentForm, request: HttpRequest, response: Any) -> Any:
 def _repeat(sent: SentForm, request: HttpRequest) -> HttpResponse:
     if not sent.location:
         return HttpResponse(sent.page)
-    for message in sent.messages:
-        messages.add_message(request, message.level, message.message)
+    _tell(sent, request)
     messages.info(request, _("This form had been sent already, so nothing was done twice."))
     return HttpResponseRedirect(sent.location)
+
+
+def _tell(sent: SentForm, request: HttpRequest) -> None:
+    for message in sent.messages:
+        messages.add_message(request, message.level, message.message)

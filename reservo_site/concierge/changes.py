@@ -45,6 +45,7 @@ class ChangeFact(StayRow, Fact):
     title: str = ""
     guests: list[str] = []
     breakdown: list[dict[str, Any]] = []
+    included_minutes: int = 0
     lost_minutes: int = 0  # Of included time, to a late cancellation.
     needs_approval: bool = False
 

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from reservo_site.bookings.forms import form_values
 from reservo_site.bookings.models import Block, Booking, Charge, Room
 from tests.support.racing import race
-from tests.support.space import client_for, stay
+from tests.support.space import book, client_for, stay
 
 CHARGE = "/admin/bookings/charge/post/"
 
@@ -62,3 +62,8 @@ def test_two_clicks_at_once_import_once_and_both_get_the_report(office, staff, p
     race([lambda click=click: pages.append(click.post(address, values)) for click in clicks])
     first, second = pages
     assert (Booking.objects.count(), first.status_code, first.text) == (1, 200, second.text)
+
+
+def test_a_message_that_is_translated_late_is_kept_too(office, pro):
+    booking = book(pro, "Focus", "03-05 10:00", "11:00")
+    assert "Done." in send_twice(office, f"/admin/bookings/booking/{booking.pk}/cancel/", {"fee_cents": 0})
