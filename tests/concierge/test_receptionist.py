@@ -2,8 +2,8 @@
 
 import pytest
 
-from reservo_site.bookings.models import Booking
-from tests.support.space import Chat, book, facts, proposed
+from reservo_site.bookings.models import Booking, Space
+from tests.support.space import Chat, at, book, facts, proposed
 
 
 def days(turn):
@@ -166,3 +166,19 @@ def test_a_fault_goes_to_staff_and_the_rest_is_answered(chat):
     turn = chat.say("the projector in Boardroom is dead. Also book Focus tomorrow 10-11")
     assert facts(turn, "person", "topic", "room") == [("fault", "Boardroom")]
     assert proposed(turn) == [("book", "Focus", "03-03 10:00", "11:00")]
+
+
+def test_the_cheaper_of_two_compared_rooms_is_booked_for_the_time_that_they_were_compared_for(chat):
+    turn = chat.say("Compare Studio and Boardroom for Monday 13:00-16:00 and book the cheaper")
+    assert proposed(turn) == [("book", "Studio", "03-08 13:00", "16:00")]
+
+
+@pytest.mark.parametrize(
+    "text", ["Am I checked in?", "do I need to check in?", "¿ya hice el check-in?", "if I'm here by ten do I check in"]
+)
+def test_a_question_about_checking_in_checks_nobody_in(chat, pro, clock, text):
+    Space.objects.update(check_in_minutes=10)
+    book(pro, "Focus", "03-02 10:00", "11:00")
+    clock.move_to(at("03-02 09:55").timestamp())
+    chat.say(text)
+    assert not Booking.objects.get().checked_in

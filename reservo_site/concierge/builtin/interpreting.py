@@ -47,7 +47,9 @@ class Interpreter:
                 commands.append(self._policy_question(ask))
             elif ask.label in OUTSIDE:
                 commands.append(CannotHandle(ask.words))
-            elif ask.label == "check_in" and (ask.head.confidence < PROPOSE or ask.phrase.says("negation")):
+            elif ask.label == "check_in" and (
+                ask.head.confidence < PROPOSE or ask.phrase.says("negation", "if") or ask.phrase.is_asked
+            ):
                 commands.append(Start(action="booking", words=ask.words))  # It writes with no yes.
             elif takes_values(ask.label):
                 is_first = not any(

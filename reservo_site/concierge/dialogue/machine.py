@@ -61,6 +61,8 @@ class Machine:
         capability = registry()[request.action]
         bases = [base.but(action=request.action) for base in bases]
         variants = [_with_the_aside(request.variants[0], request, bases[0]), *request.variants[1:]]
+        if request.wants_the_cheapest and self._earlier and bases[0].start:  # It is the room that is left to us.
+            variants = [replace(said, whenever=False) for said in variants]
         chosen = self._bookings_for(request, bases[0]) if "booking_ids" in capability.slots else None
         if chosen:
             ids = [booking.pk for booking in chosen.bookings]
