@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check format messages soak bench llama lock
+.PHONY: run test check format messages soak train bench llama lock
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo --fetch-encoder
@@ -24,13 +24,15 @@ format: .venv/installed
 # Needs GNU gettext.
 messages: .venv/installed
 	$(BIN)/python manage.py makemessages --all --no-location --no-wrap --no-obsolete \
-		-i tests -i benchmarks -i docs -i '*/languages/*' -i 'examples.*' -i requirements.txt
+		-i tests -i benchmarks -i docs -i '*/languages/*' -i 'examples.*' -i spaces.txt -i requirements.txt
 	$(BIN)/pybabel compile -d reservo_site/locale -D django
 
-soak: .venv/installed
-	$(BIN)/python manage.py fetch_encoder
+soak: .venv/trainer
 	RESERVO_SOAK=1 $(BIN)/pytest -m "soak or not soak" $(ARGS)
 	RESERVO_SOAK=1 $(BIN)/python -m tests.on_postgresql tests
+
+train: .venv/trainer
+	$(BIN)/python manage.py train_reader $(ARGS)
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -46,4 +48,9 @@ lock: .venv/installed
 .venv/installed: requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+	touch $@
+
+.venv/trainer: .venv/installed
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --extra train -r pyproject.toml
+	$(BIN)/python manage.py fetch_encoder
 	touch $@

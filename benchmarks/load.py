@@ -75,7 +75,6 @@ def measure(name: str, **settings: str) -> None:
     ):
         space.with_members(MEMBERS)
         links = space.run("shell", "-v0", "-c", LINKS).split()
-        space.run("ask", "--member", "pro", "Is there wifi?", RESERVO_MODEL="builtin")  # Caches the classifiers.
         server = space.serve()
         if "RESERVO_WORKERS" in settings:
             space.start("worker")

@@ -4,12 +4,10 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.support import report, scratch_folder
-from tests.support.environment import ROOT
+from benchmarks.support import report, scratch_folder, set_up
 from tests.support.processes import Member, Space
 
 TURNS, SETTLED_AFTER, BATCH = 10_000, 3000, 1000
-EXAMPLES = ROOT / "reservo_site/concierge"
 
 
 def resident_mb(pid: int) -> float:
@@ -18,14 +16,14 @@ def resident_mb(pid: int) -> float:
 
 def measure(encoder: str, most_mb: int) -> None:
     # All different, so that no cache stops growing merely because it has seen them.
-    lines = [line for path in sorted(EXAMPLES.rglob("*.txt")) for line in path.read_text().splitlines()]
-    texts = [line.replace("{room}", "Studio") for line in lines if line and line[0] not in "#["]
+    from reservo_site.concierge.training.examples import MARKED, all_examples
+
+    texts = [" ".join(MARKED.sub(r"\1", text) for _, text in example.parts) for example in all_examples()]
     texts = [texts[(number * 7919) % len(texts)] for number in range(TURNS)]
     with Space(scratch_folder(), RESERVO_ENCODER=encoder, EMAIL_URL="dummymail://") as space:
         (token,) = space.with_members(1)
         if encoder == "auto":
             space.run("fetch_encoder")
-        space.run("ask", "--member", "pro", "Is there wifi?")  # So that the server finds the classifiers cached.
         server, sizes = space.serve(), {}
         member = Member(token, server)
 
@@ -49,5 +47,6 @@ def measure(encoder: str, most_mb: int) -> None:
 
 
 if __name__ == "__main__":
+    set_up()
     measure("off", 200)
-    measure("auto", 700)
+    measure("auto", 400)

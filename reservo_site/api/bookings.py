@@ -123,7 +123,8 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
     def series(self, request: Request) -> Response:
         """Propose a series. It names the dates that cannot be had, and waits to be confirmed."""
         given = validated(serializers.SeriesSerializer, request.data)
-        stay, rhythm = _stay(given), Rhythm(given["unit"], given["every"], tuple(given["weekdays"]), given["nth"])
+        nths = (given["nth"],) if given["nth"] else ()
+        stay, rhythm = _stay(given), Rhythm(given["unit"], given["every"], tuple(given["weekdays"]), nths)
         rules.check_grid(stay.ends_at - stay.starts_at)
         rules.check_length(stay.minutes, Space.load())
         proposal, skipped = proposals.propose_series(

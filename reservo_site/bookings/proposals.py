@@ -12,7 +12,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Max, Model
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -319,6 +319,10 @@ def confirm_together(*, proposals: Sequence[Proposal], now: datetime) -> list[Pr
         for proposal in waiting:
             with blaming(proposal):
                 _check_open(proposal, now)
+        yeses = Proposal.objects.filter(member__in={proposal.member_id for proposal in waiting}, yes_number__gt=0)
+        number = yeses.aggregate(last=Max("yes_number", default=0))["last"] + 1
+        for proposal in waiting:
+            proposal.yes_number = number
         repriced = [copy(proposal) for proposal in waiting]
         price_together(repriced, now=now)
         queue, put_off = deque(zip(waiting, repriced, strict=True)), list[Refusal]()
@@ -387,7 +391,7 @@ def _carry_out(proposal: Proposal, priced: Proposal, now: datetime) -> None:
     proposal.results.add(*HANDLERS[proposal.action].carry_out(priced, now))
     proposal.status = Status.CONFIRMED
     proposal.ends_at = current.ends_at  # A release ends after the yes, which may come a quarter hour later.
-    proposal.save(update_fields=["status", "ends_at"])
+    proposal.save(update_fields=["status", "ends_at", "yes_number"])
 
 
 def _check_terms(shown: Proposal, current: Proposal) -> None:

@@ -40,7 +40,7 @@ def own_booking(*, member: User, booking_id: int | None) -> Booking:
 
 def last_booking(*, member: User, now: datetime) -> Booking | None:
     """The latest that has started and was not cancelled."""
-    return _started(member, now).first()
+    return started_bookings(member, now).first()
 
 
 def usual_stay(*, member: User, now: datetime) -> Booking | None:
@@ -49,12 +49,12 @@ def usual_stay(*, member: User, now: datetime) -> Booking | None:
     def habit(booking: Booking) -> tuple[int, time, int]:
         return booking.room_id, formats.local(booking.starts_at).time(), booking.stay.minutes
 
-    recent = list(_started(member, now).filter(starts_at__gte=now - HABIT))
+    recent = list(started_bookings(member, now).filter(starts_at__gte=now - HABIT))
     counts = Counter(map(habit, recent))
     return max(recent, key=lambda booking: counts[habit(booking)], default=None)
 
 
-def _started(member: User, now: datetime) -> QuerySet[Booking]:
+def started_bookings(member: User, now: datetime) -> QuerySet[Booking]:
     bookings = Booking.objects.filter(member=member, starts_at__lte=now).exclude(status=Booking.Status.CANCELLED)
     return bookings.select_related("room").order_by("-starts_at", "-id")
 

@@ -1,5 +1,6 @@
 """Which of a member's bookings are meant. Cancelling, moving and listing all choose this way."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from datetime import date, time
 
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.common import formats
+from reservo_site.common.text import fold
 
 ONWARDS = 10**6  # After a place, stands for all the later ones.
 
@@ -15,23 +17,23 @@ ONWARDS = 10**6  # After a place, stands for all the later ones.
 class Description:
     """Of one booking or of a run of them. All that is given must hold; of several values, any one."""
 
-    room: str | None = None
     rooms: tuple[str, ...] = ()
     days: tuple[date, ...] = ()
     weekday: int | None = None
     day_number: int | None = None
     first: date | None = None
+    first_number: int | None = None  # "From the 24th on": `first` is only the coming one.
     last: date | None = None
     starts: tuple[time, ...] = ()
     ends: tuple[time, ...] = ()
     hours: range | None = None  # A part of the day.
     places: tuple[int, ...] = ()  # Among those that fit: 0 is the first, and -1 the last.
+    words: tuple[str, ...] = ()  # Folded. They may be of its title or a guest, and count only if one has them.
 
     def fits(self, booking: Booking) -> bool:
         start, end = formats.local(booking.starts_at), formats.local(booking.ends_at)
         return (
-            self.room in (None, booking.room.name)
-            and booking.room.name in (self.rooms or [booking.room.name])
+            booking.room.name in (self.rooms or [booking.room.name])
             and self.weekday in (None, start.weekday())
             and self.day_number in (None, start.day)
             and (self.first or date.min) <= start.date() <= (self.last or date.max)
@@ -41,10 +43,28 @@ class Description:
             and start.hour in (self.hours or range(24))
         )
 
-    @property
-    def names_any(self) -> bool:
+    def names_any(self, bookings: Sequence[Booking]) -> bool:
         """Whether it can pick a booking by itself, as "the second" and "the morning one" cannot."""
-        return replace(self, places=(), hours=None) != Description()
+        return replace(self, places=(), hours=None, words=()) != Description() or bool(self.named(bookings))
+
+    def named(self, bookings: Sequence[Booking]) -> list[Booking]:
+        """Those whose title and guests have the most of its words."""
+        words = {word for word in self.words if len(word) > 2}
+        hits = {one: len(words & set(re.findall(r"\w+", fold(" ".join([one.title, *one.guests]))))) for one in bookings}
+        return [booking for booking, count in hits.items() if count == max(hits.values()) > 0] if words else []
+
+    def fitting(self, bookings: Sequence[Booking]) -> list[Booking]:
+        group = [booking for booking in bookings if self.fits(booking)]
+        return self.named(group) or group
+
+    def excepts(self, bookings: Sequence[Booking]) -> list[Booking]:
+        says_which = self.names_any(bookings) or self.places or self.hours
+        return self.placed(self.fitting(bookings)) if says_which else []
+
+    def readings(self, bookings: Sequence[Booking]) -> list["Description"]:
+        """A first day with no month is one on which a booking falls, if there is any."""
+        days = sorted({booking.stay.day for booking in self.fitting(bookings)} if self.first_number else ())
+        return [replace(self, first=day) for day in days if day.day == self.first_number] or [self]
 
     def placed(self, bookings: list[Booking]) -> list[Booking]:
         if not self.places:
@@ -76,7 +96,12 @@ class Selection:
         chosen: dict[Booking, None] = {}
         lacks_one, excepted = False, set()
         for description in self.wanted:
-            group = [booking for booking in bookings if description.fits(booking)]
+            description, *other_readings = description.readings(bookings)
+            group = description.fitting(bookings)
+            # "All my meetings with Ana" must not become all the meetings.
+            is_a_guess = self.several and description.words and not description.names_any(group)
+            if other_readings or (is_a_guess and len(group) > 1):
+                return Chosen(group, is_ambiguous=True)
             if self.series and len(runs := _series_in(bookings, group)) != 1:
                 return Chosen(group, is_ambiguous=len(group) > 1, lacks_one=not group)
             if self.series:
@@ -84,7 +109,7 @@ class Selection:
             elif description.weekday is not None and not (self.every_week or description.first or description.last):
                 group = [booking for booking in group if booking.stay.day == group[0].stay.day]
             group = description.placed(group)
-            exceptions = {other: other.placed([b for b in group if other.fits(b)]) for other in self.unwanted}
+            exceptions = {other: other.excepts(group) for other in self.unwanted}
             excepted |= {other for other, hits in exceptions.items() if hits}
             group = [booking for booking in group if not any(booking in hits for hits in exceptions.values())]
             if len(group) > 1 and not (self.several or self.series or description.places):

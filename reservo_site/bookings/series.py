@@ -13,15 +13,16 @@ MOST_DATES = 366
 
 @dataclass(frozen=True)
 class Rhythm:
-    """Monthly, it is the `nth` such weekday (-1 is the last), or with no `nth` the first date's day number."""
+    """Monthly, it is the `nths` such weekdays (-1 is the last), the month's end, or the first date's number."""
 
     unit: Literal["day", "week", "month"] = "week"
     every: int = 1
     weekdays: tuple[int, ...] = ()  # Monday is 0.
-    nth: int | None = None
+    nths: tuple[int, ...] = ()
+    month_end: bool = False
 
     def __post_init__(self) -> None:
-        if self.every < 1 or not set(self.weekdays) <= set(range(7)) or self.nth not in (None, -1, 1, 2, 3, 4, 5):
+        if self.every < 1 or not set(self.weekdays) <= set(range(7)) or not set(self.nths) <= {-1, 1, 2, 3, 4, 5}:
             raise ValueError(f"No series has this rhythm: {self}.")
 
 
@@ -49,5 +50,6 @@ def _rule(rhythm: Rhythm, start: datetime, *, every: int) -> rrule.rrule:
             wkst=rrule.MO,
             byweekday=rhythm.weekdays or None,
         )
-    weekdays = [rrule.weekday(day, rhythm.nth) for day in rhythm.weekdays or [start.weekday()]]
-    return rrule.rrule(rrule.MONTHLY, start, interval=every, byweekday=weekdays if rhythm.nth else None)
+    weekdays = [rrule.weekday(day, nth) for day in rhythm.weekdays or [start.weekday()] for nth in rhythm.nths]
+    numbers = [-1] if rhythm.month_end else None
+    return rrule.rrule(rrule.MONTHLY, start, interval=every, byweekday=weekdays or None, bymonthday=numbers)

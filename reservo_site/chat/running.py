@@ -8,7 +8,7 @@ from functools import partial
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F, QuerySet, Subquery
+from django.db.models import F, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
@@ -65,12 +65,14 @@ def _proposals_shown(turn_ids: list[int]) -> list[tuple[int, Proposal]]:
 
 
 def _last_confirmed(conversation_id: int) -> list[Proposal]:
-    """Those of the last answer that had any confirmed."""
+    """Those of the conversation's latest yes. Among old ones with no number, those of the last answer that had any."""
     links = Turn.proposals.through.objects.filter(
         turn__conversation_id=conversation_id, proposal__status=Proposal.Status.CONFIRMED
     )
-    last = links.order_by("-turn_id").values("turn_id")[:1]
-    return [link.proposal for link in links.filter(turn_id=Subquery(last)).select_related("proposal").order_by("id")]
+    if not (last := links.select_related("proposal").order_by("proposal__yes_number", "turn_id").last()):
+        return []
+    together = links.filter(turn_id=last.turn_id, proposal__yes_number=last.proposal.yes_number)
+    return [link.proposal for link in together.select_related("proposal").order_by("id")]
 
 
 def run_turn(turn_id: int, *, now: datetime | None = None) -> Turn | None:
@@ -104,7 +106,9 @@ def _answer(turn: Turn, now: datetime) -> bool:
     assent = assent_in(turn.text, situation, builtin=builtin)
     settle = settlement(assent, situation)
     if (confirmed := _confirmed_elsewhere(situation)) and not settle:
-        settle = partial(decline, confirmed, situation) if builtin.reader_of(turn.text).assent() is Assent.NO else None
+        settle = (
+            partial(decline, confirmed, situation) if builtin.reader_of(turn.text).meaning.assent is Assent.NO else None
+        )
     if situation.just_proposed and _may_mean_something_else(assent, turn, now):
         settle = partial(Answer.of, [], situation.just_proposed, opening=_("Just to be sure:"))
     if settle:

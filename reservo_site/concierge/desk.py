@@ -17,15 +17,13 @@ from agents.interface import Model
 from agents.records import Branch, Run
 from agents.session import Limits, Session
 from agents.supervisor import supervise
-from reservo_site.bookings.models import Policy
 from reservo_site.common.reading import reading_once
 from reservo_site.common.threads import Threads, release_connection
 from reservo_site.concierge import providers
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.builtin.language import language_of as language_of
-from reservo_site.concierge.builtin.learning.shipped import shipped
 from reservo_site.concierge.builtin.model import BuiltinModel as BuiltinModel
-from reservo_site.concierge.builtin.policies import Library
+from reservo_site.concierge.builtin.policies import find_policy as find_policy
 from reservo_site.concierge.compose import compose, nothing_to_show
 from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.screening import stop_in_prose
@@ -40,14 +38,10 @@ _threads = Threads(name="agent", size=settings.RESERVO_TURNS_AT_ONCE * 4)
 
 
 def assent_in(text: str, situation: Situation, *, builtin: BuiltinModel | None = None) -> Assent:
-    """A yes writes, so it is read by the engine's list of words whichever model is configured."""
+    """A yes writes, so it is read by the built-in engine whichever model is configured."""
     if not (situation.asked_about or situation.awaited):
         return Assent.NEITHER
-    return (builtin or BuiltinModel(situation)).reader_of(text).assent()
-
-
-def find_policy(question: str) -> Policy | None:
-    return Library(shipped()).find(question)
+    return (builtin or BuiltinModel(situation)).reader_of(text).meaning.assent
 
 
 def answer_message(
@@ -63,8 +57,6 @@ def answer_message(
     builtin = builtin or BuiltinModel(situation)
     skipped = "" if model_name == builtin.name else providers.reason_to_skip(model_name, now=timezone.now())
     model = builtin if model_name == builtin.name or skipped else providers.remote_model(model_name)
-    if model is builtin:
-        shipped()  # With a cold cache this trains, which must not count against the turn's deadline.
     # A remote model takes seconds, in which staff may change a figure.
     with reading_once() if model is builtin else nullcontext():
         answer = consult(model, text, situation, builtin=builtin, watch=watch, show_again=show_again)

@@ -8,6 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from agents.messages import Json
 from agents.tools import Arguments
+from reservo_site.bookings.series import Rhythm
 
 
 def _pad_clock(value: object) -> object:
@@ -47,7 +48,7 @@ Order = Annotated[
     WithJsonSchema({"type": "object", "description": "Quantities by slug: null if not said, 0 to take one off."}),
 ]
 Source = Literal["last", "usual"]
-Missing = Literal["room", "date", "start", "duration", "booking", "count", "guests", "people"]
+Missing = Literal["room", "date", "start", "duration", "booking", "count", "guests", "people", "meaning"]
 
 
 class When(Arguments):
@@ -109,6 +110,8 @@ class Series(Arguments):
     nth: Literal[-1, 1, 2, 3, 4, 5] | None = Field(
         None, description="Monthly, on the nth such weekday; -1 is the last."
     )
+    other_nths: list[Literal[-1, 1, 2, 3, 4, 5]] = Field([], description="For the first and third: `nth` 1, and [3].")
+    month_end: bool = Field(False, description="Monthly, on the last day.")
     count: Count | None = Field(None, description="How many times.")
     until: Day | None = Field(None, description="The last date, inclusive.")
     skip: list[Day] = Field([], description="Dates to leave out.")
@@ -120,6 +123,11 @@ class Series(Arguments):
             return given
         rest = {name: value for name, value in given.items() if name not in ("weekly", "weeks")}
         return {"repeat": "week", "count": given.get("weeks"), **rest}
+
+    @property
+    def rhythm(self) -> Rhythm:
+        nths = (self.nth, *self.other_nths) if self.nth else ()
+        return Rhythm(self.repeat or "week", self.every, tuple(self.weekdays), nths, self.month_end)
 
     @property
     def is_a_series(self) -> bool:

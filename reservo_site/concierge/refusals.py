@@ -37,6 +37,7 @@ class RefusalFact(Offer):
     message: str
     alternatives: list[StayRow] | None = None
     dates: list[date] | None = None  # Of a series, which goes ahead without them.
+    is_their_own: bool | None = None  # What is in the way, which then comes into focus.
 
     @classmethod
     def of(cls, refusal: Refusal, known: Details) -> Self:
@@ -81,7 +82,7 @@ class RefusalFact(Offer):
             self.reason == "taken"
             and self.known.action == "book"
             and bool(self.known.room)
-            and not self.known.is_a_series
+            and not (self.known.is_a_series or self.is_their_own)
         )
 
     @property
@@ -95,7 +96,7 @@ class RefusalFact(Offer):
     @property
     def focus(self) -> list[Details]:
         known = self.known.but(shift_minutes=None, extra_minutes=None, **dict.fromkeys(FORGOTTEN.get(self.reason, ())))
-        return [known] if known.action else []
+        return [known] if known.action and not self.is_their_own else []
 
 
 def refusals_as_facts(action: str) -> Callable[[Function[Args]], Function[Args]]:

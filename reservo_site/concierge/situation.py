@@ -8,10 +8,11 @@ from functools import cached_property
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Plan, Policy, Proposal
 from reservo_site.bookings.pricing import plan_of
-from reservo_site.bookings.queries import upcoming_bookings
+from reservo_site.bookings.queries import started_bookings, upcoming_bookings
 from reservo_site.concierge.facts import Fact, Place
 
 REMEMBERED_TURNS = 6
+MOST_RECALLED = 100
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Situation:
     def bookings(self) -> list[Booking]:
         """Those that the member may mean, soonest first."""
         return list(upcoming_bookings(member=self.member, now=self.now))
+
+    @cached_property
+    def past_bookings(self) -> list[Booking]:
+        """The latest first."""
+        return list(started_bookings(self.member, self.now)[:MOST_RECALLED])
 
     def still_open(self, proposals: Sequence[Proposal]) -> list[Proposal]:
         return [proposal for proposal in proposals if proposal.status_at(self.now) == Proposal.Status.PENDING]

@@ -15,7 +15,7 @@ from django.utils import timezone
 from agents.interface import ModelError, ModelRequest
 from agents.providers import UnknownProvider
 from agents.records import opening_message
-from reservo_site.concierge.builtin.learning.encoder import encoder_folder, load_encoder
+from reservo_site.concierge.builtin.network.pieces import encoder_folder, encoder_pieces
 from reservo_site.concierge.builtin.warmup import engine_status
 from reservo_site.concierge.providers import BUILTIN, remote_model
 from reservo_site.concierge.team import TEAM
@@ -80,7 +80,7 @@ def _encoder() -> Finding:
         return Finding(
             "note", engine_status(), "Unset RESERVO_ENCODER if it is set, and run the fetch_encoder command."
         )
-    if load_encoder(folder) is None:
+    if encoder_pieces(folder) is None:
         return Finding(
             "BROKEN", f"The files in {folder} are damaged.", "Delete them and run the fetch_encoder command."
         )

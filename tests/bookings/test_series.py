@@ -21,8 +21,10 @@ def dates(rhythm, *, first=WEDNESDAY, count=None, until=None, **more):
         (Rhythm(weekdays=(0, 3)), "03-04 03-08 03-11 03-15"),
         (Rhythm(every=2, weekdays=(1,)), "03-09 03-23 04-06 04-20"),
         (Rhythm("month"), "03-03 04-03 05-03 06-03"),
-        (Rhythm("month", weekdays=(0,), nth=1), "04-05 05-03 06-07 07-05"),
-        (Rhythm("month", weekdays=(4,), nth=-1), "03-26 04-30 05-28 06-25"),
+        (Rhythm("month", weekdays=(0,), nths=(1,)), "04-05 05-03 06-07 07-05"),
+        (Rhythm("month", weekdays=(4,), nths=(-1,)), "03-26 04-30 05-28 06-25"),
+        (Rhythm("month", weekdays=(3,), nths=(1, 3)), "03-04 03-18 04-01 04-15"),
+        (Rhythm("month", month_end=True), "03-31 04-30 05-31 06-30"),
     ],
 )
 def test_each_rhythm_starts_on_the_first_date_that_suits_it(rhythm, expected):

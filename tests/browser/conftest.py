@@ -7,7 +7,6 @@ from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
 from reservo_site.accounts.credentials import make_sign_in_path
-from reservo_site.concierge.builtin.warmup import warm_up
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PHONE = {"viewport": {"width": 390, "height": 844}}
@@ -29,7 +28,6 @@ def browser(monkeypatch):
 def visit(live_server, space, browser):
     """Opens a browser of its own for a user, by their sign-in link. Script errors and policy breaches fail the test."""
     problems = []
-    warm_up()  # With a cold cache, training would outlast the first expectation.
 
     def visit(user, **options):
         page = browser.new_context(base_url=live_server.url, **options).new_page()

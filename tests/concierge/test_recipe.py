@@ -12,29 +12,46 @@ from tests.support.environment import clean_environment
 
 ROOT = Path(__file__).parents[2]
 FILE = re.compile(r"^`(capabilities/\S+)`[^`]*?\n\n```\w*\n(.*?)```", re.MULTILINE | re.DOTALL)
+pytestmark = [pytest.mark.processes, pytest.mark.any_database]
+
+# Answers an example as its tags say, which is what the network does once it has been refitted.
+AS_TAGGED = """
+from unittest.mock import patch
+from django.core.management import call_command
+from reservo_site.concierge.builtin.network.tagging import Tagging
+from reservo_site.concierge.training.examples import all_examples, tagged
+text, clauses = tagged(next(one for one in all_examples() if one.parts[0][0] == "seats"))
+with patch("reservo_site.concierge.builtin.reader.tag", return_value=Tagging(clauses, [])):
+    call_command("ask", text, member="pro")
+"""
 
 
-@pytest.mark.processes
-@pytest.mark.any_database
-def test_a_new_folder_is_all_that_a_new_request_needs(tmp_path):
+@pytest.fixture
+def manage(tmp_path):
     for name in ("agents", "reservo_site", "templates", "static"):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "manage.py", tmp_path)
-    concierge = tmp_path / "reservo_site/concierge"
-    for path in [*concierge.rglob("examples.*.txt"), *concierge.rglob("languages/*/*.txt")]:
-        lines = path.read_text().splitlines()  # Training on them all would take a minute.
-        path.write_text("\n".join(line for n, line in enumerate(lines) if n % 25 == 0 or line.startswith("[")))
     for name, text in FILE.findall((ROOT / "docs/architecture.md").read_text()):
-        (concierge / name).parent.mkdir(exist_ok=True)
-        (concierge / name).write_text(text)
+        (path := tmp_path / "reservo_site/concierge" / name).parent.mkdir(exist_ok=True)
+        path.write_text(text)
 
     def manage(*arguments):
-        places = {"RESERVO_DATA_DIR": str(tmp_path / "data"), "RESERVO_CACHE_DIR": str(tmp_path / "cache")}
-        environment = clean_environment() | places | {"RESERVO_ENCODER": "off"}
+        environment = clean_environment(RESERVO_DATA_DIR=str(tmp_path / "data"), RESERVO_ENCODER="auto")
         command = [sys.executable, "manage.py", *arguments]
         return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True).stdout
 
     manage("migrate")
     manage("demo")
-    assert "28 seats" in manage("ask", "--member", "pro", "how many seats does the whole space have?")
+    return manage
+
+
+def test_a_new_folder_is_all_that_a_new_request_needs(manage):
+    assert "28 seats" in manage("shell", "-c", AS_TAGGED)
     assert "seats" in re.findall(r"enum:\s+- (\w+)", manage("spectacular"))
+
+
+@pytest.mark.soak
+def test_one_command_teaches_it_to_the_network(manage):
+    pytest.importorskip("torch")
+    manage("train_reader")
+    assert "28 seats" in manage("ask", "--member", "pro", "how many seats does the whole space have?")

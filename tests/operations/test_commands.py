@@ -10,7 +10,7 @@ from agents.models import Handoff
 from reservo_site.bookings.models import Booking, Room
 from reservo_site.bookings.notices import queue_reminders
 from reservo_site.chat.models import Turn
-from reservo_site.concierge.builtin.learning import encoder
+from reservo_site.concierge.builtin.network import pieces
 from reservo_site.operations import checks
 from tests.support.processes import Space, free_port
 from tests.support.space import NOW
@@ -105,7 +105,7 @@ def test_a_backup_comes_back_over_a_damaged_database(tmp_path):
 def test_the_encoder_is_downloaded_at_one_commit(monkeypatch):
     asked = []
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *names, revision, local_dir: asked.append(revision))
-    encoder.download_encoder()
+    pieces.download_encoder()
     assert re.fullmatch(r"([0-9a-f]{40})\1\1", "".join(asked))
 
 

@@ -2,7 +2,6 @@ import pytest
 
 from reservo_site.bookings.models import Policy
 from reservo_site.chat.models import Turn
-from reservo_site.concierge.builtin.learning import shipped
 from reservo_site.review.teaching import question_in
 from tests.support.space import facts
 
@@ -34,11 +33,10 @@ def uncovered(office):
     "question",
     [STUDENTS, OFF_TOPIC, "¿Hacéis descuento a estudiantes?", "Can I book a massage?", "¿Quién ganó el partido?"],
 )
-def test_a_taught_example_wins_at_once_and_nothing_is_trained(chat, office, question):
-    turn, loads = chat.say(question), shipped.load.cache_info().misses
+def test_a_taught_example_wins_at_once(chat, office, question):
+    turn = chat.say(question)
     teach_a_new_policy(office, turn)
     assert cited(chat, question) == ["zz-more"]
-    assert shipped.load.cache_info().misses == loads
 
 
 def test_the_latest_lesson_wins_over_an_earlier_one(chat, office):

@@ -66,6 +66,7 @@ class Proposal(Priced):
     before = models.JSONField(default=dict)  # What an edit replaces, so that it can be undone.
     # What confirming made or changed.
     results = models.ManyToManyField(Booking, related_name="proposals")
+    yes_number = models.PositiveIntegerField(default=0)  # Which of its member's yeses confirmed it.
     expires_at = models.DateTimeField()
     # An offer is a `book` that the space proposes unasked, to the waitlist or in place of a booking that it cancelled.
     is_offer = models.BooleanField(default=False)
@@ -77,7 +78,10 @@ class Proposal(Priced):
     prices: Sequence[Price] = ()  # Each stay's, just after pricing. Only their total is stored.
 
     class Meta:
-        indexes = [models.Index(fields=["member"], condition=models.Q(is_offer=True), name="offers_by_member")]
+        indexes = [
+            models.Index(fields=["member"], condition=models.Q(is_offer=True), name="offers_by_member"),
+            models.Index(fields=["member", "yes_number"], name="yeses_in_order"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.get_action_display()}: {self.stays[0]}"

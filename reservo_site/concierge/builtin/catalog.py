@@ -13,12 +13,10 @@ from reservo_site.bookings.extras import extras_on_offer
 from reservo_site.bookings.models import Equipment, Plan
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common.text import fold, listed
-from reservo_site.concierge.builtin.examples import LANGUAGES
 from reservo_site.concierge.builtin.tokens import Token, is_known, join, split_words
-from reservo_site.concierge.builtin.vocabulary import vocabulary
+from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 
 LONGEST_NAME = 6
-ORDINARY = 5  # Uses in the examples, from which a plan's name is also a word like any other.
 Names = tuple[tuple[str, ...], ...]  # For each thing, its own name and then its aliases.
 
 
@@ -75,22 +73,8 @@ class Catalog:
             also = {"word": True} if found and found[0] == "extra" else {}  # "Lunch" is also a time of day.
             tagged.append(join(run, {found[0]: found[1], **also}) if found else run[0])
             position += size
-        words, families = vocabulary(language), _families(self)
-        tagged = [
-            Token(words.room_word, t.start, t.end, {"word": True, "family": families[t.text]})
-            if "word" in t and t.text in families
-            else t
-            for t in tagged
-        ]
-        if not any("room" in token or words.cues_of(token.text) & {"price", "plan_word"} for token in tagged):
-            # A plan may be called "visitor" or "desk".
-            ordinary = [
-                t
-                for t in tagged
-                if "plan" in t and words.word_counts[t.text] >= ORDINARY and t.text not in EXAMPLE_PLANS
-            ]
-            tagged = [join([token], {"word": True}) if token in ordinary else token for token in tagged]
-        return tagged
+        families = _families(self)
+        return [join([t], {"family": families[t.text]}) if "word" in t and t.text in families else t for t in tagged]
 
     def _name_at(self, tokens: list[Token], language: str) -> tuple[int, tuple[str, str] | None]:
         index, beginnings = _index(self)
@@ -165,8 +149,3 @@ def _without_room_word(name: str) -> str:
     rest = " ".join(word for word in fold(name).split() if word not in room_words | {"the", "la", "el"})
     ordinary = any(rest in vocabulary(code).own_words for code in LANGUAGES)
     return rest if len(rest) > 2 and rest[0].isalpha() and not ordinary else ""
-
-
-# What the shipped examples are read against.
-EXAMPLE_ROOM, EXAMPLE_EXTRA, EXAMPLE_PLANS = "Zzyzx", "qwixtra", ("basic", "basico", "pro")
-EXAMPLE_CATALOG = Catalog(rooms=((EXAMPLE_ROOM,),), plans=(EXAMPLE_PLANS,), seats=(8,), extras=((EXAMPLE_EXTRA,),))

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from reservo_site.bookings.models import Plan, Room
-from reservo_site.concierge.builtin.examples import LANGUAGES
-from reservo_site.concierge.builtin.vocabulary import vocabulary, words_in
+from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary, words_in
 
 # Typed alike in every language.
 NEUTRAL = frozenset(

@@ -52,7 +52,7 @@ class BuiltinModel:
         if request.agent.name == SUPERVISOR:
             self._planned, reader = True, self.reader_of(task)
             calls = [] if replies else _delegate(reader.agenda)
-            words = "" if calls else _small_talk(reader.reading.small_talk)
+            words = "" if calls else _small_talk(reader.meaning.talk)
         else:
             facts = facts_in(result.content for said in request.messages for result in said.results)
             calls = self._specialist_calls(request.agent.name, task, opening_data(opening), facts, replies)
@@ -127,9 +127,9 @@ def _delegate(agenda: Agenda) -> list[Call]:
 
 def _small_talk(kind: str) -> str:
     replies = {
-        "greeting": _("Hello! I can quote, book, move or cancel a meeting room, or tell you our house rules."),
-        "thanks": _("You're welcome! Write whenever you need a room."),
-        "kept": _("All right, I have changed nothing."),
+        "hello": _("Hello! I can quote, book, move or cancel a meeting room, or tell you our house rules."),
+        **dict.fromkeys(("thanks", "yes"), _("You're welcome! Write whenever you need a room.")),
+        **dict.fromkeys(("no", "retract", "unsure"), _("All right, I have changed nothing.")),
     }
     offers = (str(capability.offer) for capability in registry().values() if capability.offer)
     closing = _("Tell me what you need, several things at once if you like. Nothing changes until you say yes.")

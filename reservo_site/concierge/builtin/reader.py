@@ -1,83 +1,90 @@
-"""Runs the stages in order, for one message."""
+"""Reads one message: grammar, network, meaning. What the network is unsure of is withheld, never changed."""
 
 from functools import cached_property
+from math import prod
 
 from reservo_site.bookings.models import Space
 from reservo_site.common import formats
-from reservo_site.concierge.builtin.assent import read_assent
+from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.catalog import Catalog
-from reservo_site.concierge.builtin.entities import read_phrase
-from reservo_site.concierge.builtin.grouping import OUTSIDE, Reading, group_clauses
-from reservo_site.concierge.builtin.interpreting import Interpreter
-from reservo_site.concierge.builtin.learning.shipped import shipped
-from reservo_site.concierge.builtin.phrase import Phrase
-from reservo_site.concierge.builtin.policies import Library
-from reservo_site.concierge.builtin.segmenting import Clause, split_clauses
-from reservo_site.concierge.builtin.sentences import in_sentences
-from reservo_site.concierge.builtin.weighing import weigh
+from reservo_site.concierge.builtin.grammar import read_tokens
+from reservo_site.concierge.builtin.grammar.patterns import Calendar
+from reservo_site.concierge.builtin.meaning.commands import Meaning, meaning_of
+from reservo_site.concierge.builtin.meaning.stays import Said
+from reservo_site.concierge.builtin.network.running import network
+from reservo_site.concierge.builtin.network.tagging import Tagging, tag
+from reservo_site.concierge.builtin.policies import taught_policy
+from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 from reservo_site.concierge.capability import registry
-from reservo_site.concierge.dialogue.commands import CannotHandle, Choose, Command, Start
+from reservo_site.concierge.dialogue.commands import CannotHandle, Clarify, Command, Request, Start
 from reservo_site.concierge.dialogue.machine import apply_commands
 from reservo_site.concierge.dialogue.routing import Agenda
 from reservo_site.concierge.dialogue.settling import Assent
-from reservo_site.concierge.dialogue.state import details_of, state_after
+from reservo_site.concierge.dialogue.state import State, state_after
 from reservo_site.concierge.situation import Situation
+
+# The least confidence that each takes. A yes and a check-in write, so theirs is strict.
+TO_ANSWER, TO_PROPOSE, TO_WRITE = 0.1, 0.5, 0.9
 
 
 class Reader:
     def __init__(self, text: str, situation: Situation) -> None:
-        self._text, self._situation, self._today = text, situation, formats.local(situation.now).date()
-        self._state, self._catalog = state_after(situation.recent), Catalog.load()
+        self._situation, self._state = situation, state_after(situation.recent)
+        self._said = Said(text, formats.language(), formats.local(situation.now).date())
 
     @cached_property
-    def _library(self) -> Library:
-        return Library(shipped())
-
-    @cached_property
-    def message(self) -> Phrase:
-        language, days_ahead = formats.language(), Space.load().days_ahead
-        return read_phrase(
-            self._text, language=language, catalog=self._catalog, today=self._today, days_ahead=days_ahead
-        )
-
-    @cached_property
-    def clauses(self) -> list[Clause]:
-        if self._library.taught(self._text):
-            return [Clause(self.message, {"policy": 1})]
-        clauses = weigh(split_clauses(self.message, shipped()), self._state, self._library)
-        is_all_talk = len(clauses) > 1 and all(clause.label in ("chatter", "tag", *OUTSIDE) for clause in clauses)
-        if is_all_talk and self._library.covers(self.message):  # "I have a dog. Anything I should know?"
-            return [Clause(self.message, {"policy": 1})]
-        return clauses
-
-    @cached_property
-    def reading(self) -> Reading:
-        return group_clauses(in_sentences(self.clauses))
-
-    @cached_property
-    def commands(self) -> list[Command]:
-        reading = self.reading
-        known = (self._state, self._situation, self._catalog, shipped(), self._library, self._today)
-        commands = Interpreter(reading, *known).commands()
-        is_a_question = any(remark.is_asked for remark in reading.chatter)
-        return commands or ([] if reading.small_talk and not is_a_question else [CannotHandle(self.message.typed)])
+    def meaning(self) -> Meaning:
+        said = self._said
+        calendar = Calendar(said.today, vocabulary(said.language).data["day_first"], Space.load().days_ahead)
+        tokens = read_tokens(said.text, language=said.language, catalog=Catalog.load(), calendar=calendar)
+        if taught_policy(said.text):
+            return Meaning([Start(action="policy", words=said.text)])
+        return read_meaning(tokens, self._state, said)
 
     @cached_property
     def agenda(self) -> Agenda:
-        return apply_commands(self.commands, self._state, self._situation)
+        return apply_commands(self.meaning.commands, self._state, self._situation)
 
-    def assent(self) -> Assent:
-        assent = read_assent(self.message, [*map(details_of, self._situation.asked_about)])
-        return Assent.NEITHER if assent is Assent.NO and self._asks_for_more() else assent
 
-    def _asks_for_more(self) -> bool:
-        """What follows the no in "no, is there wifi?", "no, the first one" or "no, book the cheapest"."""
-        asks_a_question = any(ask.phrase.is_asked and ask.label in registry() for ask in self.reading.asks)
-        return asks_a_question or any(
-            isinstance(command, Choose)
-            or (
-                isinstance(command, Start)
-                and (command.wants_the_cheapest or command.action in ("person", "fault", "wait"))
-            )
-            for command in self.commands
-        )
+def read_meaning(tokens: list[Token], state: State, said: Said) -> Meaning:
+    if plain := _plain_assent(tokens):
+        return Meaning([], plain, plain.name.lower())
+    return sure_meaning(tag(said.text, tokens, state.words, network()), state, said)
+
+
+def sure_meaning(tagging: Tagging, state: State, said: Said) -> Meaning:
+    """A doubt about a tag counts only against what it would change."""
+    meaning = meaning_of(tagging.clauses, state, said)
+    doubts = [(chance, meaning_of(clauses, state, said)) for chance, clauses in tagging.doubts]
+    commands = [_if_sure(command, [d for d in doubts if command not in d[1].commands]) for command in meaning.commands]
+    is_sure = prod(1 - chance for chance, other in doubts if other.assent is not meaning.assent) >= TO_WRITE
+    return Meaning(
+        commands, Assent.YES_AND if meaning.assent is Assent.YES and not is_sure else meaning.assent, meaning.talk
+    )
+
+
+def _if_sure(command: Command, against: list[tuple[float, Meaning]]) -> Command:
+    if not isinstance(command, Request):
+        return command
+    proposes = registry()[command.action].proposes
+    needed = TO_WRITE if command.action == "check_in" else TO_PROPOSE if proposes else TO_ANSWER
+    if prod(1 - chance for chance, _ in against) >= needed:
+        return command
+    if command.action == "check_in":
+        return Start(action="booking", words=command.words)
+    match against[0][1].commands:
+        case [Request() as rival] if rival.action != command.action and all(
+            registry()[one.action].offer for one in (command, rival)
+        ):
+            return Clarify((command, rival))
+    return CannotHandle(command.words, command.action)
+
+
+def _plain_assent(tokens: list[Token]) -> Assent | None:
+    """Members say yes in either language, whatever the rest is in."""
+    words = " ".join(token.text for token in tokens if token.text not in (".", ","))
+    for assent in (Assent.YES, Assent.NO):
+        if any(words in listed(vocabulary(code).data["plain"][assent.name.lower()]) for code in LANGUAGES):
+            return assent
+    return None

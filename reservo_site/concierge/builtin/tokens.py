@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any
 
@@ -24,32 +24,20 @@ PIECES = re.compile(
       | (?P<ordinal>\d\d?(?:st|nd|rd|th|ro|ero|do|er|ra|da|o|°)(?![a-z]))
       | (?P<number>\d+)
       | (?P<meridiem>(?<![a-z])(?:[ap]\ ?\.\ ?|(?<=\d\ )[ap]\ )m(?![a-z])(?:\ ?\.)?
-                   | (?<=\d)[ap](?![a-z\d])(?!\ (?:las?\ )?\d))
+                   | (?<=\d)[ap](?![a-z\d])(?!\ (?:las?\ )?\d) | (?:(?<=\b12\ )|(?<=12:00\ ))m\.)
       | (?P<word>o["\ ]clock | [a-z]+(?:['’´`][a-z]+)*)
       | (?P<stop>[.!?¿¡;\n]+)
       | (?P<mark>[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff"'“”‘’«»_])""",
     re.VERBOSE | re.ASCII,
 )
-MARKS = {"-": "dash", "–": "dash", "—": "dash", "/": "slash", **dict.fromkeys(",:()+", "pause")}
+MARKS = {"-": "dash", "–": "dash", "—": "dash", "~": "dash", "/": "slash", **dict.fromkeys(",:()+", "pause")}
 FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
 # The tags that make a token a value, in order of precedence.
 KINDS = (
     *("room", "plan", "equipment", "extra", "head_count", "for_number", "length", "money", "address", "day", "weeks"),
-    *(
-        "days_count",
-        "period",
-        "unread_day",
-        "range",
-        "start",
-        "end",
-        "bound",
-        "unread_time",
-        "all_day",
-        "rhythm",
-        "title",
-    ),
+    *("days_count", "period", "unread_day", "range", "start", "end", "bound", "unread_time", "all_day", "rhythm"),
 )
-LONGEST_PHRASE, LONGEST_CUE = 5, 6
+LONGEST_PHRASE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,32 +46,15 @@ class Token:
     start: int
     end: int
     tags: Tags = field(default_factory=dict)
-    cues: frozenset[str] = frozenset()
+    role: str = ""  # What it does in its message, once the network has said.
     kind: str = field(init=False)  # Of value, if it is one.
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", next((kind for kind in KINDS if kind in self.tags), ""))
 
     @property
-    def form(self) -> str:
-        """As the classifiers see it."""
-        if self.kind or "digits" in self.tags:
-            return f"<{self.kind or 'number'}>"
-        if "symbol" in self.tags and not self.text.isascii():
-            return "<emoji>"
-        return "¿" if "opens_question" in self.tags else self.text
-
-    @property
     def is_a_mark(self) -> bool:
         return self.any("stop", "pause", "dash", "slash", "symbol")
-
-    @property
-    def is_a_value(self) -> bool:
-        return bool(self.kind) or "number" in self.tags
-
-    @property
-    def may_open_a_clause(self) -> bool:
-        return not self.is_a_mark or "opens_question" in self.tags
 
     def __contains__(self, tag: str) -> bool:
         return tag in self.tags
@@ -91,8 +62,8 @@ class Token:
     def __getitem__(self, tag: str) -> Any:
         return self.tags[tag]
 
-    def only(self, tag: str) -> Tags:
-        return {tag: self.tags[tag]} if tag in self.tags else {}
+    def only(self, *tags: str) -> Tags:
+        return {tag: self.tags[tag] for tag in tags if tag in self.tags}
 
     def any(self, *tags: str) -> bool:
         return not self.tags.keys().isdisjoint(tags)
@@ -140,11 +111,11 @@ def _read_piece(kind: str, piece: str) -> tuple[str, Tags]:
         case "number" | "ordinal":
             return piece, {kind: numbers[0], "digits": True}
         case "meridiem":
-            return f"{piece[0]}m", {"word": True}
+            return "am" if piece[0] == "a" else "pm", {"word": True}
         case "word" | "word2":
             return re.sub(r"[^a-z2]", "", piece), {"word": True}
         case "stop" | "item":
-            return ("?" if "?" in piece else "."), {"stop": True} | ({"opens_question": True} if "¿" in piece else {})
+            return ("?" if "?" in piece else "."), {"stop": True}
     return piece, {MARKS.get(piece, "symbol"): True}
 
 
@@ -159,13 +130,17 @@ def _spelling_targets(language: str) -> list[str]:
     return [w for w, count in words.word_counts.most_common() if len(w) >= 4 and (w in words.own_words or count >= 6)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def respell(word: str, language: str) -> str:
     """Expand an abbreviation, or mend a slip of one letter (two in a long word) in a word that nobody knows."""
     words = vocabulary(language)
     if word in words.spellings:
         return words.spellings[word]
-    if is_known(word, language) or len(word) > 20:
+    if word in words.word_counts or len(word) > 20:
+        return word
+    if words.sound_of(word) in words.by_sound:
+        return words.by_sound[words.sound_of(word)]
+    if is_known(word, language):
         return word
     for shorter in (re.sub(r"(.)\1{2,}", r"\1\1", word), re.sub(r"(.)\1+", r"\1", word)):
         if shorter != word and (shorter in words.word_counts or shorter in words.spellings):
@@ -183,9 +158,14 @@ def respell(word: str, language: str) -> str:
     return word
 
 
+def _respelled(token: Token, language: str) -> Token:
+    text = respell(token.text, language)
+    return token if text == token.text else Token(text, token.start, token.end, {**token.tags, "respelled": True})
+
+
 def tag_words(tokens: list[Token], language: str) -> list[Token]:
     """Respell the words, and join each phrase of the grammar into one tagged token."""
-    tokens = [Token(respell(t.text, language), t.start, t.end, t.tags) if "word" in t else t for t in tokens]
+    tokens = [_respelled(token, language) if "word" in token else token for token in tokens]
     own, tagged, index = vocabulary(language), [], 0
     while index < len(tokens):
         for size in range(min(LONGEST_PHRASE, len(tokens) - index), 0, -1):
@@ -199,19 +179,3 @@ def tag_words(tokens: list[Token], language: str) -> list[Token]:
         tagged.append(join(run, {**run[0].tags, **(tags or {})}))
         index += size
     return tagged
-
-
-def tag_cues(tokens: list[Token], language: str) -> list[Token]:
-    """Marks the words of each cue. A value has only the cues that take in its first word."""
-    words = [
-        (word, index, not (token.kind and place))
-        for index, token in enumerate(tokens)
-        for place, word in enumerate(token.text.split())
-    ]
-    cues_of, found = vocabulary(language).cues_of, [set[str]() for _ in tokens]
-    for start in range(len(words)):
-        for end in range(start + 1, min(start + LONGEST_CUE, len(words)) + 1):
-            if cues := cues_of(" ".join(word for word, _, _ in words[start:end])):
-                for _, index, counts in words[start:end]:
-                    found[index] |= cues if counts else set()
-    return [replace(token, cues=frozenset(cues)) if cues else token for token, cues in zip(tokens, found, strict=True)]

@@ -6,22 +6,12 @@ from reservo_site.bookings.selection import Selection
 from reservo_site.concierge.dialogue.slots import Slots
 
 
-@dataclass(frozen=True)
-class Aside:
-    """What the talk around a request mentions. It counts only where the request itself is silent."""
-
-    slots: Slots = field(default_factory=Slots)
-    bookings: tuple[Selection, ...] = ()
-    kept: tuple[Selection, ...] = ()  # "Leave the Focus one."
-
-
 @dataclass(frozen=True, kw_only=True)
 class Request:
     action: str  # A capability's name.
-    words: str  # The member's own, which become the specialist's task.
+    words: str = field(compare=False)  # The member's own, which become the specialist's task.
     variants: tuple[Slots, ...] = (Slots(),)  # One for each room, day or time asked about.
     selection: Selection | None = None
-    aside: Aside = Aside()
     wants_the_cheapest: bool = False
 
 
@@ -31,6 +21,7 @@ class Start(Request):
 
     follows_on: bool = False  # "And Studio?", "the same on Friday".
     any_of_the_rooms: bool = False  # "A room", "all the rooms": not the one just spoken of.
+    compares_plans: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,14 +29,13 @@ class Set(Request):
     """Sets or corrects slots of the request in focus."""
 
     only: bool = False  # Of several that are pending, the others go.
-    as_well: bool = False  # What is pending stays.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choose(Request):
-    """Picks one of the state's options, from 0, and may set slots of it."""
+    """Picks among the state's options, from 0, and may set slots of them."""
 
-    option: int
+    options: tuple[int, ...]
     only: bool = False
 
 
@@ -53,17 +43,17 @@ class Choose(Request):
 class AskFee(Request):
     """A question of policy on what missing or cancelling would cost, which has a figure if it is about something."""
 
-    is_personal: bool = False
-
 
 @dataclass(frozen=True)
 class Clarify:
-    actions: tuple[str, str]
+    """Asks which of two readings is meant."""
+
+    readings: tuple[Request, Request]
 
 
 @dataclass(frozen=True)
 class CannotHandle:
-    words: str
+    words: str = field(compare=False)
     nearest: str | None = None  # The capability that would have been started, but for these words.
 
 

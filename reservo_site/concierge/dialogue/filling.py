@@ -1,6 +1,6 @@
 """Settles what was said into a request's details, by the rules of the space, and notices what cannot be settled."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
@@ -9,13 +9,13 @@ from dateutil.rrule import MONTHLY, rrule
 
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.series import Rhythm, series_dates
+from reservo_site.bookings.series import series_dates
 from reservo_site.bookings.stays import DAY, instant, next_quarter
 from reservo_site.common import formats
 from reservo_site.common.text import fold
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.details import Details, Missing
-from reservo_site.concierge.dialogue.slots import Clock, Joint, Repeat, Slots
+from reservo_site.concierge.dialogue.slots import Clock, Day, Joint, Repeat, Slots
 
 DAY_MINUTES = 24 * 60
 USUAL_HOURS = (time(8), time(20))
@@ -85,6 +85,18 @@ class Filler:
         draft.set(month=said.month, amount_cents=said.amount_cents, source=said.source, several=said.several)
         return draft
 
+    def beside(self, said: Slots, anchor: date | None) -> Slots:
+        """A day with no month, or a bare weekday, is that of the day under discussion, unless that has passed."""
+        if not (anchor and said.day and said.day.lacks):
+            return said
+        day = said.day.date
+        in_its_week = anchor + (day.weekday() - anchor.weekday()) * DAY
+        meant = in_its_week if said.day.lacks == "week" else anchor + relativedelta(day=day.day)
+        is_there = said.day.lacks == "week" or meant.day == day.day
+        return (
+            replace(said, day=Day(meant, by_weekday=said.day.by_weekday)) if is_there and meant > self.today else said
+        )
+
     def with_default_day(self, details: Details) -> Details:
         """A time with no day is today, if it is still ahead."""
         is_open = details.date is None and not (details.day_unclear or details.is_a_series)
@@ -94,14 +106,22 @@ class Filler:
         """The days and hours that will do, if the start is left open and the capability can search."""
         details = draft.details
         can_search = "last_date" in registry()[details.action or "book"].slots
-        if can_search and not said.start and (said.after or said.before or said.hours or said.whenever):
+        is_left_open = said.after or said.before or said.hours or (said.whenever and not said.cheapest)
+        if can_search and not said.start and is_left_open:
             draft.set(start=None, end=None)
         is_open = can_search and not draft.details.start and not details.is_a_series
         if said.period and not said.day:
             if is_open and (details.minutes or said.whenever or details.action != "book"):
-                draft.set(date=said.period[0], last_date=said.period[1], other_dates=[], day_unclear=False)
+                draft.set(
+                    date=max(said.period[0], min(self.today, said.period[1])),
+                    last_date=said.period[1],
+                    other_dates=[],
+                    day_unclear=False,
+                )
             else:
                 draft.ask_for("date")
+        if not can_search and not said.start and (said.after or said.before or said.hours):
+            draft.ask_for("start")
         if not is_open:
             if (details.last_date or details.other_dates) and draft.details.start:
                 draft.ask_for("date")
@@ -120,13 +140,11 @@ class Filler:
 
     def _set_repeat(self, draft: Draft, said: Repeat) -> None:
         old = draft.details
-        rhythm = Rhythm(
-            said.unit or old.repeat or "week",
-            said.every or old.every,
-            said.weekdays or tuple(old.weekdays),
-            said.nth or old.nth,
-        )
-        draft.set(repeat=rhythm.unit, every=rhythm.every, weekdays=list(rhythm.weekdays), nth=rhythm.nth)
+        draft.set(repeat=said.unit or old.repeat or "week", every=said.every or old.every)
+        draft.set(weekdays=list(said.weekdays) or old.weekdays, month_end=old.month_end or said.day_number == -1)
+        if said.nths:
+            draft.set(nth=said.nths[0], other_nths=list(said.nths[1:]))
+        rhythm = draft.details.rhythm
         soonest = self.today if self._is_ahead(old.start) else self.today + DAY
         since = max(said.first, soonest) if said.first and (said.last or self.today) >= self.today else said.first
         if said.day_number:
@@ -138,13 +156,18 @@ class Filler:
         count, until, first = said.count, said.last, draft.details.date
         if said.lasting:
             number, unit = said.lasting
-            if unit == "day" or (unit, rhythm.every, rhythm.weekdays[1:]) == (rhythm.unit, 1, ()):
+            if unit == "day" or (unit, rhythm.every, rhythm.weekdays[1:], rhythm.nths[1:]) == (rhythm.unit, 1, (), ()):
                 count = count or number
             elif first:
                 until = until or first + relativedelta(**{f"{unit}s": number}) - DAY  # type: ignore[arg-type]
         if count or until:
             draft.set(count=count, until=None if count else until)
-        draft.set(skip=[*old.skip, *said.skip])
+        new = draft.details
+        dates = (
+            series_dates(rhythm, first=first, count=new.count, until=new.until) if first and said.skip_numbers else []
+        )
+        skipped = [[day for day in dates if day.day == number] for number in said.skip_numbers]
+        draft.set(skip=[*old.skip, *said.skip, *(days[0] for days in skipped if days)])
 
     def _likeliest_end(self, readings: list[time], day: date | None) -> time:
         return max(readings, key=lambda end: self._is_open_at(shifted(self.today, end, -1).time(), day))

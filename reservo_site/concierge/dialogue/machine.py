@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
+from typing import Any
 
-from reservo_site.bookings.models import Booking
+from reservo_site.bookings.models import Booking, Plan
 from reservo_site.bookings.selection import Chosen, Selection
+from reservo_site.common import formats
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.details import Details, Search
 from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Clarify, Command, Request, Set, Start
 from reservo_site.concierge.dialogue.filling import DAY_MINUTES, Draft, Filler
 from reservo_site.concierge.dialogue.routing import Agenda
-from reservo_site.concierge.dialogue.slots import Day, Slots
+from reservo_site.concierge.dialogue.slots import Clock, Day, Slots
 from reservo_site.concierge.dialogue.state import State, common_to
 from reservo_site.concierge.situation import Situation
 
@@ -41,45 +43,72 @@ class Machine:
     def apply(self, command: Command) -> None:
         match command:
             case Start():
-                self._request(command, self._left_unsaid(command))
+                self._request(self._with_the_plans(command), self._left_unsaid(command))
             case Set():
                 self._request(command, self._amended(command))
             case Choose():
-                chosen = self._state.options[command.option]
-                same_kind = chosen.action == command.action
-                self._request(
-                    command, [chosen.but(replaces_all=command.only) if same_kind else _carried(chosen, command)]
-                )
+                chosen = [self._state.options[option] for option in command.options]
+                alike = [one.but(replaces_all=command.only) for one in chosen if one.action == command.action]
+                self._request(command, alike or [_carried(one, command) for one in chosen])
             case AskFee():
                 self._fee(command)
             case Clarify():
-                self.agenda.ask(Draft(Details(), readings=[Details(action=action) for action in command.actions]))
+                self.agenda.ask(Draft(Details(), unclear=["meaning"], readings=[*map(self._as_if, command.readings)]))
             case CannotHandle():
                 self.agenda.unanswered.append(command)
+
+    def _as_if(self, request: Any) -> Details:
+        agenda = apply_commands([request], self._state, self._situation)
+        return agenda.chains[0][-1].details if agenda.chains else Details(action=request.action)
+
+    def _with_the_plans(self, command: Start) -> Start:
+        """The member's own against the one that is named, or else all of them."""
+        said, *others = command.variants
+        if others or not command.compares_plans:
+            return command
+        names = [self._situation.plan.name, said.tier] if said.tier else Plan.objects.values_list("name", flat=True)
+        return replace(command, variants=tuple(replace(said, tier=name) for name in names) or command.variants)
+
+    def _is_far(self, day: date | None) -> bool:
+        """Within a week, a weekday is the coming one whatever is under discussion."""
+        return day is not None and day - self._filler.today > timedelta(days=7)
+
+    def _against(self, said: Slots, bookings: list[Booking]) -> Slots:
+        """For bookings that move, "next week" is their own weekday of it, and a series' new weekday is each week's."""
+        days = sorted({booking.stay.day for booking in bookings})
+        if said.keeps_the_end and not said.end and len(bookings) == 1:
+            end = formats.local(bookings[0].ends_at)
+            kept = {"end": Clock(end.hour, end.minute, padded=end.hour < 12, half="pm" * (end.hour == 12))}
+            said = replace(said, **kept) if said.start else replace(said, extra_minutes=-said.shift_minutes)
+        if said.period and len(days) == 1 and said.period[1] - said.period[0] == timedelta(days=6):
+            return replace(said, period=None, day=Day(said.period[0] + timedelta(days=days[0].weekday())))
+        if said.day and said.day.by_weekday and len(days) > 1 and len({day.weekday() for day in days}) == 1:
+            return replace(said, day=None, shift_minutes=(said.day.date.weekday() - days[0].weekday()) * DAY_MINUTES)
+        return self._filler.beside(said, days[0]) if len(days) == 1 and self._is_far(days[0]) else said
 
     def _request(self, request: Request, bases: list[Details]) -> None:
         capability = registry()[request.action]
         bases = [base.but(action=request.action) for base in bases]
-        variants = [_with_the_aside(request.variants[0], request, bases[0]), *request.variants[1:]]
-        if request.wants_the_cheapest and self._earlier and bases[0].start:  # It is the room that is left to us.
-            variants = [replace(said, whenever=False) for said in variants]
-        chosen = self._bookings_for(request, bases[0]) if "booking_ids" in capability.slots else None
-        if chosen:
+        variants = list(request.variants)
+        if isinstance(request, Set) and (capability.proposes or self._is_far(bases[0].date)):
+            variants = [self._filler.beside(said, bases[0].date) for said in variants]
+        if chosen := self._bookings_for(request, bases[0]) if "booking_ids" in capability.slots else None:
             ids = [booking.pk for booking in chosen.bookings]
-            lacking = [NO_BOOKING] if chosen.lacks_one else []
-            bases = [bases[0].but(booking_ids=ids + lacking)]
-            variants = [_against(said, chosen.bookings) for said in variants]
+            bases = [bases[0].but(booking_ids=ids + [NO_BOOKING] * chosen.lacks_one)]
+            variants = [self._against(said, chosen.bookings) for said in variants]
         drafts = []
         for base in bases:
             for said in variants:  # Each takes what it leaves out from the one before.
                 drafts.append(self._filler.fill(base, said))
                 base = drafts[-1].details
         for draft in drafts:
-            if chosen and chosen.is_ambiguous and capability.proposes:
+            if chosen and chosen.is_ambiguous and (capability.proposes or "shift_minutes" in capability.slots):
                 draft.unclear = ["booking"]
             elif not chosen:
                 draft.details = self._filler.with_default_day(draft.details)
-            draft.unclear = [slot for slot in draft.unclear if capability.proposes or slot in capability.needs]
+            draft.unclear = [
+                slot for slot in draft.unclear if capability.proposes or slot in (*capability.needs, "booking")
+            ]
         drafts = list({draft.details.model_dump_json(): draft for draft in drafts}.values())
         for draft in [draft for draft in drafts if draft.unclear][:1]:
             self.agenda.ask(draft)
@@ -92,7 +121,7 @@ class Machine:
         """The requests in focus that the command carries on, whole."""
         focus, said, capability = self._focus, command.variants[0], registry()[command.action]
         if "booking_ids" in capability.slots:
-            replaces_all = self._state.stage == "proposed" and not command.as_well
+            replaces_all = self._state.stage == "proposed" and self._state.action == command.action
             alike = [details for details in self._state.focus if details.action == command.action] or self._state.focus
             ids = [pk for details in alike for pk in details.booking_ids]
             return [common_to(focus).but(booking_ids=ids, replaces_all=replaces_all)]
@@ -107,12 +136,12 @@ class Machine:
         focus, shared, said = self._focus, common_to(self._focus), command.variants[0]
         capability = registry()[command.action]
         is_about_bookings = any(details.booking_ids for details in focus)
-        if command.selection and "booking_ids" not in capability.slots:  # "What would Thursday's cost in Studio?"
-            lengths = {one.stay.minutes for one in command.selection.among(self._situation.bookings).bookings}
-            if len(lengths) == 1:
-                return [Details(minutes=lengths.pop())]
-        if self._earlier and capability.follows_up and command.selection is None:  # "How much is it, and why?"
+        if (shared.action, command.action) == ("what_if", "move") and command.selection == Selection():  # "Do that."
             return [shared]
+        if capability.follows_up and command.selection is None and not said.room:  # "Why?", "anything cheaper?"
+            return [shared]
+        if said.is_complete and (shared.action, command.action) != ("book", "wait"):
+            return [Details()]
         if self._earlier and shared.action == "search" and capability.proposes:  # "Find two hours, and book them."
             return [shared.only(*A_STAY).but(whenever=not said.start)]
         goes_nowhere = capability.proposes and command.selection and replace(said, joint="") == Slots()
@@ -147,31 +176,18 @@ class Machine:
         if selection is None:
             is_asked = "booking" in self._state.missing and not isinstance(request, Choose)
             return Chosen(in_focus if base.booking_ids else [], is_ambiguous=is_asked, lacks_one=False)
-        names_any = any(description.names_any for description in selection.wanted)
-        if names_any or selection.several:  # Otherwise "don't cancel Thursday's, move it" says which, and spares none.
-            kept = {booking for keep in request.aside.kept for booking in keep.among(everything).bookings}
-            everything, in_focus = ([b for b in some if b not in kept] for some in (everything, in_focus))
-        if names_any:
-            is_a_stretch = all(description.first and not description.room for description in selection.wanted)
-            narrows = isinstance(request, Set) and (
-                "booking" in self._state.missing or request.only or not request.as_well
-            )
-            if (narrows or (is_a_stretch and len(in_focus) > 1)) and (chosen := selection.among(in_focus)).bookings:
+        if "source" in registry()[request.action].slots and not selection.among(everything).bookings:
+            had = selection.among(self._situation.past_bookings)  # One that is over can be copied too.
+            return Chosen(had.bookings[:1], lacks_one=not had.bookings)
+        if any(description.names_any(everything) for description in selection.wanted):
+            if isinstance(request, Set) and (chosen := selection.among(in_focus)).bookings:
                 return chosen
             return selection.among(everything)
         is_a_set = selection.several or selection.series or selection.unwanted or selection.wanted[0].places
         if is_a_set and len(in_focus) == 1:
             in_focus = []
-        hints = (
-            hint.among(everything).bookings
-            for hint in (
-                *request.aside.bookings,
-                *(request.aside.kept if "start" in registry()[request.action].slots else ()),
-            )
-        )
-        pool = next(filter(None, hints), []) if not (selection.series or isinstance(request, Set)) else []
-        just_made = not pool and in_focus and self._state.stage == "done"  # "Cancel it", said of a series.
-        return replace(selection, several=selection.several or bool(just_made)).among(pool or in_focus or everything)
+        just_made = in_focus and self._state.stage == "done"  # "Cancel it", said of a series.
+        return replace(selection, several=selection.several or bool(just_made)).among(in_focus or everything)
 
     def _fee(self, command: AskFee) -> None:
         """It goes to whoever can price the thing, who then hands off. With nothing to price, it is a plain question."""
@@ -182,53 +198,15 @@ class Machine:
 
     def _fee_subject(self, command: AskFee) -> Details | None:
         selection, focus, said = command.selection or Selection(), common_to(self._focus), command.variants[0]
-        names_one = selection.wanted[0].names_any
+        names_one = selection.wanted[0].names_any(self._situation.bookings)
+        if said.room and (draft := self._filler.fill(Details(action="quote"), said)).details.minutes:
+            return draft.details
         if not names_one and focus.room and focus.action in ("quote", "book") and not self._state.booking_ids:
             return focus.only("room", "tier", *TIMING).but(action="quote")
-        if names_one or command.is_personal or self._state.booking_ids or command.aside.bookings:
-            bookings = self._bookings_for(replace(command, selection=selection), Details()).bookings
-            if len(bookings) == 1:
-                return Details(action="booking", booking_ids=[bookings[0].pk])
-        draft = self._filler.fill(Details(action="quote"), said)
-        return draft.details if said.room and draft.details.minutes else None
+        bookings = self._bookings_for(replace(command, selection=selection), Details()).bookings
+        return Details(action="booking", booking_ids=[bookings[0].pk]) if len(bookings) == 1 else None
 
 
 def _carried(earlier: Details, request: Request) -> Details:
     meeting = ("title", "guests") if {earlier.action, request.action} == ONE_MEETING else ()
     return earlier.only(*A_STAY, *meeting)
-
-
-def _with_the_aside(said: Slots, request: Request, base: Details) -> Slots:
-    """In "I have an interview tomorrow. Book Focus at ten", the day is in the chatter."""
-    capability, aside = registry()[request.action], request.aside.slots
-    has_a_room = bool(base.room or said.room or said.has_a_need)
-    if "booking_ids" in capability.slots:  # What the talk mentions picks the booking, and is not where it goes.
-        return replace(said, people=said.people or (None if said.room else aside.people))
-    if capability.proposes and not capability.needs:
-        return said
-    if capability.proposes or not has_a_room:
-        said = replace(said, people=said.people or aside.people)
-    if not has_a_room:
-        said = replace(said, equipment=aside.equipment, room=None if said.people or said.any_room else aside.room)
-    takes_a_day = "date" in capability.needs or "last_date" in capability.slots
-    if takes_a_day and not (base.date or said.day or said.period or said.repeat or said.now):
-        said = replace(said, day=aside.day)
-    if "start" in capability.needs and not (base.start or said.start or said.end or said.now):
-        said = replace(said, start=aside.start, end=None if said.minutes else aside.end)
-    if "tier" in capability.slots and not capability.proposes:
-        said = replace(said, tier=said.tier or aside.tier)
-    if "amount_cents" in capability.slots:
-        said = replace(said, amount_cents=said.amount_cents or aside.amount_cents)
-    if not (base.minutes or said.minutes or said.end or said.until_closing):
-        said = replace(said, minutes=aside.minutes)
-    return said
-
-
-def _against(said: Slots, bookings: list[Booking]) -> Slots:
-    """For bookings that move, "next week" is their own weekday of it, and a series' new weekday is each week's."""
-    days = sorted({booking.stay.day for booking in bookings})
-    if said.period and len(days) == 1 and said.period[1] - said.period[0] == timedelta(days=6):
-        return replace(said, period=None, day=Day(said.period[0] + timedelta(days=days[0].weekday())))
-    if said.day and said.day.by_weekday and len(days) > 1 and len({day.weekday() for day in days}) == 1:
-        return replace(said, day=None, shift_minutes=(said.day.date.weekday() - days[0].weekday()) * DAY_MINUTES)
-    return said

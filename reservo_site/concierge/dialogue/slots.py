@@ -16,6 +16,7 @@ class Day:
     rival: dt.date | None = None  # Another reading that is as likely, so the member must be asked.
     by_weekday: bool = False  # Said as a weekday alone.
     or_today: bool = False  # Today's own weekday: today if the time is still ahead, and `date` otherwise.
+    lacks: str = ""  # "week" or "month": what is under discussion may supply it.
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,14 @@ class Repeat:
     unit: Literal["day", "week", "month"] | None = None
     every: int | None = None
     weekdays: tuple[int, ...] = ()
-    nth: int | None = None
-    day_number: int | None = None  # "The 10th of each month."
+    nths: tuple[int, ...] = ()
+    day_number: int | None = None  # "The 10th of each month." The last is -1.
     count: int | None = None
     lasting: tuple[int, str] | None = None  # "For three months."
     first: dt.date | None = None
     last: dt.date | None = None
     skip: tuple[dt.date, ...] = ()
+    skip_numbers: tuple[int, ...] = ()  # "Not the 24th", of whichever month the series has one in.
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,7 @@ class Slots:
     until_closing: bool = False
     shift_minutes: int = 0  # "An hour later."
     extra_minutes: int = 0  # "Half an hour more."
+    keeps_the_end: bool = False
     repeat: Repeat | None = None
 
     # With the start left open.
@@ -101,3 +104,9 @@ class Slots:
     @property
     def has_a_need(self) -> bool:
         return bool(self.people or self.equipment)
+
+    @property
+    def is_complete(self) -> bool:
+        """It says where, when and how long, so nothing that was said before can add to it."""
+        has_a_length = self.minutes or self.end or self.until_closing
+        return bool((self.room or self.has_a_need) and (self.day or self.repeat) and self.start and has_a_length)

@@ -13,6 +13,7 @@ from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.concierge.capabilities.book import RequestFact
 from reservo_site.concierge.capabilities.question import QuestionFact
+from reservo_site.concierge.capability import registry
 from reservo_site.concierge.changes import OutcomeFact
 from reservo_site.concierge.details import Details, Missing
 from reservo_site.concierge.facts import Offer, StayRow, of_kind
@@ -29,6 +30,17 @@ class State:
     missing: list[Missing] = field(default_factory=list)
     choices: list[Details] = field(default_factory=list)  # The options on offer.
     are_numbered: bool = False  # A bare "2" picks one of them.
+    told: str = ""  # What was done or answered, where the focus does not show it.
+
+    @property
+    def words(self) -> str:
+        """As the examples write it, and the network reads it."""
+        if not self.focus:
+            return f"answered {self.told}" if self.told else ""
+        actions = sorted({details.action or "" for details in self.focus})
+        is_several = self.stage == "proposed" and (len(self.focus) > 1 or self.focus[0].is_a_series)
+        missing = [name for name in self.missing if name != "duration" or "count" not in self.missing]
+        return " ".join([self.stage, *([self.told] if self.told else actions), *missing, *["several"] * is_several])
 
     @property
     def action(self) -> str:
@@ -80,7 +92,8 @@ def state_after(recent: Sequence[Exchange]) -> State:
     """Talk about policies, or about nothing, leaves the state as it was."""
     requests = of_kind((fact for exchange in reversed(recent) for fact in exchange.facts), RequestFact)
     states = filter(lambda state: state.focus, (_state_of(exchange, requests) for exchange in reversed(recent)))
-    state = next(states, State())
+    told = [fact.kind for exchange in recent[-1:] for fact in exchange.facts if fact.kind in registry()]
+    state = next(states, State(told="".join(told[-1:]).replace("unanswered", "policy")))
     if state.stage == "proposed" and len(state.focus) == 1:
         # While a pick of some stays is pending, the others are still on offer.
         earlier = next((other for other in states if other.stage != "proposed"), State())
@@ -100,14 +113,10 @@ def _state_of(exchange: Exchange, requests: Sequence[RequestFact]) -> State:
     for refusal in of_kind(facts, RefusalFact):
         if refusal.focus:
             return State("refused", refusal.focus, choices=refusal.choices, are_numbered=True)
-    done = [details for outcome in of_kind(facts, OutcomeFact) for details in outcome.focus] + [
-        details
-        for proposal in exchange.proposals
-        if proposal.status == Proposal.Status.CONFIRMED
-        for details in OutcomeFact.of_done(proposal).focus
-    ]
-    if done:
-        return State("done", done)
+    confirmed = [OutcomeFact.of_done(one) for one in exchange.proposals if one.status == Proposal.Status.CONFIRMED]
+    outcomes = [*of_kind(facts, OutcomeFact), *confirmed]
+    if done := [details for outcome in outcomes for details in outcome.focus]:
+        return State("done", done, told=outcomes[-1].action)
     focus = [*map(details_of, exchange.proposals)] or [details for fact in facts for details in fact.focus]
     return State(
         "answered",

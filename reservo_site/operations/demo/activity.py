@@ -17,8 +17,7 @@ from reservo_site.bookings.stays import DAY
 from reservo_site.chat.intake import accept_message
 from reservo_site.chat.running import run_turn
 from reservo_site.common import formats
-from reservo_site.concierge.builtin.learning.shipped import encoder_held_back, shipped
-from reservo_site.concierge.builtin.policies import Library
+from reservo_site.concierge.builtin.policies import read_policies
 from reservo_site.concierge.providers import BUILTIN
 from reservo_site.mail.models import Mail
 from reservo_site.operations.models import Milestone
@@ -40,9 +39,9 @@ def load_activity(*, now: datetime) -> None:
             return
         last_mail = Mail.objects.order_by("id").values_list("id", flat=True).last() or 0
         _book_a_fortnight(now)
-    # Never a paid model, and never a wait for the encoder.
-    with override_settings(RESERVO_MODEL=BUILTIN, RESERVO_TURNS_PER_MINUTE=100), encoder_held_back():
-        Library(shipped()).prepare()  # Or the first turn's time would include the training.
+    # Never a paid model.
+    with override_settings(RESERVO_MODEL=BUILTIN, RESERVO_TURNS_PER_MINUTE=100):
+        read_policies()  # Or the first turn's time would include the loading.
         for days_ago, (username, messages) in zip(range(len(CONVERSATIONS), 0, -1), CONVERSATIONS, strict=True):
             member, conversation = User.objects.get(username=username), None
             for text in messages:

@@ -2,15 +2,23 @@
 
 import pytest
 
-from reservo_site.concierge.builtin.assent import read_assent
+from reservo_site.concierge.builtin.language import detect_language
+from reservo_site.concierge.builtin.meaning.stays import Said
+from reservo_site.concierge.builtin.reader import read_meaning
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.settling import Assent
-from tests.concierge.builtin.test_grammar import read
+from reservo_site.concierge.dialogue.state import State
+from tests.concierge.builtin.test_grammar import TODAY, read
 
 pytestmark = pytest.mark.any_database
 
 BOOK, MOVE, CANCEL = (Details(action=action, room="Focus") for action in ("book", "move", "cancel"))
 PROPOSED = {"book": [BOOK], "move": [MOVE], "cancel": [CANCEL], "two": [BOOK, BOOK], "mixed": [CANCEL, BOOK]}
+
+
+def assent(text, proposed):
+    said = Said(text, detect_language(text) or "en", TODAY)
+    return read_meaning(read(text), State("proposed", PROPOSED[proposed]), said).assent
 
 
 def cases(**texts):
@@ -29,7 +37,7 @@ def cases(**texts):
     mixed="yes | ok do both",
 )
 def test_a_plain_yes(proposed, text):
-    assert read_assent(read(text), PROPOSED[proposed]) is Assent.YES
+    assert assent(text, proposed) is Assent.YES
 
 
 @cases(
@@ -38,7 +46,7 @@ def test_a_plain_yes(proposed, text):
     cancel="what is the cancellation fee | how much to cancel | cual es la multa por cancelar",
 )
 def test_a_question_with_no_question_mark_is_no_yes(proposed, text):
-    assert read_assent(read(text), PROPOSED[proposed]) in (Assent.YES_AND, Assent.NEITHER)
+    assert assent(text, proposed) in (Assent.YES_AND, Assent.NEITHER)
 
 
 @cases(
@@ -52,7 +60,7 @@ def test_a_question_with_no_question_mark_is_no_yes(proposed, text):
     mixed="confirm the cancellation | yes, cancel it",
 )
 def test_a_put_off_a_remark_or_another_wish_is_no_yes(proposed, text):
-    assert read_assent(read(text), PROPOSED[proposed]) is not Assent.YES
+    assert assent(text, proposed) is not Assent.YES
 
 
 @cases(
@@ -60,4 +68,4 @@ def test_a_put_off_a_remark_or_another_wish_is_no_yes(proposed, text):
         | that's better, go ahead"""
 )
 def test_a_yes_with_more_is_not_taken_for_a_no(proposed, text):
-    assert read_assent(read(text), PROPOSED[proposed]) is Assent.YES_AND
+    assert assent(text, proposed) is Assent.YES_AND

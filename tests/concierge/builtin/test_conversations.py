@@ -1,4 +1,4 @@
-"""The engine as members meet it. These run on n-grams alone; the encoder has its own tests."""
+"""The engine as members meet it. These run on the shipped vocabulary; the encoder has its own tests."""
 
 from datetime import time
 

@@ -7,7 +7,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from reservo_site.concierge.builtin.catalog import Catalog
-from reservo_site.concierge.builtin.entities import read_phrase
+from reservo_site.concierge.builtin.grammar import read_tokens
+from reservo_site.concierge.builtin.grammar.patterns import Calendar
 from reservo_site.concierge.builtin.language import detect_language
 from reservo_site.concierge.builtin.tokens import respell
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
@@ -20,11 +21,11 @@ CATALOG = Catalog(rooms=(("Focus",), ("Sala Roble", "the big one")), plans=(("pr
 
 def read(text, language=None):
     language = language or detect_language(text) or "en"
-    return read_phrase(text, language=language, catalog=CATALOG, today=TODAY)
+    return read_tokens(text, language=language, catalog=CATALOG, calendar=Calendar(TODAY, day_first=language == "es"))
 
 
 def values(text, tag, language=None):
-    return [token[tag] for token in read(text, language).tagged(tag)]
+    return [token[tag] for token in read(text, language) if tag in token]
 
 
 @pytest.mark.parametrize(
@@ -73,6 +74,9 @@ def test_lengths(text, minutes):
         ("para el 4/5", "05-04"),
         ("on 3/18", "03-18"),
         ("in a fortnight", "03-16"),
+        ("Thursday week", "03-11"),
+        ("el biernes", "03-05"),
+        ("el jueves pasado", "02-25"),
     ],
 )
 def test_days(text, day):
@@ -115,6 +119,6 @@ def test_no_text_crashes_the_grammar_and_no_token_is_out_of_place(text, language
     assert all(0 <= token.start < token.end <= len(text) for token in read(text, language))
 
 
-@pytest.mark.parametrize("table", ["cues", "assent", "equipment"])
+@pytest.mark.parametrize("table", ["plain", "parts", "equipment"])
 def test_every_language_fills_the_same_tables(table):
     assert len({frozenset(vocabulary(language).data[table]) for language in LANGUAGES}) == 1

@@ -1,5 +1,6 @@
 """Numbers, lengths, head counts, sums of money and quantities of extras."""
 
+from reservo_site.bookings.arithmetic import HALF_DAY_MINUTES
 from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
 from reservo_site.concierge.builtin.vocabulary import Tags
 
@@ -73,7 +74,12 @@ def the_first_free_hour(match: Match) -> Tags | None:
     return _length(60) if not match["hour"].text.endswith("s") else None
 
 
-@LENGTHS.rule("hour and article half")
+@LENGTHS.rule("half_day")
+def half_a_day(match: Match) -> Tags | None:
+    return _length(HALF_DAY_MINUTES)
+
+
+@LENGTHS.rule("hour and article? half")
 def hour_and_a_half(match: Match) -> Tags | None:
     return _length(90)
 

@@ -54,6 +54,21 @@ def one_day_said_twice(match: Match) -> Tags | None:
     return None if is_a_list else {"day": Day(day.date, rival=named["day"].date)}
 
 
+@COMPOUND_DAYS.rule("the|the_hour day_unit of? day")
+def the_week_of(match: Match) -> Tags | None:
+    monday = monday_of(match["day"]["day"].date)
+    is_of_it = "of" in match or "of_day" in match["day"]
+    return period_of(monday, monday + 6 * DAY) if is_of_it and match.value("day_unit") == 7 else None
+
+
+@COMPOUND_DAYS.rule("day day_unit")
+def a_week_on(match: Match) -> Tags | None:
+    """ "Thursday week" is a week after the coming one."""
+    day, days = match["day"]["day"], match.value("day_unit")
+    is_meant = day.by_weekday and days in (7, 14) and not match.calendar.day_first and "repeats" not in match["day"]
+    return one_day(day.date + days * DAY) if is_meant and not match.after().any("beyond", "number") else None
+
+
 @COMPOUND_DAYS.rule("day d:number")
 def weekday_and_number(match: Match) -> Tags | None:
     day, number = match["day"]["day"], number_in(match["d"])

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from reservo_site.bookings.ledger import next_month
+from reservo_site.bookings.ledger import next_month, previous_month
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.grammar.amounts import CLOCK_WORDS
 from reservo_site.concierge.builtin.grammar.patterns import Calendar, Layer, Match
@@ -44,7 +44,7 @@ def _on(year: int, month: int, day: int) -> date | None:
     return None
 
 
-def _in_year(month: int, day: int, today: date, year: int | None = None) -> date | None:
+def in_year(month: int, day: int, today: date, year: int | None = None) -> date | None:
     if year is not None:
         return _on(year + 2000 if year < 100 else year, month, day)
     options = (_on(today.year + offset, month, day) for offset in (0, 1))
@@ -54,6 +54,11 @@ def _in_year(month: int, day: int, today: date, year: int | None = None) -> date
 def next_with_number(day: int, today: date) -> date | None:
     months = (today, next_month(today), next_month(next_month(today)))
     return next((option for m in months if (option := _on(m.year, m.month, day)) and option >= today), None)
+
+
+def numbered_day(number: int, today: date) -> Tags:
+    day = next_with_number(number, today)
+    return {"day": Day(day, lacks="month"), "day_number": number} if day else UNREAD
 
 
 def monday_of(day: date) -> date:
@@ -106,14 +111,15 @@ def weekday(match: Match) -> Tags | None:
     ahead = (match.value("weekday") - today.weekday()) % 7
     said_next = "next" in match or "next" in match["this"]
     is_today = ahead == 0 and "this" in match and not said_next
-    day = Day(today + (ahead or (0 if is_today else 7)) * DAY, None, True, not (ahead or said_next or is_today))
+    is_bare = not (said_next or "this" in match)
+    day = Day(today + (ahead or (0 if is_today else 7)) * DAY, None, True, is_bare and not ahead, "week" * is_bare)
     is_possessive = match["weekday"].end - match["weekday"].start > len(match["weekday"].text) > 5  # "Friday's".
     repeats = "every" in match or ("weekly_weekday" in match["weekday"] and not is_possessive)
     return {"day": day, **_towards(match)} | ({"repeats": True} if repeats else {})
 
 
 @DAYS.rule(
-    "the? weekday pause? of? the|the_hour? which:this|next day_unit",
+    "the? weekday pause? of|in? the|the_hour? which:this|next day_unit",
     "the? weekday pause? of? the|the_hour? day_unit which:next",
     "the|the_hour? which:this|next day_unit pause? on? the? weekday",
     "the|the_hour? day_unit which:next pause? the? weekday",
@@ -141,7 +147,7 @@ def month_and_day(match: Match) -> Tags | None:
     if "weak_number" in match["d"] and "the" not in match and "of" not in match:
         return None
     return one_day(
-        _in_year(match.value("month"), number_in(match["d"]), match.calendar.today, year), dated=True, **_towards(match)
+        in_year(match.value("month"), number_in(match["d"]), match.calendar.today, year), dated=True, **_towards(match)
     )
 
 
@@ -193,7 +199,7 @@ def day_number(match: Match) -> Tags | None:
     if "ordinal" in token and ("weak_number" in match.after() or "option" in match.after()):
         return None
     choice = {**token.only("ordinal"), **token.only("digits"), **_towards(match)}
-    return one_day(next_with_number(number_in(token), match.calendar.today), day_number=number_in(token), **choice)
+    return numbered_day(number_in(token), match.calendar.today) | choice
 
 
 @DAYS.rule("iso")
@@ -206,7 +212,7 @@ def numeric(match: Match) -> Tags:
     first, second, *year = match["slashed"]["slashed"]
     calendar = match.calendar
     orders = [(second, first)] if calendar.day_first else [(first, second), (second, first)]
-    readings = [day for month, n in orders if (day := _in_year(month, n, calendar.today, *year))]
+    readings = [day for month, n in orders if (day := in_year(month, n, calendar.today, *year))]
     likely = list(dict.fromkeys([day for day in readings if _is_bookable(day, calendar)] or readings[:1]))
     return {"day": Day(likely[0], rival=likely[1] if likely[1:] else None), "dated": True} if likely else UNREAD
 
@@ -235,15 +241,44 @@ def week_or_month(match: Match) -> Tags | None:
     return None
 
 
+@DAYS.rule("previous unit:day_unit|weekday", "the|the_hour? unit:day_unit|weekday previous")
+def gone_by(match: Match) -> Tags | None:
+    today, unit = match.calendar.today, match["unit"]
+    is_a_place = "the" not in match and match.before().any("the", "own")
+    if is_a_place or match.after().any("of", "in", "of_the_month"):
+        return None  # "The last week of May", "my last Friday booking".
+    if "weekday" in unit:
+        return one_day(today - ((today.weekday() - unit["weekday"]) % 7 or 7) * DAY)
+    month, monday = previous_month(today), monday_of(today) - WEEK
+    return {7: period_of(monday, monday + 6 * DAY), 30: period_of(month, _month_end(month))}.get(unit["day_unit"])
+
+
+@DAYS.rule("the? day_unit beyond next")
+def the_one_after_next(match: Match) -> Tags | None:
+    monday = monday_of(match.calendar.today) + 2 * WEEK
+    return period_of(monday, monday + 6 * DAY) if match.value("day_unit") == 7 else UNREAD
+
+
+@DAYS.rule("the|the_hour day_unit side:beyond|beyond_of|prior|prior_of")
+def the_one_beside(match: Match) -> Tags | None:
+    """ "The week after" is said of another day, which the dialogue knows."""
+    if match.after().any("the", "of", "weekday", "relative_day", "number", "holiday", "next", "month", "the_hour"):
+        return None
+    side = "earlier" if match["side"].any("prior", "prior_of") else "later"
+    return {"days_count": 1, "unit_days": match.value("day_unit"), "side": side}
+
+
 @DAYS.rule("of_the_month next")
 def coming_month(match: Match) -> Tags:
     return period_of(first := next_month(match.calendar.today), _month_end(first))
 
 
-@DAYS.rule("month", "month of? year:number", "the? end_of the? month", "the? end_of the|this? day_unit")
+@DAYS.rule("month", "month of? year:number", "the? end_of the? month", "the? end_of|rest_of the|this? day_unit")
 def whole_month(match: Match) -> Tags | None:
     if "weak_date" in match["month"] and len(match.named) == 1 and not match.before().any("in", "of", "until", "for"):
         return None
+    if match["day_unit"].tags.get("day_unit") == 7 and "rest_of" in match["end_of"]:
+        return period_of(match.calendar.today, monday_of(match.calendar.today) + 6 * DAY)
     if "day_unit" in match and match.value("day_unit") != 30:
         return UNREAD
     first = _month_start(match)
@@ -265,7 +300,7 @@ def days_of_a_month(match: Match) -> Tags | None:
     is_a_list = "and" in match["to"] and "between" not in match["from"]
     if is_a_list or match.after().any(*CLOCK_WORDS) or "weekday" in match["month"]:
         return None
-    first, last = (_in_year(match.value("month"), number_in(match[n]), match.calendar.today) for n in ("first", "d"))
+    first, last = (in_year(match.value("month"), number_in(match[n]), match.calendar.today) for n in ("first", "d"))
     return period_of(first, last) | {"dated_span": True} if first and last and first < last else None
 
 

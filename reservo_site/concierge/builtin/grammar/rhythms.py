@@ -1,4 +1,4 @@
-"""How often a series repeats. Each rule gives a part of a `Repeat`, and `reading.series` puts them together."""
+"""How often a series repeats. Each rule gives a part of a `Repeat`, and `meaning.series` puts them together."""
 
 from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
 from reservo_site.concierge.builtin.vocabulary import Tags
@@ -24,24 +24,31 @@ def _every(number: int, days: int) -> Tags | None:
 
 @RHYTHMS.rule("|".join(NAMED))
 def named(match: Match) -> Tags | None:
-    """But "our weekly sync" and "mi reunión mensual" only say what the room is for."""
     (token,) = match.named.values()
-    if " " not in token.text and ("own" in match.before() or ("own" in match.before(2) and match.calendar.day_first)):
-        return None
     return {"rhythm": next(repeat for tag, repeat in NAMED.items() if tag in token)}
 
 
-@RHYTHMS.rule("each|the|every? which:ordinal|last kept:weekday")
+@RHYTHMS.rule(
+    "each|the|every? which:ordinal|last kept:weekday",
+    "each|the|every? one:ordinal and the? which:ordinal|last kept:weekday",
+)
 def nth_weekday_of_each_month(match: Match) -> Tags | None:
-    nth = match["which"].tags.get("ordinal", -1)
+    nths = tuple(match[name].tags.get("ordinal", -1) for name in ("one", "which") if name in match)
     is_monthly = any(token.any("monthly", "of_the_month") for token in match.tokens)
-    goes_without_saying = nth in (1, -1) and (match["each"].any("each", "every") or "weekly_weekday" in match["kept"])
-    return {"rhythm": Repeat("month", nth=nth)} if -1 <= nth <= 5 and (is_monthly or goes_without_saying) else None
+    is_each = match["each"].any("each", "every") or "weekly_weekday" in match["kept"]
+    goes_without_saying = is_each and (nths[0] in (1, -1) or len(nths) > 1)
+    is_read = set(nths) <= {-1, 1, 2, 3, 4, 5} and (is_monthly or goes_without_saying)
+    return {"rhythm": Repeat("month", nths=nths)} if is_read else None
 
 
-@RHYTHMS.rule("each n:number day_unit", "each n:ordinal day_unit")
+@RHYTHMS.rule("each|the? last day_word monthly", "each last day_word of_the_month", "each end_of the? day_unit")
+def last_day_of_each_month(match: Match) -> Tags | None:
+    return {"rhythm": Repeat("month", day_number=-1)} if match["day_unit"].tags.get("day_unit", 30) == 30 else None
+
+
+@RHYTHMS.rule("each n:number day_unit", "each n:ordinal day_unit", "each n:number kept:weekday")
 def every_so_many(match: Match) -> Tags | None:
-    return _every(match["n"].tags.get("number") or match["n"]["ordinal"], match.value("day_unit"))
+    return _every(match["n"].tags.get("number") or match["n"]["ordinal"], match["day_unit"].tags.get("day_unit", 7))
 
 
 @RHYTHMS.rule(
@@ -52,4 +59,6 @@ def every_so_many(match: Match) -> Tags | None:
     "and_not",
 )
 def every_other(match: Match) -> Tags | None:
+    if "day_unit" not in match and "kept" not in match and "of" in match.after():
+        return None  # "Por medio de" means "through".
     return _every(2, match["day_unit"].tags.get("day_unit", 7))

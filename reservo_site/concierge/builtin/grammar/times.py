@@ -145,7 +145,7 @@ def single_time(match: Match) -> Tags | None:
             "the_hour" in match or lead.any("at", "until", "to", "beyond") or ("from" in lead and "of" not in lead)
         )
         if lead.any("for") and "the_hour" not in match:
-            return {"for_number": token["number"], **lead.only("time_too")} if "weak_number" not in token else None
+            return {"for_number": token["number"]} if "weak_number" not in token else None
         if not introduced and ("lead" in match or "weak_number" in token or not beside_a_day):
             return None
         if "the_hour" in match and ("things" in match.after() or ("lead" not in match and _is_a_noun(match.after()))):
@@ -166,6 +166,11 @@ def deadline(match: Match) -> Tags | None:
 @TIMES.rule("prior|prior_of the|the_hour? lunch")
 def before_lunch(match: Match) -> Tags:
     return {"bound": Clock(13)}
+
+
+@TIMES.rule("opening")
+def at_opening(match: Match) -> Tags:
+    return {"start": None, "opening": True}
 
 
 @TIMES.rule("until the? closing")

@@ -12,10 +12,11 @@ from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals, rules
 from reservo_site.bookings.guests import valid_addresses
 from reservo_site.bookings.models import Proposal, Room, Space
-from reservo_site.bookings.refusals import DoesNotFit, ShortNotice
+from reservo_site.bookings.refusals import DoesNotFit, RoomTaken, ShortNotice
 from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room, rooms_that_fit, with_seats_for
-from reservo_site.bookings.series import Rhythm, series_dates
+from reservo_site.bookings.series import series_dates
 from reservo_site.common import formats
+from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.search import OptionsFact, best_stays
@@ -87,6 +88,10 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
 
     try:
         proposal, notes = _propose(given, given.date, given.start, rooms, extras, situation)
+    except RoomTaken as taken:
+        if not (taken.stay and not given.is_a_series and (clash := own_clash(taken, taken.stay, known, situation))):
+            raise
+        return clash
     except ShortNotice as late:
         rest = {slug: quantity for slug, quantity in extras.items() if slug not in late.slugs}
         late.alternatives = _propose(given, given.date, given.start, rooms, rest, situation)[0].stays[
@@ -107,8 +112,7 @@ def _propose(
     shared: dict[str, Any] = {"member": situation.member, "now": situation.now, "extras": extras}
     shared |= {"title": given.title or "", "guests": given.guests}
     if given.is_a_series:
-        rhythm = Rhythm(given.repeat or "week", given.every, tuple(given.weekdays), given.nth)
-        days = series_dates(rhythm, first=day, count=given.count, until=given.until, skip=given.skip)
+        days = series_dates(given.rhythm, first=day, count=given.count, until=given.until, skip=given.skip)
         proposal, skipped = proposals.propose_series(
             rooms=rooms, days=days, start=start, minutes=stay.minutes, **shared
         )

@@ -10,11 +10,13 @@ from pydantic.json_schema import SkipJsonSchema
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.queries import own_booking
+from reservo_site.bookings.refusals import NothingToChange, Refusal, RoomTaken
+from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import Details, Number
 from reservo_site.concierge.facts import BookingRow, Fact, Moment, found
-from reservo_site.concierge.refusals import refusals_as_facts
+from reservo_site.concierge.refusals import RefusalFact, refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
 
@@ -48,6 +50,20 @@ class BookingFact(BookingRow, Fact):
     @property
     def focus(self) -> list[Details]:
         return [self.details]
+
+
+def own_clash(refusal: Refusal, stay: Stay, known: Details, situation: Situation) -> Outcome | None:
+    """If it is the member's own booking that is in the way, that booking, with no alternatives and no waitlist."""
+    own = [
+        b
+        for b in situation.bookings
+        if b.room == stay.room and b.starts_at < stay.ends_at and stay.starts_at < b.ends_at
+    ]
+    if not (own and isinstance(refusal, RoomTaken | NothingToChange)):
+        return None
+    message = _("It is your own booking that holds that time. I can move it or make it longer.")
+    why = RefusalFact(reason=refusal.reason, message=message, known=known, alternatives=[], is_their_own=True)
+    return found(*map(BookingFact.of_booking, own), why)
 
 
 def booking_meant(given: OneBooking, situation: Situation) -> Booking:

@@ -33,6 +33,8 @@ def edit_booking(situation: Situation, given: EditRequest) -> Outcome:
     known = Details.of("edit", given)
     if strangers := valid_addresses(given.guests)[1]:
         return found(QuestionFact.for_addresses(strangers, known))
+    if given.title is None and not (given.guests or given.uninvite or given.extras):
+        return found(QuestionFact(missing=["guests"], known=known))
     if (extras := counted(given.extras, given.people)) is None:
         return found(QuestionFact(missing=["people"], known=known))
 

@@ -23,30 +23,33 @@ from reservo_site.concierge.refusals import offering_what_fits
 from reservo_site.concierge.situation import Situation
 
 
-class MoveRequest(Replacing, When):
-    booking_id: Number | None = None
-    booking_ids: BookingIds = Field([], description="Several that change alike, in place of booking_id.")
+class NewStay(When):
     people: Count | None = None
     shift_minutes: Minutes | None = Field(None, description="Start this much later; earlier if negative.")
     extra_minutes: Minutes | None = Field(None, description="Last this much longer; shorter if negative.")
+
+
+class MoveRequest(Replacing, NewStay):
+    booking_id: Number | None = None
+    booking_ids: BookingIds = Field([], description="Several that change alike, in place of booking_id.")
 
 
 @tool
 def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
     """Propose moving, lengthening or shortening bookings of the member's. What is left out stays as it is."""
     known, now = Details.of("move", given), situation.now
-    if any(known.booking_ids) and not given.as_json(*When.model_fields, "people", "shift_minutes", "extra_minutes"):
+    if any(known.booking_ids) and not given.as_json(*NewStay.model_fields):
         return found(QuestionFact(missing=["date", "start"], known=known))
 
     def propose(booking: Booking) -> Proposal:
-        stay = _new_stay(booking, given)
+        stay = new_stay(booking, given)
         with offering_what_fits(stay, now=now, people=given.people, moving=booking, member=booking.member):
             return proposals.propose_move(booking=booking, stay=stay, now=now)
 
     return for_each_booking(known, given, propose, situation.member)
 
 
-def _new_stay(booking: Booking, given: MoveRequest) -> Stay:
+def new_stay(booking: Booking, given: NewStay) -> Stay:
     old = booking.stay
     room = find_room(given.room) if given.room else old.room
     if not given.room and given.people and given.people > room.seats:

@@ -1,4 +1,4 @@
-"""Questions on the space's house rules. Its examples are by topic, and a policy takes the topics that it is about."""
+"""Questions on the space's house rules."""
 
 from typing import Literal
 

@@ -77,6 +77,7 @@ class QuestionFact(Fact):
             "people": _("how many people it is for"),
             "count": _("how many times"),
             "guests": _("your guests' mail addresses"),
+            "meaning": _("what you mean"),
         }
         return _("Could you tell me %(what)s?") % {"what": formats.all_of(phrases[name] for name in self.missing)}
 

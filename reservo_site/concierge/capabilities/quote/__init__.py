@@ -43,10 +43,19 @@ class QuoteFact(Fact):
     extras: dict[str, int] = {}
     breakdown: list[dict[str, Any]] = []
     may_change: bool | None = None  # With the hour, or with the member's included time.
+    difference_cents: int | None = None  # Against what the booking that it would change costs now.
 
     @property
     def price(self) -> Price:
         return Price.stored(self.breakdown, self.price_cents)
+
+    @property
+    def difference(self) -> list[str]:
+        if (cents := self.difference_cents) is None:
+            return []
+        more, less = _("That is %(amount)s more than it costs now."), _("That is %(amount)s less than it costs now.")
+        text = (more if cents > 0 else less) if cents else _("That is what it costs now.")
+        return [text % {"amount": formats.money(abs(cents))}]
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
@@ -57,7 +66,7 @@ class QuoteFact(Fact):
         notes = [_("The hour and your included time may change that.")] * any(fact.may_change for fact in facts)
         if len(facts) == 1:
             text = _("%(room)s for %(length)s on the %(tier)s plan costs %(price)s.") % words(facts[0])
-            return [Part(" ".join([text, *what_it_covers(facts[0].price), *notes]), facts)]
+            return [Part(" ".join([text, *facts[0].difference, *what_it_covers(facts[0].price), *notes]), facts)]
         lines = [
             _("%(room)s, %(length)s, %(tier)s plan: %(price)s") % words(fact)
             + (" (" + _("the cheapest") + ")" if fact is cheapest_of(facts) else "")

@@ -108,5 +108,6 @@ CAPABILITY = Capability(
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Searched for a free time"),
     offer=gettext_lazy("find you a free time"),
+    needs=("date",),
     facts=(OptionsFact, RefusalFact),
 )

@@ -1,20 +1,24 @@
 """Joining the waitlist for a slot that is taken."""
 
+from typing import Any
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings import rules
 from reservo_site.bookings.guests import valid_addresses
+from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room
 from reservo_site.bookings.waiting import propose_wait
+from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, proposal_fact
 from reservo_site.concierge.details import Details, Meeting, Missing, Needs
 from reservo_site.concierge.facts import found
-from reservo_site.concierge.refusals import refusals_as_facts
+from reservo_site.concierge.refusals import RefusalFact, refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
 
@@ -38,14 +42,11 @@ def join_waitlist(situation: Situation, given: WaitRequest) -> Outcome:
     room = find_room(given.room)
     check_seats(room=room, people=given.people)
     stay = rules.stay_at(room=room, day=given.date, start=given.start, end=given.end, minutes=given.length_minutes)
-    proposal = propose_wait(
-        member=situation.member,
-        stay=stay,
-        now=situation.now,
-        title=given.title or "",
-        guests=given.guests,
-        extras=extras,
-    )
+    meeting: dict[str, Any] = {"title": given.title or "", "guests": given.guests, "extras": extras}
+    try:
+        proposal = propose_wait(member=situation.member, stay=stay, now=situation.now, **meeting)
+    except Refusal as refusal:
+        return own_clash(refusal, stay, known, situation) or found(RefusalFact.of(refusal, known))
     return found(proposal_fact(proposal, given), proposals=[proposal])
 
 

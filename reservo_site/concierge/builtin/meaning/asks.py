@@ -1,0 +1,97 @@
+"""Gathers a message's clauses into the things that it asks for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from reservo_site.concierge.builtin.tags import STAND_INS, TALK, Clause
+from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.capability import Capability, registry
+
+
+@dataclass
+class Ask:
+    kind: str  # "detail" if it carries on what is under discussion.
+    tokens: list[Token] = field(default_factory=list)
+    flags: frozenset[str] = frozenset()
+    own: list[Token] = field(default_factory=list)  # Those that the member would call the request.
+
+    @property
+    def capability(self) -> Capability:
+        return registry()[STAND_INS.get(self.kind, self.kind)]
+
+    @property
+    def takes_values(self) -> bool:
+        return self.kind in ("detail", "fee") or bool(self.capability.slots & {"room", "booking_ids", "month"})
+
+    def take(self, clause: Clause, *, is_its_own: bool = True) -> None:
+        self.tokens = sorted([*self.tokens, *clause.tokens], key=lambda token: token.start)
+        self.flags |= clause.flags
+        self.own += clause.tokens if is_its_own else ()
+
+    def having(self, *roles: str) -> list[Token]:
+        return [token for token in self.tokens if token.role in roles]
+
+
+def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
+    """A detail belongs to the request before it. So does a condition within its sentence; other talk leads on."""
+    asks: list[Ask] = []
+    leading: list[Clause] = []
+    for place, clause in enumerate(clauses):
+        last = next((ask for ask in reversed(asks) if ask.takes_values), None)
+        if clause.kind == "retract":
+            asks = asks[:-1]
+        elif clause.kind == "if":
+            condition = replace(clause, tokens=tuple(replace(token, role="bar") for token in clause.tokens))
+            if last and "stop" not in clauses[place - 1].tokens[-1]:
+                last.take(condition)
+            else:
+                leading.append(condition)
+        elif clause.kind in TALK:
+            leading += [clause] * any(token.role for token in clause.tokens)
+        else:
+            if not (ask := last if last and _goes_on(last, clause) else None):
+                asks.append(ask := Ask(clause.kind))
+            ask.take(clause)
+            while leading and ask.takes_values and ask.kind != "fault":
+                ask.take(leading.pop(), is_its_own=False)
+    if leading:
+        if not (last := next((ask for ask in reversed(asks) if ask.takes_values), None)):
+            asks.insert(0, last := Ask("detail"))
+        for clause in leading:
+            last.take(clause, is_its_own=not last.own)
+    return asks
+
+
+def _goes_on(ask: Ask, clause: Clause) -> bool:
+    """One request may take several sentences. Another of its kind gives some value a second time."""
+    if clause.kind == "detail" or amends(clause, ask.kind):
+        return True
+    given_twice = {token.role for token in ask.tokens} & {token.role for token in clause.tokens} - {"", "old"}
+    picks_twice = all(
+        one.flags & {"all", "series"} or any(t.role == "pick" for t in one.tokens) for one in (ask, clause)
+    )
+    is_alike = clause.kind == ask.kind or {clause.kind, ask.kind} == {"availability", "search"}
+    return is_alike and not (given_twice or picks_twice or "same" in clause.flags)
+
+
+def amends(clause: Clause | Ask, kind: str) -> bool:
+    """ "Invite Ana" and "move it to five" are about the booking that is being made, unless they pick another."""
+    picks_one = any(token.role == "pick" for token in clause.tokens) or clause.flags & {"all", "series"}
+    return clause.kind in ("edit", "move") and kind in ("book", "again", "wait") and not picks_one
+
+
+def typed(text: str, tokens: Sequence[Token]) -> str:
+    """From the first of them to the last, as the member wrote it."""
+    start, end = min((t.start for t in tokens), default=0), max((t.end for t in tokens), default=0)
+    return text[start:end].strip(" \n,;:+").lstrip(".?!) ").rstrip("¿¡ ")
+
+
+def runs_of(tokens: Sequence[Token], role: str) -> list[list[Token]]:
+    """Each stretch of neighbours that have the role."""
+    runs: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.role == role:
+            runs[-1].append(token)
+        elif runs[-1]:
+            runs.append([])
+    return [run for run in runs if run]

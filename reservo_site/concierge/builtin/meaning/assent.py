@@ -1,0 +1,71 @@
+"""Whether a tagged message is a plain yes or a plain no."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reservo_site.concierge.builtin.meaning.values import PARTS, is_a_link, number_in, plain_role
+from reservo_site.concierge.builtin.tags import Clause
+from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.settling import Assent
+from reservo_site.concierge.dialogue.state import State
+
+COURTESY = {"talk", "hello", "thanks"}
+
+
+def assent_in(kinds: set[str], *, asks_for_more: bool) -> Assent:
+    if "yes" in kinds:
+        return Assent.YES if kinds - COURTESY == {"yes"} and not asks_for_more else Assent.YES_AND
+    return Assent.NO if kinds & {"no", "retract"} and not asks_for_more else Assent.NEITHER
+
+
+def without_echoes(clauses: Sequence[Clause], state: State) -> list[Clause]:
+    """ "Yes, Focus at ten" adds nothing to that proposal. Any other value in a yes counts, whatever its role."""
+    return [_heard(clause, state.focus) if clause.kind == "yes" else _unheard(clause, clauses) for clause in clauses]
+
+
+def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
+    """What a no names matters only to a request beside it: "don't cancel Monday's, move it"."""
+    if clause.kind in ("no", "unsure") and all(one.kind in {*COURTESY, "no", "unsure"} for one in clauses):
+        return _with_no_roles(clause)
+    return clause
+
+
+def _heard(clause: Clause, proposed: Sequence[Details]) -> Clause:
+    values = [t for t in clause.tokens if (t.role or t.kind) and not is_a_link(t) and not _counts(t, proposed)]
+    each_fits = all(any(_echoes(token, one) for one in proposed) for token in values)
+    none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)
+    if each_fits and none_is_left_out:
+        return _with_no_roles(clause)
+    tokens = (replace(token, role=token.role or plain_role(token)) for token in clause.tokens)
+    return replace(clause, tokens=tuple(tokens))
+
+
+def _with_no_roles(clause: Clause) -> Clause:
+    return replace(clause, tokens=tuple(replace(token, role="") for token in clause.tokens), flags=frozenset())
+
+
+def _counts(token: Token, proposed: Sequence[Details]) -> bool:
+    """As in "all three" or "sí a las dos", and the "both" that is no value at all."""
+    if token.role in ("start", "end", "length", "people", "day", "option"):
+        return False
+    is_a_word = token.role == "pick" and not (token.kind or token.any("number", "ordinal", "last", "next", *PARTS))
+    is_their_number = number_in(token) in {len(proposed), *(one.count for one in proposed)} - {None, 1}
+    return (is_a_word and len(proposed) == 1) or "both" in token or is_their_number
+
+
+def _echoes(token: Token, proposed: Details) -> bool:
+    if token.role in ("bar", "not", "or", "off", "option", "title", "later", "earlier", "longer", "shorter"):
+        return False
+    if day := token.tags.get("day"):
+        if proposed.date and day.lacks:
+            part = "%w" if day.by_weekday else "%d"
+            return f"{day.date:{part}}" == f"{proposed.date:{part}}" and not ("repeats" in token) ^ proposed.is_a_series
+        return bool(day.date == proposed.date)
+    start, end = token.tags.get("range") or (token.tags.get("start"), token.tags.get("end"))
+    if start or end:
+        ends = {Details(start=proposed.start, end=reading).length_minutes for reading in end.readings} if end else ()
+        return (not start or proposed.start in start.readings) and (not end or proposed.length_minutes in ends)
+    named = {"room": proposed.room, "length": proposed.length_minutes, "head_count": proposed.people}
+    is_ordered = "extra" in token and token.tags.get("quantity") in (None, proposed.extras.get(token["extra"]))
+    return (is_ordered and token["extra"] in proposed.extras) or token.tags.get(token.kind, "") == named.get(token.kind)

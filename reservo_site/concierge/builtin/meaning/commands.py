@@ -1,0 +1,142 @@
+"""The one function from a tagged message to commands, and to whether it is a yes or a no."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from reservo_site.bookings.selection import Selection
+from reservo_site.concierge.builtin.meaning.asks import Ask, amends, asks_in, runs_of, typed
+from reservo_site.concierge.builtin.meaning.assent import assent_in, without_echoes
+from reservo_site.concierge.builtin.meaning.picks import places_in, selection_in
+from reservo_site.concierge.builtin.meaning.stays import Said, month_in, stays_in
+from reservo_site.concierge.builtin.meaning.values import CHANGES, plain_role, settled
+from reservo_site.concierge.builtin.tags import Clause
+from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.capability import registry
+from reservo_site.concierge.details import Details
+from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Command, Set, Start
+from reservo_site.concierge.dialogue.settling import Assent
+from reservo_site.concierge.dialogue.state import State
+
+MEETING = ("title", "guest", "off", "extra")
+TIMING = ("room", "day", "start", "end", "length", *CHANGES)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    commands: list[Command]
+    assent: Assent = Assent.NEITHER
+    talk: str = field(default="", compare=False)  # The kind of talk to answer, if there is nothing else.
+
+
+def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
+    clauses = [replace(clause, tokens=tuple(settled(clause.tokens, said.today))) for clause in clauses]
+    if state.stage == "proposed" and state.action in ("book", "again"):  # There is nothing yet that "it" could cancel.
+        is_bare = not any(one.flags or any(token.role for token in one.tokens) for one in clauses)
+        clauses = [replace(one, kind="no") if one.kind == "cancel" and is_bare else one for one in clauses]
+    asks = _joined(asks_in(without_echoes(clauses, state)), state)
+    commands: list[Command] = []
+    for ask in asks:
+        commands += [command for part in _parts(ask, state) for command in _commands(*part, state, said)]
+    kinds = {clause.kind for clause in clauses}
+    talk = next((kind for kind in ("help", "no", "retract", "unsure", "thanks", "yes", "hello") if kind in kinds), "")
+    if clauses and not (commands or talk):
+        commands = [CannotHandle(said.text)]
+    return Meaning(commands, assent_in(kinds, asks_for_more=bool(asks)), talk)
+
+
+def _joined(asks: list[Ask], state: State) -> list[Ask]:
+    """In "Friday's, put it at five" the detail belongs to the request after it, unless it changes something else."""
+    if len(asks) > 1 and asks[0].kind == "detail" and asks[1].takes_values and asks[1].kind != "fee":
+        only_picks = not asks[0].having(*TIMING, *MEETING, "people", "bar")
+        if only_picks or not state.is_open or asks[1].kind == state.action:
+            asks[1].take(Clause("detail", tuple(asks[0].tokens), asks[0].flags))
+            return asks[1:]
+    return [ask for ask in asks if ask.kind != "detail" or ask.flags or any(token.role for token in ask.tokens)]
+
+
+def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
+    """As requests of a capability's kind, each with whether it carries on the one under discussion."""
+    ask = replace(ask, kind="detail") if state.is_open and amends(ask, state.action) else ask
+    carries_on = bool(state.focus) and (ask.kind == "detail" or (state.stage == "asked" and ask.kind == state.action))
+    if ask.kind == "detail":
+        ask = replace(ask, kind=state.action or ("policy" if state.told == "policy" else "book"))
+        can_change = state.stage == "done" or (ask.capability.proposes and "booking" not in state.missing)
+        is_a_change = ask.having(*TIMING, *MEETING) and can_change
+        ask = replace(ask, kind="move") if state.booking_ids and is_a_change and ask.kind != "again" else ask
+    ask = _with_its_roles(ask)
+    if ask.kind in ("search", "availability") and not carries_on:
+        has_a_start = any(token.kind or "now" in token for token in ask.having("start"))
+        is_a_search = not has_a_start and (ask.having("length") or (ask.kind == "search" and not ask.having("day")))
+        ask = replace(ask, kind="search" if is_a_search else "availability")
+    if ask.kind not in ("move", "edit") or not ask.having(*TIMING, *MEETING):
+        return [(ask, carries_on)]
+    parts = [("move", TIMING, MEETING), ("edit", MEETING, TIMING)]
+    return [
+        (replace(ask, kind=kind, tokens=[token for token in ask.tokens if token.role not in others]), carries_on)
+        for kind, roles, others in parts
+        if ask.having(*roles)
+    ]
+
+
+def _with_its_roles(ask: Ask) -> Ask:
+    """A day can only pick a booking where none can be set, and only set one where none can be picked."""
+    slots, roles = ask.capability.slots, {token.role for token in ask.tokens}
+    can_pick, can_set = "booking_ids" in slots, "date" in slots or (ask.kind == "edit" and "pick" in roles)
+
+    def role_of(token: Token) -> str:
+        if token.role in ("room", "day", "start", "end", "length") and can_pick and not can_set:
+            return "pick"
+        if token.role == "pick" and not can_pick and ask.kind != "fee" and plain_role(token) not in roles:
+            return plain_role(token)
+        if token.role == "people" and can_pick and "people" not in slots and ("room" in roles or not can_set):
+            return ""
+        if token.role == "from" and ask.kind == "book" and token.kind == "start" and "beyond" not in token:
+            return "from" if ask.flags & {"whenever", "cheapest"} or ask.having("until") else "start"
+        return "from" if token.role == "start" and "beyond" in token and "last_date" in slots else token.role
+
+    return replace(ask, tokens=[replace(token, role=role_of(token)) for token in ask.tokens])
+
+
+def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Command]:
+    capability, words = ask.capability, typed(said.text, ask.own)
+    if capability.name == "unanswered":
+        return [CannotHandle(words)]
+    if not ask.takes_values:
+        return [Start(action=capability.name, words=words)]
+    slots = registry()["quote"].slots if ask.kind == "fee" else capability.slots
+    is_about_bookings = "booking_ids" in slots or ask.kind == "fee"
+    options = tuple(place for run in runs_of(ask.tokens, "option") for place in places_in(run))
+    chooses = bool(options) and all(-len(state.options) <= option < len(state.options) for option in options)
+    if is_about_bookings:  # Places among bookings are the selection's to read, unless one is picked from a question.
+        chooses &= len(options) == 1 and bool(state.choices) and state.options[0].action == ask.kind
+
+    base = state.focus[-1] if carries_on else Details()
+    variants, unused = ([month_in(ask, said)], []) if "month" in slots else stays_in(ask, slots, base, said)
+    selection, unpicked = selection_in(ask) if is_about_bookings and not chooses else (None, [])
+    if selection is None and is_about_bookings and not (carries_on or chooses or variants[0].source):
+        selection = Selection() if capability.proposes or ask.kind == "what_if" else None
+    unused += unpicked + ask.having("option") * (not chooses and not is_about_bookings)
+    if ask.kind == "move":  # A booking cannot go to two places.
+        unused += ask.having(*TIMING) * any(one.joint != "or" for one in variants[1:])
+    if capability.proposes and unused:
+        return [CannotHandle(typed(said.text, run), capability.name) for run in _runs(ask.tokens, unused)]
+
+    if selection and not capability.proposes and ask.kind not in ("fee", "what_if"):
+        selection = replace(selection, several=True)
+    request: dict[str, Any] = {"action": capability.name, "words": words, "selection": selection}
+    request |= {"variants": tuple(variants), "wants_the_cheapest": "cheapest" in ask.flags}
+    if ask.kind == "fee":
+        return [AskFee(**request)]
+    if chooses:
+        chosen = state.options[options[0]].action if carries_on and state.choices else capability.name
+        return [Choose(**request | {"action": chosen}, options=options, only="only" in ask.flags)]
+    if carries_on:
+        return [Set(**request, only="only" in ask.flags)]
+    more = {"follows_on": "same" in ask.flags, "compares_plans": "plans" in ask.flags}
+    return [Start(**request, **more, any_of_the_rooms="any" in ask.flags)]
+
+
+def _runs(tokens: list[Token], among: list[Token]) -> list[list[Token]]:
+    starts = {token.start for token in among}
+    return runs_of([replace(token, role="bar" * (token.start in starts)) for token in tokens], "bar")

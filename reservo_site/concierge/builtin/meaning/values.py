@@ -1,0 +1,160 @@
+"""Reads a token as its role says: a bare 4 may be a start, a length, a head count or a day."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from itertools import groupby
+
+from reservo_site.bookings.stays import DAY
+from reservo_site.concierge.builtin.grammar.days import in_year, numbered_day, one_day, period_of
+from reservo_site.concierge.builtin.tokens import NOTHING, Token
+from reservo_site.concierge.builtin.vocabulary import Tags
+from reservo_site.concierge.dialogue.slots import Clock, Day
+
+PARTS = ("morning", "afternoon", "evening")
+# The role that each kind of value has when it simply sets its slot.
+PLAIN_ROLE = {
+    **{kind: kind for kind in ("room", "plan", "extra", "money", "length", "end")},
+    **dict.fromkeys(("day", "period", "unread_day"), "day"),
+    **dict.fromkeys(("start", "range", "all_day", "unread_time"), "start"),
+    **dict.fromkeys(("weeks", "days_count"), "count"),
+    "equipment": "need",
+    "head_count": "people",
+    "bound": "until",
+    "rhythm": "repeat",
+    "address": "guest",
+}
+# Words that only tie a value to its sentence.
+LINKS = (
+    *("the", "the_hour", "article", "of", "and", "or", "at", "on", "for", "in", "from", "to", "until", "between"),
+    *("own", "room_word", "roughly", "starting", "only", "idle", "day_word", "in_a_row", "of_the_month", "each"),
+)
+LONGEST_BARE_HOURS = 12
+# How each role moves a stay, and how it lengthens it.
+CHANGES = {"later": (1, 0), "earlier": (-1, 0), "longer": (0, 1), "shorter": (0, -1)}
+
+
+def is_a_value(token: Token) -> bool:
+    return bool(token.kind) or token.any("number", "decimal", "ordinal", "now", "family", *PARTS)
+
+
+def is_a_link(token: Token) -> bool:
+    is_a_unit = "day_unit" in token and token.role in CHANGES
+    return not (is_a_value(token) or is_a_unit) and (token.is_a_mark or token.any(*LINKS))
+
+
+def plain_role(token: Token) -> str:
+    return PLAIN_ROLE.get(token.kind, "start" if token.any("now", *PARTS) else "")
+
+
+def clock_in(token: Token) -> Clock | None:
+    return next(filter(None, map(token.tags.get, ("start", "end", "bound", "clock"))), None)
+
+
+def number_in(token: Token) -> float | None:
+    """The grammar takes "to 4" and "a las 4" for times, and "el 4" for a day, where they may only count."""
+    if (clock := clock_in(token)) and not (clock.half or clock.minute):
+        return clock.hour
+    names = ("number", "decimal", "for_number", "head_count", "day_number", "ordinal", "days_count", "weeks")
+    return next(filter(None, map(token.tags.get, names)), None)
+
+
+def settled(tokens: Sequence[Token], today: date) -> list[Token]:
+    """Each token with the kind of value that its role asks for, where it can be read so."""
+    found: list[Token] = []
+    for token in _without_the_same(tokens):
+        if token.role == "turn":
+            found += _turned(token)
+        elif token.role and not token.kind and token.role in ("or", "from", "until"):
+            like = next((one.role for one in reversed(found) if one.role in ("day", "length", "people")), "")
+            nearest = next((plain_role(one) for one in reversed(found) if one.role and one.kind), "")
+            found.append(_read_as(token, like if like == nearest and token.role == "or" else "start", today))
+        else:
+            found.append(_read_as(token, token.role, today))
+    return _with_spans(found)
+
+
+def _without_the_same(tokens: Sequence[Token]) -> list[Token]:
+    """ "The same day" and "a la misma hora" set nothing."""
+    found = []
+    for role, group in groupby(tokens, lambda token: token.role):
+        run = list(group)
+        is_idle = role in ("day", "start", "length", "room") and any("same" in token for token in run)
+        found += [replace(token, role="") for token in run] if is_idle and not any(map(is_a_value, run)) else run
+    return found
+
+
+def _turned(token: Token) -> list[Token]:
+    if "range" in token:
+        old, new = ({"start": clock} for clock in token["range"])
+    elif "period" in token:
+        old, new = ({"day": Day(day), "dated": True} for day in token["period"])
+    else:
+        return [replace(token, role=plain_role(token))]
+    return [replace(token, tags=old, role="pick"), replace(token, tags=new, role=next(iter(new)))]
+
+
+def _read_as(token: Token, role: str, today: date) -> Token:
+    number = number_in(token)
+    whole = int(number) if number and number % 1 == 0 else 0
+    tags: Tags = {}
+    if "side" in token and role:
+        return replace(token, role=token["side"] if role in ("day", "later", "earlier") else role)
+    if role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening"):
+        tags = (
+            {role: clock, **token.only("towards", "beyond")}
+            if (clock := clock_in(token) or _as_a_clock(token, whole))
+            else {}
+        )
+    elif role in ("length", *CHANGES) and (number or "hour" in token) and not token.any("days_count", "day"):
+        hours = number or 1
+        tags = {"length": max(1, min(round(hours * 60 if hours <= LONGEST_BARE_HOURS else hours), 100_000))}
+    elif role == "people" and whole:
+        tags = {"head_count": min(whole, 10**6)}
+    elif role == "count" and whole and not token.any("weeks", "days_count"):
+        tags = {"weeks": min(whole, 1000)}
+    elif role == "day" and (dotted := re.search(r"\b(\d\d?)\.(\d\d)$", token.text)):
+        tags = one_day(in_year(int(dotted[2]), int(dotted[1]), today), dated=True)
+    elif role == "day" and whole and not token.any("day", "days_count", "weeks", "head_count"):
+        tags = numbered_day(whole, today)
+    return replace(token, tags=tags) if tags else token
+
+
+def _as_a_clock(token: Token, number: int) -> Clock | None:
+    """Of "11", "1430", and "10h", which the grammar took for a length."""
+    if "length" in token and token.text.endswith(("h", "hs", "hrs")):
+        number = token["length"] // 60
+    hour, minute = divmod(number, 100) if number > 99 else (number, 0)
+    return Clock(hour % 24, minute, padded=token.text[0] == "0") if 0 < hour <= 24 and minute < 60 else None
+
+
+def _with_spans(tokens: list[Token]) -> list[Token]:
+    """Makes one stretch of "Monday to Wednesday", and one range of two times that the grammar left apart."""
+    found: list[Token] = []
+    for token in tokens:
+        link = found[-1] if found and found[-1].any("to", "until", "dash", "and") and not found[-1].kind else NOTHING
+        place = len(found) - 1 - (link is not NOTHING)
+        first = found[place] if place >= 0 else NOTHING
+        is_tied = "towards" in token or link.any("to", "until", "dash")
+        is_tied |= "and" in link and place > 0 and "between" in found[place - 1]
+        is_tied &= first.role == token.role and token.role != "old"
+        if is_tied and "day" in first and "day" in token and (token.role == "repeat" or "repeats" not in first):
+            found[place:] = [_span(first, token)]
+        elif is_tied and token.role == "start" and first.tags.get("start") and token.tags.get("start"):
+            found[place:] = [replace(first, tags={"range": (first["start"], token["start"])}, end=token.end)]
+        else:
+            found.append(token)
+    return found
+
+
+def _span(first: Token, last: Token) -> Token:
+    begins, ends = first["day"].date, last["day"].date
+    apart = (ends.weekday() - begins.weekday()) % 7 * DAY
+    if last["day"].by_weekday:
+        ends = begins + apart
+    elif first["day"].by_weekday and "week_of" in last:
+        begins = ends - apart
+    tags = period_of(begins, ends) | {"dated_span": True}
+    tags |= {"weekdays": True} if first["day"].by_weekday and last["day"].by_weekday else {}
+    return replace(first, tags=tags, end=last.end)

@@ -1,0 +1,1 @@
+"""The trained network: what it is given, running it, and reading its scores as tags."""

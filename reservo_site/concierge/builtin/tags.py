@@ -1,0 +1,36 @@
+"""What the network says of a message. docs/tags.md defines each tag."""
+
+from dataclasses import dataclass
+
+from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.capability import registry
+
+TALK = ("talk", "hello", "thanks", "help", "yes", "no", "unsure")
+# Kinds of request with no capability of their own, and the one that answers each.
+STAND_INS = {
+    **dict.fromkeys(("fee", "hours", "tax", "reception", "desk", "move_desk", "cancel_desk"), "policy"),
+    **dict.fromkeys(("desks", "desk_days", "buy_pack"), "policy"),
+    **dict.fromkeys(("other", "messages"), "unanswered"),
+    "balance": "statement",
+    "tell": "person",
+}
+FLAGS = ("any", "whenever", "cheapest", "all", "series", "same", "only", "usual", "last", "plans", "keep_end")
+ROLES = (
+    "",  # Only talk.
+    *("room", "day", "start", "end", "length", "people", "need", "extra", "plan", "money", "repeat", "count"),
+    *("from", "until", "later", "earlier", "longer", "shorter", "pick", "option", "or", "not", "old"),
+    *("title", "guest", "off", "bar"),
+    "turn",  # "From 10 to 12", where the grammar sees one range, picks the 10 and sets the 12.
+)
+
+
+def kinds() -> list[str]:
+    requests = {*registry(), *STAND_INS} - {"question", "unanswered"}
+    return [*TALK, "detail", "if", "retract", *sorted(requests)]
+
+
+@dataclass(frozen=True)
+class Clause:
+    kind: str
+    tokens: tuple[Token, ...]
+    flags: frozenset[str] = frozenset()

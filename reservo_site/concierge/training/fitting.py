@@ -1,0 +1,146 @@
+"""Trains the network on the tags and on the policies together."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from reservo_site.concierge.builtin.network.inputs import Input, message_input, passage_input
+from reservo_site.concierge.builtin.network.pieces import Pieces, shipped_pieces
+from reservo_site.concierge.builtin.policies import shared_words
+from reservo_site.concierge.builtin.tags import FLAGS, ROLES, Clause
+from reservo_site.concierge.training.examples import Example, tagged
+from reservo_site.concierge.training.network import TrainedNetwork
+from reservo_site.concierge.training.spaces import InventedSpace
+from reservo_site.concierge.training.variety import Variety
+
+PIECES_IN_A_BATCH, QUESTIONS_IN_A_BATCH = 800, 28
+WARMING_UP, SMOOTHING = 0.06, 0.01
+Lesson = Callable[[], Tensor]  # Works out one batch's loss.
+
+
+class Fitting:
+    def __init__(self, network: TrainedNetwork, pieces: Pieces, *, seed: int) -> None:
+        self._network, self._pieces, self._chance = network, pieces, random.Random(seed)
+        torch.manual_seed(seed)
+
+    def fit(
+        self, examples: Sequence[Example], spaces: Sequence[InventedSpace], *, passes: int, rate: float, saves: Path
+    ) -> Iterator[float]:
+        """Gives each pass's mean loss. It saves after each, and goes on from `saves` if that is there."""
+        network, variety, done = self._network, Variety(examples, self._chance), 0
+        fresh = [*network.tags.parameters(), *network.neighbours.parameters(), network.spellings, network.matching]
+        rest = [weight for weight in network.parameters() if all(weight is not other for other in fresh)]
+        optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], betas=(0.9, 0.98), fused=True)
+        if saves.exists():
+            done, weights, moments = torch.load(saves)
+            network.load_state_dict(weights)
+            optimizer.load_state_dict(moments)
+        for number in range(done, passes):
+            lessons, losses = [*self._on_tags(examples, variety), *self._on_policies(spaces)], []
+            self._chance.shuffle(lessons)
+            network.train()
+            for step, lesson in enumerate(lessons, 1):
+                progress = (number + step / len(lessons)) / passes
+                for group, boost in zip(optimizer.param_groups, (1, 12), strict=True):
+                    group["lr"] = rate * boost * min(progress / WARMING_UP, (1 - progress) / (1 - WARMING_UP))
+                (loss := lesson()).backward()
+                torch.nn.utils.clip_grad_norm_(network.parameters(), 1, foreach=True)
+                optimizer.step()
+                optimizer.zero_grad()
+                losses.append(loss.item())
+            torch.save((number + 1, network.state_dict(), optimizer.state_dict()), saves)
+            yield float(np.mean(losses))
+
+    def _some_pieces(self) -> Pieces:
+        """It must read well with the shipped vocabulary too."""
+        return shipped_pieces() if self._chance.random() < 0.25 else self._pieces
+
+    def _on_tags(self, examples: Sequence[Example], variety: Variety) -> Iterator[Lesson]:
+        rows = []
+        for example, catalog in map(variety.of, variety.drawn(examples)):
+            (text, clauses), pieces = tagged(example, catalog), self._some_pieces()
+            tokens = [token for clause in clauses for token in clause.tokens]
+            rows += [(message_input(text, tokens, example.state, pieces), pieces, clauses)] * bool(tokens)
+        batch: list[tuple[Input, Pieces, list[Clause]]] = []
+        for row in sorted(rows, key=lambda row: len(row[0].ids) + 6 * self._chance.random()):
+            batch.append(row)
+            if sum(len(given.ids) for given, _, _ in batch) > PIECES_IN_A_BATCH:
+                yield partial(self._tag_loss, batch)
+                batch = []
+
+    def _tag_loss(self, batch: list[tuple[Input, Pieces, list[Clause]]]) -> Tensor:
+        scores, kinds = self._run([(given, pieces) for given, pieces, _ in batch])[0], self._network.kinds
+        owners, labels, of_clauses = torch.full(scores.shape[:2], -1), list[tuple[int, ...]](), list[Clause]()
+        for row, (given, _, clauses) in enumerate(batch):
+            owners[row, : len(given.ids)] = torch.tensor([-1 if one < 0 else one + len(labels) for one in given.owners])
+            own = [
+                (place == 0, kinds.index(clause.kind), ROLES.index(token.role), len(of_clauses) + number)
+                for number, clause in enumerate(clauses)
+                for place, token in enumerate(clause.tokens)
+            ]
+            labels += own[: max(given.owners) + 1]
+            of_clauses += clauses[: labels[-1][3] - len(of_clauses) + 1]
+        cuts, of_kinds, roles, clause_of = torch.tensor(labels).t()
+        tokens = _means(scores[owners >= 0], owners[owners >= 0])
+        cut, kind, flag, role = tokens.split([1, len(kinds), len(FLAGS), len(ROLES)], dim=1)
+        flags = torch.tensor([[float(name in clause.flags) for name in FLAGS] for clause in of_clauses])
+        choice = partial(functional.cross_entropy, label_smoothing=SMOOTHING)
+        return (
+            choice(_means(kind, clause_of), torch.tensor([kinds.index(clause.kind) for clause in of_clauses]))
+            + choice(kind, of_kinds) / 2
+            + choice(role, roles) * 3
+            + functional.binary_cross_entropy_with_logits(cut[:, 0], cuts.float()) * 2
+            + functional.binary_cross_entropy_with_logits(_means(flag, clause_of) + _highest(flag, clause_of), flags)
+            * len(FLAGS)
+        )
+
+    def _on_policies(self, spaces: Sequence[InventedSpace]) -> Iterator[Lesson]:
+        for space in spaces:
+            questions = self._chance.sample(space.questions, len(space.questions))
+            count = max(round(len(questions) / QUESTIONS_IN_A_BATCH), 1)
+            yield from (partial(self._policy_loss, space, questions[first::count]) for first in range(count))
+
+    def _policy_loss(self, space: InventedSpace, questions: list[tuple[str, str]]) -> Tensor:
+        """Some of its questions stand as the examples that staff would give."""
+        pieces, policies = self._some_pieces(), {slug: [*texts] for slug, texts in space.policies.items()}
+        taught = [(slug, text) for slug, text in questions[: self._chance.choice((0, 0, 6))] if slug in policies]
+        for slug, text in taught:
+            policies[slug].append(text)
+        questions = [question for question in questions if question not in taught]
+        asked = self._run([(passage_input(text, pieces), pieces) for _, text in questions])[1]
+        senses = self._run([(passage_input(text, pieces), pieces) for own in policies.values() for text in own])[1]
+        alike = (asked @ senses.t()).split([len(own) for own in policies.values()], dim=1)
+        words = torch.tensor([[shared_words(text, own) for own in policies.values()] for _, text in questions])
+        of_sense, of_words, of_none = self._network.matching
+        scores = of_sense * torch.stack([one.amax(1) for one in alike], 1) + of_words * words
+        answers = [[*policies].index(slug) if slug in policies else len(policies) for slug, _ in questions]
+        return functional.cross_entropy(torch.cat([scores, of_none.expand(len(scores), 1)], 1), torch.tensor(answers))
+
+    def _run(self, rows: list[tuple[Input, Pieces]]) -> tuple[Tensor, Tensor]:
+        words = pad_sequence([torch.tensor(pieces.vectors_of(given.ids)) for given, pieces in rows], batch_first=True)
+        features = pad_sequence([torch.tensor(given.features) for given, _ in rows], batch_first=True)
+        real = torch.arange(words.shape[1]) < torch.tensor([len(given.ids) for given, _ in rows])[:, None]
+        spellings = pad_sequence([torch.tensor(given.spellings) for given, _ in rows], batch_first=True)
+        # So that no one word has to be known.
+        words = words * (torch.rand(*real.shape, 1) > 0.02)
+        spellings = spellings * (torch.rand(spellings.shape) > 0.15) * (torch.rand(len(rows), 1, 1) > 0.2)
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.ops.mkldnn._is_mkldnn_bf16_supported()):
+            tags, sense = self._network(words, features, spellings, real)
+        return tags.float(), sense.float()
+
+
+def _means(rows: Tensor, groups: Tensor) -> Tensor:
+    sums = torch.zeros(int(groups.max()) + 1, rows.shape[1]).index_add(0, groups, rows)
+    return sums / torch.bincount(groups)[:, None]
+
+
+def _highest(rows: Tensor, groups: Tensor) -> Tensor:
+    none = torch.zeros(int(groups.max()) + 1, rows.shape[1])
+    return none.scatter_reduce(0, groups[:, None].expand_as(rows), rows, "amax", include_self=False)

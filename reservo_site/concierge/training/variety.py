@@ -1,0 +1,163 @@
+"""Multiplies the examples, in ways that leave their tags true."""
+
+import random
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+from reservo_site.common.text import fold
+from reservo_site.concierge.builtin.catalog import Catalog
+from reservo_site.concierge.builtin.meaning.values import LINKS
+from reservo_site.concierge.builtin.tags import TALK
+from reservo_site.concierge.builtin.vocabulary import vocabulary
+from reservo_site.concierge.training.examples import MARKED, SPACE, Example, Part, tagged
+
+SWAPPED = (
+    "room",
+    "day",
+    "start",
+    "end",
+    "length",
+    "people",
+    "need",
+    "extra",
+    "title",
+    "guest",
+    "pick",
+    "count",
+    "until",
+)
+FOLLOWS = {"detail", "yes", "no", "unsure", "retract", "if", "why", "cheaper", "rates", "fee", "what_if"}
+JOINTS = {
+    "en": ("", "", "", "Also ", "and ", "also, ", "oh and ", "Plus ", "btw ", "One more thing: ", "⏎", "+ "),
+    "es": ("", "", "", "Y ", "y ", "también ", "ah y ", "Otra cosa, ", "aparte ", "Por cierto, ", "⏎", "y de paso "),
+}
+CORRECTED = ("room", "day", "start", "length", "people", "pick")
+SECOND_THOUGHTS = {
+    "en": "sorry|no|no wait|I mean|oops|scratch that|actually|or rather|make that|my bad|er no|correction|sorry I meant",
+    "es": "perdón|no|no espera|digo|quiero decir|ay no|mejor|miento|mejor dicho|no perdona|corrijo|qué digo",
+}
+# Spaces give ordinary words to their rooms and plans, and members go on using those words as words.
+SPACES = (
+    replace(SPACE, plans=(*SPACE.plans, ("desk",), ("team",), ("visitor",), ("office",), ("equipo",), ("socio",))),
+    replace(SPACE, plans=(*SPACE.plans, ("guest",), ("member",), ("free",), ("fijo",), ("empresa",), ("visitante",))),
+    *[SPACE] * 4,
+)
+
+
+class Variety:
+    def __init__(self, examples: Sequence[Example], chance: random.Random) -> None:
+        self._chance, self._states = chance, [example.state for example in examples if example.state]
+        self._values: dict[tuple[str, ...], list[str]] = defaultdict(list)
+        self._talk: dict[tuple[str, str], list[Part]] = defaultdict(list)
+        self._openers: dict[str, list[Example]] = defaultdict(list)
+        for example in examples:
+            if _stands_alone(example) and len(example.parts) < 3:
+                self._openers[example.language].append(example)
+            for kind, marked in example.parts:
+                for words, role in MARKED.findall(marked):
+                    self._values[_place_of(words, role, example.language)].append(words)
+                if kind in ("talk", "hello", "thanks") and "[" not in marked and not example.state:
+                    self._talk[example.language, kind].append((kind, marked))
+
+    def drawn(self, examples: Sequence[Example]) -> list[Example]:
+        """For one pass: those with a rare tag up to twice, and most of the others once."""
+        counts = Counter(tag for example in examples for tag in _tags_of(example))
+        shares = (min(max((700 / min(map(counts.__getitem__, _tags_of(one)))) ** 0.5, 0.7), 2) for one in examples)
+        times = (int(share + self._chance.random()) for share in shares)
+        return [example for example, count in zip(examples, times, strict=True) for _ in range(count)]
+
+    def of(self, example: Example) -> tuple[Example, Catalog]:
+        parts, state, language = list(example.parts), example.state, example.language
+        is_only_talk = all(kind in TALK for kind, _ in parts)
+        if parts[1:] and not is_only_talk and self._one_in(5):
+            parts = [part for part in parts if part[0] not in ("talk", "hello", "thanks") or "[" in part[1]]
+        if self._one_in(2):
+            parts = [(kind, MARKED.sub(lambda found: self._swapped(found, language), text)) for kind, text in parts]
+        if self._one_in(9):
+            parts = [self._corrected(part, language) if len(part[1]) < 120 else part for part in parts]
+        if self._one_in(10):
+            (kind, text), *rest = self._chance.choice(self._openers[language]).parts
+            parts += [(kind, self._chance.choice(JOINTS[language]) + text), *rest]
+        if not is_only_talk and self._one_in(7):
+            parts.insert(0, self._chance.choice(self._talk[language, self._chance.choice(("talk", "talk", "hello"))]))
+        if not is_only_talk and self._one_in(10):
+            parts.append(self._chance.choice(self._talk[language, self._chance.choice(("talk", "thanks"))]))
+        if _stands_alone(example) and self._one_in(4):
+            other, kinds = self._chance.choice(self._states), {kind.partition("+")[0] for kind, _ in parts}
+            is_complete = all(f"]{role}" in "".join(text for _, text in parts) for role in ("room", "day", "start"))
+            is_apart = not kinds & {"book", "move", "edit", "cancel", "wait", "again", *other.split()}
+            state = other if is_apart or (is_complete and other.startswith(("answered", "done"))) else state
+        state = state.replace("answered booking", "answered bookings").replace("bookingss", "bookings")
+        return replace(example, state=state, parts=self._retyped(parts)), self._chance.choice(SPACES)
+
+    def _one_in(self, count: int) -> bool:
+        return self._chance.randrange(count) == 0
+
+    def _swapped(self, found: re.Match[str], language: str) -> str:
+        words, role = found.groups()
+        others = self._values[_place_of(words, role, language)] if role in SWAPPED and self._one_in(2) else ()
+        return f"[{self._chance.choice(others or [words])}]{role}"
+
+    def _corrected(self, part: Part, language: str) -> Part:
+        """One value is first given wrongly, and mended at once or at the end."""
+        kind, text = part
+        spans = [found for found in MARKED.finditer(text) if found[2] in CORRECTED]
+        if kind in TALK or not spans or "]old" in text:
+            return part
+        found = self._chance.choice(spans)
+        alike = [one for one in self._values[_place_of(found[1], found[2], language)] if one != found[1]]
+        if found[2] == "pick":  # A day is mended by a day, and a room by a room.
+            alike = [one for one in alike[:400] if _sort_of(one, language) == _sort_of(found[1], language) != set()]
+        if not alike:
+            return part
+        pause = self._chance.choice((", ", ", ", " ", "... "))
+        mending = (
+            pause + self._chance.choice(SECOND_THOUGHTS[language].split("|")) + pause.replace("...", "") + found[0]
+        )
+        before, after = f"{text[: found.start()]}[{self._chance.choice(alike)}]old", text[found.end() :]
+        is_late = self._one_in(3) and f"]{found[2]}" not in after
+        return kind, before + (after.rstrip(".?!, ") + mending if is_late else mending + after)
+
+    def _retyped(self, parts: list[Part]) -> tuple[Part, ...]:
+        if self._one_in(5):
+            parts = [(kind, re.sub(r"[¿¡?!;]|[.,:](?![\w])", "", text)) for kind, text in parts]
+        elif self._one_in(4):
+            parts[-1] = (parts[-1][0], text[:-1] if (text := parts[-1][1])[-1] in ".?!" else f"{text}.")
+        if self._one_in(4):
+            parts = [(kind, fold(text) if self._one_in(2) else text.lower()) for kind, text in parts]
+        elif self._one_in(4):
+            parts[0] = (parts[0][0], re.sub(r"[^\W\d]", lambda letter: letter[0].upper(), parts[0][1], count=1))
+        if self._one_in(6):
+            parts = [(kind, re.sub(r"(?<![\]\w])[^\W\d]{4,}", self._mistyped, text)) for kind, text in parts]
+        return tuple(parts)
+
+    def _mistyped(self, found: re.Match[str]) -> str:
+        word, at = found[0], self._chance.randrange(1, len(found[0]) - 1)
+        slips = (word[at + 1 :], word[at] + word[at:], word[at + 1] + word[at] + word[at + 2 :])
+        return word[:at] + self._chance.choice(slips) if self._one_in(7) else word
+
+
+def _tags_of(example: Example) -> set[str]:
+    roles = {f"]{role}" for _, text in example.parts for _, role in MARKED.findall(text)}
+    return roles | {tag for label, _ in example.parts for tag in label.split("+")}
+
+
+@cache
+def _sort_of(words: str, language: str) -> set[str]:
+    clauses = tagged(Example(language, "", (("talk", words),)))[1]
+    return {token.kind for clause in clauses for token in clause.tokens} - {""}
+
+
+def _stands_alone(example: Example) -> bool:
+    kinds = [kind.partition("+")[0] for kind, _ in example.parts if kind not in ("talk", "hello", "thanks")]
+    return not example.state and bool(kinds) and kinds[0] not in FOLLOWS
+
+
+def _place_of(words: str, role: str, language: str) -> tuple[str, ...]:
+    """Values that could stand in each other's place have one role, and open with the same little word or with none."""
+    first = fold(words).split()[0]
+    is_a_link = not vocabulary(language).phrases.get(first, {}).keys().isdisjoint(LINKS)
+    return language, role, first * is_a_link, "#" * words.isdigit() + "@" * ("@" in words) + "'" * ("'s" in words)
