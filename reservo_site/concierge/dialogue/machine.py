@@ -78,8 +78,8 @@ class Machine:
         days = sorted({booking.stay.day for booking in bookings})
         if said.keeps_the_end and not said.end and len(bookings) == 1:
             end = formats.local(bookings[0].ends_at)
-            kept = {"end": Clock(end.hour, end.minute, padded=end.hour < 12, half="pm" * (end.hour == 12))}
-            said = replace(said, **kept) if said.start else replace(said, extra_minutes=-said.shift_minutes)
+            kept = Clock(end.hour, end.minute, padded=end.hour < 12, half="pm" if end.hour == 12 else "")
+            said = replace(said, end=kept) if said.start else replace(said, extra_minutes=-said.shift_minutes)
         if said.period and len(days) == 1 and said.period[1] - said.period[0] == timedelta(days=6):
             return replace(said, period=None, day=Day(said.period[0] + timedelta(days=days[0].weekday())))
         if said.day and said.day.by_weekday and len(days) > 1 and len({day.weekday() for day in days}) == 1:

@@ -28,7 +28,8 @@ def ship_pieces(encoder: Path, pieces: Pieces) -> None:
     for space in invented_spaces():
         texts += [*(text for _, text in space.questions), *(text for own in space.policies.values() for text in own)]
     used = Counter(piece - 1 for text in texts for word in text.lower().split() for piece in pieces.split(word))
-    model = sentencepiece_model_pb2.ModelProto.FromString((encoder / "sentencepiece.bpe.model").read_bytes())
+    stored = (encoder / "sentencepiece.bpe.model").read_bytes()
+    model = sentencepiece_model_pb2.ModelProto.FromString(stored)  # type: ignore[attr-defined]
     every = list(model.pieces)
 
     def worth(number: int) -> tuple[bool, int, float]:

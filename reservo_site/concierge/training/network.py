@@ -54,7 +54,7 @@ class Layer(nn.Module):
         scores = query @ key.transpose(2, 3) * (WIDTH // HEADS) ** -0.5
         heard = ((scores if mask is None else scores + mask).softmax(-1) @ value).transpose(1, 2)
         state = self.mixed(state + self.mixing(heard.reshape(count, size, WIDTH)))
-        return self.done(state + self.narrowing(functional.gelu(self.widening(state))))  # type: ignore[no-any-return]
+        return self.done(state + self.narrowing(functional.gelu(self.widening(state))))
 
 
 class Neighbours(nn.Module):

@@ -36,7 +36,7 @@ JOINTS = {
 }
 CORRECTED = ("room", "day", "start", "length", "people", "pick")
 SECOND_THOUGHTS = {
-    "en": "sorry|no|no wait|I mean|oops|scratch that|actually|or rather|make that|my bad|er no|correction|sorry I meant",
+    "en": "sorry|no|no wait|I mean|oops|scratch that|actually|or rather|make that|my bad|er no|correction|I meant",
     "es": "perdón|no|no espera|digo|quiero decir|ay no|mejor|miento|mejor dicho|no perdona|corrijo|qué digo",
 }
 # Spaces give ordinary words to their rooms and plans, and members go on using those words as words.

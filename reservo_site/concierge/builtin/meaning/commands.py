@@ -129,12 +129,13 @@ def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Comm
     if ask.kind == "fee":
         return [AskFee(**request)]
     if chooses:
-        chosen = state.options[options[0]].action if carries_on and state.choices else capability.name
-        return [Choose(**request | {"action": chosen}, options=options, only="only" in ask.flags)]
+        if carries_on and state.choices:
+            request["action"] = state.options[options[0]].action
+        return [Choose(**request, options=options, only="only" in ask.flags)]
     if carries_on:
         return [Set(**request, only="only" in ask.flags)]
-    more = {"follows_on": "same" in ask.flags, "compares_plans": "plans" in ask.flags}
-    return [Start(**request, **more, any_of_the_rooms="any" in ask.flags)]
+    request |= {"follows_on": "same" in ask.flags, "compares_plans": "plans" in ask.flags}
+    return [Start(**request, any_of_the_rooms="any" in ask.flags)]
 
 
 def _runs(tokens: list[Token], among: list[Token]) -> list[list[Token]]:

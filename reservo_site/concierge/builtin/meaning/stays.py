@@ -265,7 +265,7 @@ def _unread(ask: Ask, first: Slots) -> list[Missing]:
     unread += ["date"] * any(t.any("unread_day", "holiday", "vague_day") for t in ask.having("day", "from", "or"))
     unread += ["start"] * any("unread_time" in token for token in ask.having("start"))
     is_vague = any("family" in t for t in ask.having("room")) or any("room" in t for t in ask.having("not"))
-    return list(dict.fromkeys(unread + ["room"] * (is_vague and not first.room)))  # type: ignore[list-item]
+    return list(dict.fromkeys(unread + ["room"] * (is_vague and not first.room)))
 
 
 def _unreadable(ask: Ask, role: str) -> list[Token]:
