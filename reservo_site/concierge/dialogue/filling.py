@@ -214,7 +214,7 @@ class Filler:
                 draft.ask_for("start", *(Details(start=reading) for reading in (first, *others)))
                 return
         elif said.now and not draft.details.start and day in (None, self.today):
-            soonest = formats.local(next_quarter(self.now))
+            soonest = formats.local(next_quarter(self.now + timedelta(minutes=max(said.ahead_minutes - 1, 0))))
             draft.set(date=soonest.date(), start=soonest.time())
         if ends := ends or list(filter(None, [draft.details.end])):
             self._set_end(draft, ends, said)

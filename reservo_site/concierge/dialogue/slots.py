@@ -74,6 +74,7 @@ class Slots:
     part: PartOfDay = ""
     minutes: int | None = None
     now: bool = False
+    ahead_minutes: int = 0  # With `now`: "in half an hour".
     from_opening: bool = False
     until_closing: bool = False
     shift_minutes: int = 0  # "An hour later."

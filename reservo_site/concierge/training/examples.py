@@ -52,6 +52,10 @@ class Example:
     meaning: str = ""
 
     @property
+    def key(self) -> str:
+        return self.state + "".join(text for _, text in self.parts)
+
+    @property
     def is_held_out(self) -> bool:
         return bool(self.writer) and zlib.crc32(self.writer.encode()) % HELD_OUT == 0
 

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -15,6 +16,7 @@ from reservo_site.concierge.builtin.network.inputs import Input, message_input, 
 from reservo_site.concierge.builtin.network.pieces import Pieces, shipped_pieces
 from reservo_site.concierge.builtin.policies import shared_words
 from reservo_site.concierge.builtin.tags import FLAGS, ROLES, Clause
+from reservo_site.concierge.training.drawing import SHARE, drawn
 from reservo_site.concierge.training.examples import Example, tagged
 from reservo_site.concierge.training.network import TrainedNetwork
 from reservo_site.concierge.training.spaces import InventedSpace
@@ -25,9 +27,17 @@ WARMING_UP, SMOOTHING = 0.06, 0.01
 Lesson = Callable[[], Tensor]  # Works out one batch's loss.
 
 
+class Row(NamedTuple):
+    key: str  # Of the example that it is a variety of.
+    given: Input
+    pieces: Pieces
+    clauses: list[Clause]
+
+
 class Fitting:
     def __init__(self, network: TrainedNetwork, pieces: Pieces, *, seed: int) -> None:
         self._network, self._pieces, self._chance = network, pieces, random.Random(seed)
+        self.misses: dict[str, float] = {}
         torch.manual_seed(seed)
 
     def fit(
@@ -39,7 +49,7 @@ class Fitting:
         rest = [weight for weight in network.parameters() if all(weight is not other for other in fresh)]
         optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], betas=(0.9, 0.98), fused=True)
         if saves.exists():
-            done, weights, moments = torch.load(saves)
+            done, weights, moments, self.misses = torch.load(saves)
             network.load_state_dict(weights)
             optimizer.load_state_dict(moments)
         for number in range(done, passes):
@@ -55,7 +65,7 @@ class Fitting:
                 optimizer.step()
                 optimizer.zero_grad()
                 losses.append(loss.item())
-            torch.save((number + 1, network.state_dict(), optimizer.state_dict()), saves)
+            torch.save((number + 1, network.state_dict(), optimizer.state_dict(), self.misses), saves)
             yield float(np.mean(losses))
 
     def _some_pieces(self) -> Pieces:
@@ -64,45 +74,51 @@ class Fitting:
 
     def _on_tags(self, examples: Sequence[Example], variety: Variety) -> Iterator[Lesson]:
         rows = []
-        for example, catalog in map(variety.of, variety.drawn(examples)):
-            (text, clauses), pieces = tagged(example, catalog), self._some_pieces()
-            tokens = [token for clause in clauses for token in clause.tokens]
-            rows += [(message_input(text, tokens, example.state, pieces), pieces, clauses)] * bool(tokens)
-        batch: list[tuple[Input, Pieces, list[Clause]]] = []
-        for row in sorted(rows, key=lambda row: len(row[0].ids) + 6 * self._chance.random()):
+        for original in drawn(examples, self.misses, self._chance):
+            (example, catalog), pieces = variety.of(original), self._some_pieces()
+            text, clauses = tagged(example, catalog)
+            if tokens := [token for clause in clauses for token in clause.tokens]:
+                rows.append(Row(original.key, message_input(text, tokens, example.state, pieces), pieces, clauses))
+        batch: list[Row] = []
+        for row in sorted(rows, key=lambda row: len(row.given.ids) + 4 * self._chance.random()):
             batch.append(row)
-            if sum(len(given.ids) for given, _, _ in batch) > PIECES_IN_A_BATCH:
+            if sum(len(one.given.ids) for one in batch) > PIECES_IN_A_BATCH:
                 yield partial(self._tag_loss, batch)
                 batch = []
 
-    def _tag_loss(self, batch: list[tuple[Input, Pieces, list[Clause]]]) -> Tensor:
-        scores, kinds = self._run([(given, pieces) for given, pieces, _ in batch])[0], self._network.kinds
+    def _tag_loss(self, batch: list[Row]) -> Tensor:
+        scores, kinds = self._run([(row.given, row.pieces) for row in batch])[0], self._network.kinds
         owners, labels, of_clauses = torch.full(scores.shape[:2], -1), list[tuple[int, ...]](), list[Clause]()
-        for row, (given, _, clauses) in enumerate(batch):
+        for row, (_, given, _, clauses) in enumerate(batch):
             owners[row, : len(given.ids)] = torch.tensor([-1 if one < 0 else one + len(labels) for one in given.owners])
             own = [
-                (place == 0, kinds.index(clause.kind), ROLES.index(token.role), len(of_clauses) + number)
+                (place == 0, kinds.index(clause.kind), ROLES.index(token.role), len(of_clauses) + number, row)
                 for number, clause in enumerate(clauses)
                 for place, token in enumerate(clause.tokens)
             ]
             labels += own[: max(given.owners) + 1]
             of_clauses += clauses[: labels[-1][3] - len(of_clauses) + 1]
-        cuts, of_kinds, roles, clause_of = torch.tensor(labels).t()
+        cuts, of_kinds, roles, clause_of, row_of = torch.tensor(labels).t()
         tokens = _means(scores[owners >= 0], owners[owners >= 0])
         cut, kind, flag, role = tokens.split([1, len(kinds), len(FLAGS), len(ROLES)], dim=1)
         flags = torch.tensor([[float(name in clause.flags) for name in FLAGS] for clause in of_clauses])
+        whole, raised = _means(kind, clause_of), _means(flag, clause_of) + _highest(flag, clause_of)
+        with torch.no_grad():
+            wrong = [1 - role.softmax(1).gather(1, roles[:, None]), (raised.sigmoid() - flags).abs()[clause_of]]
+            wrong += [1 - whole.softmax(1)[clause_of].gather(1, of_kinds[:, None])]
+            worst = _highest(torch.cat(wrong, 1), row_of).amax(1).tolist()
+            self.misses |= {row.key: miss for row, miss in zip(batch, worst, strict=True)}
         choice = partial(functional.cross_entropy, label_smoothing=SMOOTHING)
         return (
-            choice(_means(kind, clause_of), torch.tensor([kinds.index(clause.kind) for clause in of_clauses]))
+            choice(whole, torch.tensor([kinds.index(clause.kind) for clause in of_clauses]))
             + choice(kind, of_kinds) / 2
             + choice(role, roles) * 3
             + functional.binary_cross_entropy_with_logits(cut[:, 0], cuts.float()) * 2
-            + functional.binary_cross_entropy_with_logits(_means(flag, clause_of) + _highest(flag, clause_of), flags)
-            * len(FLAGS)
+            + functional.binary_cross_entropy_with_logits(raised, flags) * len(FLAGS)
         )
 
     def _on_policies(self, spaces: Sequence[InventedSpace]) -> Iterator[Lesson]:
-        for space in spaces:
+        for space in self._chance.sample(spaces, round(len(spaces) * SHARE)):
             questions = self._chance.sample(space.questions, len(space.questions))
             count = max(round(len(questions) / QUESTIONS_IN_A_BATCH), 1)
             yield from (partial(self._policy_loss, space, questions[first::count]) for first in range(count))

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -61,13 +61,6 @@ class Variety:
                     self._values[_place_of(words, role, example.language)].append(words)
                 if kind in ("talk", "hello", "thanks") and "[" not in marked and not example.state:
                     self._talk[example.language, kind].append((kind, marked))
-
-    def drawn(self, examples: Sequence[Example]) -> list[Example]:
-        """For one pass: those with a rare tag up to twice, and most of the others once."""
-        counts = Counter(tag for example in examples for tag in _tags_of(example))
-        shares = (min(max((700 / min(map(counts.__getitem__, _tags_of(one)))) ** 0.5, 0.7), 2) for one in examples)
-        times = (int(share + self._chance.random()) for share in shares)
-        return [example for example, count in zip(examples, times, strict=True) for _ in range(count)]
 
     def of(self, example: Example) -> tuple[Example, Catalog]:
         parts, state, language = list(example.parts), example.state, example.language
@@ -138,11 +131,6 @@ class Variety:
         word, at = found[0], self._chance.randrange(1, len(found[0]) - 1)
         slips = (word[at + 1 :], word[at] + word[at:], word[at + 1] + word[at] + word[at + 2 :])
         return word[:at] + self._chance.choice(slips) if self._one_in(7) else word
-
-
-def _tags_of(example: Example) -> set[str]:
-    roles = {f"]{role}" for _, text in example.parts for _, role in MARKED.findall(text)}
-    return roles | {tag for label, _ in example.parts for tag in label.split("+")}
 
 
 @cache

@@ -74,7 +74,7 @@ def the_first_free_hour(match: Match) -> Tags | None:
     return _length(60) if not match["hour"].text.endswith("s") else None
 
 
-@LENGTHS.rule("half_day")
+@LENGTHS.rule("half_day", "half dash day_word")
 def half_a_day(match: Match) -> Tags | None:
     return _length(HALF_DAY_MINUTES)
 

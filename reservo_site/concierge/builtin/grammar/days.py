@@ -75,12 +75,16 @@ def days_later(start: date, count: int, unit: int) -> date | None:
     return start + (relativedelta(months=count) if unit == 30 else count * unit * DAY)
 
 
+def coming_month_of(month: int, today: date) -> tuple[date, date]:
+    first = date(today.year + (month < today.month), month, 1)
+    return first, _month_end(first)
+
+
 def _month_start(match: Match) -> date:
     """The first of the month that the match names, by name or as this or next month."""
     today = match.calendar.today
     if "month" in match:
-        month = match.value("month")
-        return date(today.year + (month < today.month), month, 1)
+        return coming_month_of(match.value("month"), today)[0]
     return next_month(today) if "next" in match else today.replace(day=1)
 
 
@@ -123,11 +127,12 @@ def weekday(match: Match) -> Tags | None:
     "the? weekday pause? of? the|the_hour? day_unit which:next",
     "the|the_hour? which:this|next day_unit pause? on? the? weekday",
     "the|the_hour? day_unit which:next pause? the? weekday",
+    "the? weekday of? which:next_week",
 )
 def weekday_of_a_week(match: Match) -> Tags | None:
-    if match.value("day_unit") != 7:
+    if match["day_unit"].tags.get("day_unit", 7) != 7:
         return None
-    monday = monday_of(match.calendar.today) + ("next" in match["which"]) * WEEK
+    monday = monday_of(match.calendar.today) + match["which"].any("next", "next_week") * WEEK
     return one_day(monday + match.value("weekday") * DAY, week_of=monday)
 
 
@@ -241,6 +246,20 @@ def week_or_month(match: Match) -> Tags | None:
     return None
 
 
+@DAYS.rule("the? which:next_week|month_end|year_end")
+def named_stretch(match: Match) -> Tags:
+    today, monday = match.calendar.today, monday_of(match.calendar.today) + WEEK
+    if "next_week" in match["which"]:
+        return period_of(monday, monday + 6 * DAY)
+    return period_of(today, _month_end(today if "month_end" in match["which"] else today.replace(month=12)))
+
+
+@DAYS.rule("the_hour day_unit")
+def the_whole_week(match: Match) -> Tags | None:
+    sunday = monday_of(today := match.calendar.today) + 6 * DAY
+    return period_of(today, sunday) if "rhythm" in match.before() and match.value("day_unit") == 7 else None
+
+
 @DAYS.rule("previous unit:day_unit|weekday", "the|the_hour? unit:day_unit|weekday previous")
 def gone_by(match: Match) -> Tags | None:
     today, unit = match.calendar.today, match["unit"]
@@ -305,7 +324,9 @@ def days_of_a_month(match: Match) -> Tags | None:
 
 
 @DAYS.rule(
-    "next? n:number next? in_a_row? unit:day_unit|times", "next? n:number next? weekday", "for n:article unit:day_unit"
+    "next? n:number next? in_a_row? unit:day_unit|times",
+    "next? n:number next? in_a_row? weekday",
+    "for n:article unit:day_unit",
 )
 def count_of_weeks(match: Match) -> Tags | None:
     count, today = match["n"].tags.get("number", 1), match.calendar.today

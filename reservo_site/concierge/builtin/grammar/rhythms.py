@@ -9,6 +9,7 @@ RHYTHMS = Layer()
 NAMED = {
     "daily": Repeat("day"),
     "working_days": Repeat("week", weekdays=(0, 1, 2, 3, 4)),
+    "weekends": Repeat("week", weekdays=(5, 6)),
     "weekly": Repeat("week"),
     "fortnightly": Repeat("week", every=2),
     "monthly": Repeat("month"),
@@ -26,6 +27,13 @@ def _every(number: int, days: int) -> Tags | None:
 def named(match: Match) -> Tags | None:
     (token,) = match.named.values()
     return {"rhythm": next(repeat for tag, repeat in NAMED.items() if tag in token)}
+
+
+@RHYTHMS.rule("whole")
+def a_whole_week(match: Match) -> Tags | None:
+    """Of "all next week". Which week is for the days to read."""
+    is_a_week = match.after().any("the_hour", "this", "next") and match.after(2).tags.get("day_unit") == 7
+    return {"rhythm": NAMED["daily"]} if "next_week" in match.after() or is_a_week else None
 
 
 @RHYTHMS.rule(

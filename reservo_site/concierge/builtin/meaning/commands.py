@@ -87,6 +87,8 @@ def _with_its_roles(ask: Ask) -> Ask:
     def role_of(token: Token) -> str:
         if token.role in ("room", "day", "start", "end", "length") and can_pick and not can_set:
             return "pick"
+        if ask.kind == "release" and token.role in ("pick", "shorter", "length") and not token.any("room", "day"):
+            return ""  # Only one booking can be under way.
         if token.role == "pick" and not can_pick and ask.kind != "fee" and plain_role(token) not in roles:
             return plain_role(token)
         if token.role == "people" and can_pick and "people" not in slots and ("room" in roles or not can_set):

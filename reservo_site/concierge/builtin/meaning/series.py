@@ -28,8 +28,11 @@ def series_tokens(tokens: Sequence[Token], base: Details) -> list[Token]:
 
 def read_repeat(tokens: Sequence[Token], base: Details) -> Repeat:
     repeat = Repeat()
-    for token in tokens:
-        if "rhythm" in token:
+    for token in sorted(tokens, key=lambda token: token.role == "not"):
+        if "rhythm" in token and token.role == "not":  # "Except weekends."
+            others = set(repeat.weekdays or range(7)) - set(token["rhythm"].weekdays)
+            repeat = replace(repeat, weekdays=tuple(sorted(others)), unit=repeat.unit or "day")
+        elif "rhythm" in token:
             repeat = replace(repeat, **{name: value for name, value in asdict(token["rhythm"]).items() if value})
         elif "days_count" in token and "occurrences" not in token:
             weeks = 2 if token["unit_days"] == 14 else 1

@@ -68,7 +68,8 @@ def stays_in(ask: Ask, slots: set[str], base: Details, said: Said) -> tuple[list
     found = [_slots_of(variant, shared, said.language) for variant in variants[:MOST_VARIANTS]]
     found = _in_a_row(_as_one_window(found, is_a_question="replaces" not in slots) if "last_date" in slots else found)
     unknown = _unknown_room(ask, said.text)
-    found[0] = replace(found[0], room=found[0].room or unknown, unclear=(*found[0].unclear, *_unread(ask, found[0])))
+    unread = _unread(ask, found[0], picks="booking_ids" in slots)
+    found[0] = replace(found[0], room=found[0].room or unknown, unclear=(*found[0].unclear, *unread))
 
     unused = [token for token in ask.tokens if token.role in TAKEN_BY and not TAKEN_BY[token.role] & slots]
     if "booking_ids" not in slots:
@@ -218,6 +219,7 @@ def _slots_of(variant: Variant, shared: Slots, language: str) -> Slots:
         part=part,
         hours=tuple(hours) if is_open and (hours := vocabulary(language).data["parts"].get(part)) else None,
         now=bool(value("part", "now")),
+        ahead_minutes=value("part", "ahead") or 0,
         from_opening=timed.any("all_day", "opening"),
         until_closing="all_day" in timed or bool(value("end", "closing")),
         joint=variant.joint,
@@ -259,12 +261,13 @@ def _unknown_room(ask: Ask, text: str) -> str | None:
     return typed(text, names)[:LONGEST_NAME] if names else None
 
 
-def _unread(ask: Ask, first: Slots) -> list[Missing]:
+def _unread(ask: Ask, first: Slots, *, picks: bool) -> list[Missing]:
     """What the member gave in words that the grammar cannot read, and so must be asked for."""
     unread = [slot for role, slot in ASKED_FOR.items() if _unreadable(ask, role)]
     unread += ["date"] * any(t.any("unread_day", "holiday", "vague_day") for t in ask.having("day", "from", "or"))
     unread += ["start"] * any("unread_time" in token for token in ask.having("start"))
-    is_vague = any("family" in t for t in ask.having("room")) or any("room" in t for t in ask.having("not"))
+    is_vague = any("family" in t for t in ask.having("room"))
+    is_vague |= not picks and any("room" in t for t in ask.having("not"))
     return list(dict.fromkeys(unread + ["room"] * (is_vague and not first.room)))
 
 

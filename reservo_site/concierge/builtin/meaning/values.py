@@ -7,10 +7,10 @@ from datetime import date
 from itertools import groupby
 
 from reservo_site.bookings.stays import DAY
-from reservo_site.concierge.builtin.grammar.days import in_year, numbered_day, one_day, period_of
+from reservo_site.concierge.builtin.grammar.days import coming_month_of, in_year, numbered_day, one_day, period_of
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import Tags
-from reservo_site.concierge.dialogue.slots import Clock, Day
+from reservo_site.concierge.dialogue.slots import Clock, Day, Repeat
 
 PARTS = ("morning", "afternoon", "evening")
 # The role that each kind of value has when it simply sets its slot.
@@ -69,10 +69,10 @@ def settled(tokens: Sequence[Token], today: date) -> list[Token]:
         elif token.role and not token.kind and token.role in ("or", "from", "until"):
             like = next((one.role for one in reversed(found) if one.role in ("day", "length", "people")), "")
             nearest = next((plain_role(one) for one in reversed(found) if one.role and one.kind), "")
-            found.append(_read_as(token, like if like == nearest and token.role == "or" else "start", today))
+            found.append(_read_as(token, like * (like == nearest and token.role == "or") or "start", today))
         else:
             found.append(_read_as(token, token.role, today))
-    return _with_spans(found)
+    return _with_spans(_from_now(_with_days_of_the_month(found, today)))
 
 
 def _without_the_same(tokens: Sequence[Token]) -> list[Token]:
@@ -82,6 +82,30 @@ def _without_the_same(tokens: Sequence[Token]) -> list[Token]:
         run = list(group)
         is_idle = role in ("day", "start", "length", "room") and any("same" in token for token in run)
         found += [replace(token, role="") for token in run] if is_idle and not any(map(is_a_value, run)) else run
+    return found
+
+
+def _with_days_of_the_month(tokens: list[Token], today: date) -> list[Token]:
+    """A number that is left over in a rhythm: "los 15 de cada mes", "the second and fourth Tuesday"."""
+    rhythm = [token for token in tokens if token.role == "repeat"]
+    loose = [token for token in rhythm if not token.kind and number_in(token) and "weak_number" not in token]
+    numbers = tuple(int(number_in(token) or 0) for token in loose)
+    is_monthly = any("of_the_month" in t or ("rhythm" in t and t["rhythm"].unit == "month") for t in rhythm)
+    tags: Tags = {}
+    if any("day" in token and token["day"].by_weekday for token in rhythm):
+        are_places = all("ordinal" in token and token["ordinal"] <= 5 for token in loose)
+        tags = {"rhythm": Repeat("month", nths=numbers)} if are_places and (is_monthly or numbers[1:]) else {}
+    elif is_monthly and len(numbers) == 1:
+        tags = numbered_day(numbers[0], today)
+    return [replace(token, tags=tags) if tags and token in loose else token for token in tokens]
+
+
+def _from_now(tokens: list[Token]) -> list[Token]:
+    """A length that gives the start: "in half an hour", "two hours from now"."""
+    found = []
+    for before, token, after in zip([NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False):
+        is_ahead = token.role == "start" and "length" in token and ("in" in before or "hence" in after)
+        found.append(replace(token, tags={"now": True, "ahead": token["length"]}) if is_ahead else token)
     return found
 
 
@@ -96,29 +120,38 @@ def _turned(token: Token) -> list[Token]:
 
 
 def _read_as(token: Token, role: str, today: date) -> Token:
+    if "side" in token and role:
+        return replace(token, role=token["side"] if role in ("day", "later", "earlier") else role)
     number = number_in(token)
     whole = int(number) if number and number % 1 == 0 else 0
     tags: Tags = {}
-    if "side" in token and role:
-        return replace(token, role=token["side"] if role in ("day", "later", "earlier") else role)
-    if role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening"):
-        tags = (
-            {role: clock, **token.only("towards", "beyond")}
-            if (clock := clock_in(token) or _as_a_clock(token, whole))
-            else {}
-        )
-    elif role in ("length", *CHANGES) and (number or "hour" in token) and not token.any("days_count", "day"):
-        hours = number or 1
-        tags = {"length": max(1, min(round(hours * 60 if hours <= LONGEST_BARE_HOURS else hours), 100_000))}
+    if "month" in token and token.role:  # "May" and "julio" are months only where they have a role.
+        tags = period_of(*coming_month_of(token["month"], today))
+    elif role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening"):
+        clock = clock_in(token) or _as_a_clock(token, whole)
+        parts = {part: True for half, part in (("am", "morning"), ("pm", "afternoon")) if half in token}
+        tags = {role: clock, **token.only("towards", "beyond")} if clock else parts
+    elif role in ("length", *CHANGES) and not token.any("days_count", "day", "length"):
+        tags = {"length": max(1, min(minutes, 100_000))} if (minutes := _as_minutes(token, number)) else {}
     elif role == "people" and whole:
         tags = {"head_count": min(whole, 10**6)}
-    elif role == "count" and whole and not token.any("weeks", "days_count"):
-        tags = {"weeks": min(whole, 1000)}
+    elif role == "count" and not token.any("weeks", "days_count"):
+        one = {"days_count": 1, "unit_days": token["day_unit"]} if "day_unit" in token else {}
+        tags = {"weeks": min(whole, 1000)} if whole else one
     elif role == "day" and (dotted := re.search(r"\b(\d\d?)\.(\d\d)$", token.text)):
         tags = one_day(in_year(int(dotted[2]), int(dotted[1]), today), dated=True)
     elif role == "day" and whole and not token.any("day", "days_count", "weeks", "head_count"):
         tags = numbered_day(whole, today)
     return replace(token, tags=tags) if tags else token
+
+
+def _as_minutes(token: Token, number: float | None) -> int:
+    """Of "2", "90", "the hour", "a quarter", and "24 hours", which the grammar took for a time."""
+    if hours := re.search(r"(\d+) h[a-z]+$", token.text):
+        return int(hours[1]) * 60
+    if number:
+        return round(number * 60 if number <= LONGEST_BARE_HOURS else number)
+    return next((minutes for tag, minutes in (("hour", 60), ("half", 30), ("quarter", 15)) if tag in token), 0)
 
 
 def _as_a_clock(token: Token, number: int) -> Clock | None:
