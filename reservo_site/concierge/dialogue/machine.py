@@ -158,7 +158,8 @@ class Machine:
                 return [_carried(matching[0] if len(matching) == 1 else shared, command)]
             if shared.action == "search" and capability.proposes:
                 return [shared.only("date", "minutes")]
-            return [shared.only("date") if self._earlier or shared.action == "availability" else Details()]
+            is_that_day = self._earlier or shared.action == "availability" or self._state.is_open
+            return [shared.only("date") if is_that_day else Details()]
         if command.wants_the_cheapest and capability.proposes and len(focus) > 1 and not self._earlier:
             return [self._state.cheapest().only(*A_STAY)]
         has_its_own_need = said.has_a_need and shared.action != "rooms" and not capability.proposes
@@ -176,8 +177,9 @@ class Machine:
         if selection is None:
             is_asked = "booking" in self._state.missing and not isinstance(request, Choose)
             return Chosen(in_focus if base.booking_ids else [], is_ambiguous=is_asked, lacks_one=False)
-        if "source" in registry()[request.action].slots and not selection.among(everything).bookings:
-            had = selection.among(self._situation.past_bookings)  # One that is over can be copied too.
+        is_dated = request.action == "booking" and any(description.days for description in selection.wanted)
+        if (is_dated or "source" in registry()[request.action].slots) and not selection.among(everything).bookings:
+            had = selection.among(self._situation.past_bookings)  # One that is over can be copied or asked about.
             return Chosen(had.bookings[:1], lacks_one=not had.bookings)
         if any(description.names_any(everything) for description in selection.wanted):
             if isinstance(request, Set) and (chosen := selection.among(in_focus)).bookings:

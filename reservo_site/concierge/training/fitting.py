@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
+from reservo_site.concierge.builtin.meaning.values import is_a_value
 from reservo_site.concierge.builtin.network.inputs import Input, message_input, passage_input
 from reservo_site.concierge.builtin.network.pieces import Pieces, shipped_pieces
 from reservo_site.concierge.builtin.policies import shared_words
@@ -24,6 +25,7 @@ from reservo_site.concierge.training.variety import Variety
 
 PIECES_IN_A_BATCH, QUESTIONS_IN_A_BATCH = 800, 28
 WARMING_UP, SMOOTHING = 0.06, 0.01
+OF_A_WORD, OF_A_VALUE = 2.5, 10.0  # The weights of their roles. Most words have none, and most values have one.
 Lesson = Callable[[], Tensor]  # Works out one batch's loss.
 
 
@@ -53,7 +55,7 @@ class Fitting:
             network.load_state_dict(weights)
             optimizer.load_state_dict(moments)
         for number in range(done, passes):
-            lessons, losses = [*self._on_tags(examples, variety), *self._on_policies(spaces)], []
+            lessons, losses = [*self._on_tags(examples, variety), *self._on_policies(spaces, variety)], []
             self._chance.shuffle(lessons)
             network.train()
             for step, lesson in enumerate(lessons, 1):
@@ -92,13 +94,13 @@ class Fitting:
         for row, (_, given, _, clauses) in enumerate(batch):
             owners[row, : len(given.ids)] = torch.tensor([-1 if one < 0 else one + len(labels) for one in given.owners])
             own = [
-                (place == 0, kinds.index(clause.kind), ROLES.index(token.role), len(of_clauses) + number, row)
-                for number, clause in enumerate(clauses)
+                (place == 0, kinds.index(clause.kind), ROLES.index(token.role), is_a_value(token), number, row)
+                for number, clause in enumerate(clauses, len(of_clauses))
                 for place, token in enumerate(clause.tokens)
             ]
             labels += own[: max(given.owners) + 1]
-            of_clauses += clauses[: labels[-1][3] - len(of_clauses) + 1]
-        cuts, of_kinds, roles, clause_of, row_of = torch.tensor(labels).t()
+            of_clauses += clauses[: labels[-1][4] - len(of_clauses) + 1]
+        cuts, of_kinds, roles, are_values, clause_of, row_of = torch.tensor(labels).t()
         tokens = _means(scores[owners >= 0], owners[owners >= 0])
         cut, kind, flag, role = tokens.split([1, len(kinds), len(FLAGS), len(ROLES)], dim=1)
         flags = torch.tensor([[float(name in clause.flags) for name in FLAGS] for clause in of_clauses])
@@ -112,14 +114,15 @@ class Fitting:
         return (
             choice(whole, torch.tensor([kinds.index(clause.kind) for clause in of_clauses]))
             + choice(kind, of_kinds) / 2
-            + choice(role, roles) * 3
+            + (choice(role, roles, reduction="none") * torch.where(are_values > 0, OF_A_VALUE, OF_A_WORD)).mean()
             + functional.binary_cross_entropy_with_logits(cut[:, 0], cuts.float()) * 2
             + functional.binary_cross_entropy_with_logits(raised, flags) * len(FLAGS)
         )
 
-    def _on_policies(self, spaces: Sequence[InventedSpace]) -> Iterator[Lesson]:
+    def _on_policies(self, spaces: Sequence[InventedSpace], variety: Variety) -> Iterator[Lesson]:
         for space in self._chance.sample(spaces, round(len(spaces) * SHARE)):
-            questions = self._chance.sample(space.questions, len(space.questions))
+            questions = [(slug, variety.with_talk(text)) for slug, text in space.questions]
+            self._chance.shuffle(questions)
             count = max(round(len(questions) / QUESTIONS_IN_A_BATCH), 1)
             yield from (partial(self._policy_loss, space, questions[first::count]) for first in range(count))
 

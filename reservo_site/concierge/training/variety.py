@@ -11,7 +11,7 @@ from reservo_site.common.text import fold
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.meaning.values import LINKS
 from reservo_site.concierge.builtin.tags import TALK
-from reservo_site.concierge.builtin.vocabulary import vocabulary
+from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 from reservo_site.concierge.training.examples import MARKED, SPACE, Example, Part, tagged
 
 SWAPPED = (
@@ -34,6 +34,7 @@ JOINTS = {
     "en": ("", "", "", "Also ", "and ", "also, ", "oh and ", "Plus ", "btw ", "One more thing: ", "⏎", "+ "),
     "es": ("", "", "", "Y ", "y ", "también ", "ah y ", "Otra cosa, ", "aparte ", "Por cierto, ", "⏎", "y de paso "),
 }
+REPEATED = ("policy", "quote")  # Often asked twice in a message, of different things.
 CORRECTED = ("room", "day", "start", "length", "people", "pick")
 SECOND_THOUGHTS = {
     "en": "sorry|no|no wait|I mean|oops|scratch that|actually|or rather|make that|my bad|er no|correction|I meant",
@@ -43,7 +44,8 @@ SECOND_THOUGHTS = {
 SPACES = (
     replace(SPACE, plans=(*SPACE.plans, ("desk",), ("team",), ("visitor",), ("office",), ("equipo",), ("socio",))),
     replace(SPACE, plans=(*SPACE.plans, ("guest",), ("member",), ("free",), ("fijo",), ("empresa",), ("visitante",))),
-    *[SPACE] * 4,
+    replace(SPACE, plans=(*SPACE.plans, ("starter",), ("plus",), ("nomad",), ("gold",), ("lite",), ("externo",))),
+    *[SPACE] * 2,
 )
 
 
@@ -52,10 +54,11 @@ class Variety:
         self._chance, self._states = chance, [example.state for example in examples if example.state]
         self._values: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._talk: dict[tuple[str, str], list[Part]] = defaultdict(list)
-        self._openers: dict[str, list[Example]] = defaultdict(list)
+        self._openers: dict[tuple[str, str], list[Example]] = defaultdict(list)
         for example in examples:
             if _stands_alone(example) and len(example.parts) < 3:
-                self._openers[example.language].append(example)
+                for kind in ("", example.parts[0][0]):
+                    self._openers[example.language, kind].append(example)
             for kind, marked in example.parts:
                 for words, role in MARKED.findall(marked):
                     self._values[_place_of(words, role, example.language)].append(words)
@@ -69,10 +72,11 @@ class Variety:
             parts = [part for part in parts if part[0] not in ("talk", "hello", "thanks") or "[" in part[1]]
         if self._one_in(2):
             parts = [(kind, MARKED.sub(lambda found: self._swapped(found, language), text)) for kind, text in parts]
-        if self._one_in(9):
+        if self._one_in(14):
             parts = [self._corrected(part, language) if len(part[1]) < 120 else part for part in parts]
-        if self._one_in(10):
-            (kind, text), *rest = self._chance.choice(self._openers[language]).parts
+        if self._one_in(4 if parts[-1][0] == "policy" else 10):
+            alike = self._openers[language, parts[-1][0]] * self._one_in(2 if parts[-1][0] in REPEATED else 8)
+            (kind, text), *rest = self._chance.choice(alike or self._openers[language, ""]).parts
             parts += [(kind, self._chance.choice(JOINTS[language]) + text), *rest]
         if not is_only_talk and self._one_in(7):
             parts.insert(0, self._chance.choice(self._talk[language, self._chance.choice(("talk", "talk", "hello"))]))
@@ -84,7 +88,18 @@ class Variety:
             is_apart = not kinds & {"book", "move", "edit", "cancel", "wait", "again", *other.split()}
             state = other if is_apart or (is_complete and other.startswith(("answered", "done"))) else state
         state = state.replace("answered booking", "answered bookings").replace("bookingss", "bookings")
-        return replace(example, state=state, parts=self._retyped(parts)), self._chance.choice(SPACES)
+        space = self._chance.choice(SPACES)
+        parts = [(kind, MARKED.sub(lambda found: self._of_a_plan_in(space, found), text)) for kind, text in parts]
+        return replace(example, state=state, parts=self._retyped(parts)), space
+
+    def with_talk(self, question: str) -> str:
+        """The talk before a question is matched with it, and mostly has nothing to do with it."""
+        talk = self._chance.choice(self._talk[self._chance.choice(LANGUAGES), "talk"])[1]
+        return f"{talk} {question}" if len(talk) < 90 and self._one_in(4) else question
+
+    def _of_a_plan_in(self, space: Catalog, found: re.Match[str]) -> str:
+        name = self._chance.choice(space.plans)[0]
+        return re.sub(r"(?i)\b(pro|basic|flex|resident)\b", name, found[0]) if found[2] == "plan" else found[0]
 
     def _one_in(self, count: int) -> bool:
         return self._chance.randrange(count) == 0

@@ -212,6 +212,14 @@ def iso(match: Match) -> Tags:
     return one_day(_on(*match["iso"]["iso"]), dated=True)
 
 
+@DAYS.rule("the? hm")
+def dotted(match: Match) -> Tags | None:
+    """Nobody books at 11.03, so it is the eleventh of March."""
+    day, month = match["hm"]["hm"]
+    is_a_date = "." in match["hm"].text and month % 5 and (found := in_year(month, day, match.calendar.today))
+    return one_day(found, dated=True) if is_a_date else None
+
+
 @DAYS.rule("the? slashed")
 def numeric(match: Match) -> Tags:
     first, second, *year = match["slashed"]["slashed"]

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from reservo_site.concierge.builtin.tags import STAND_INS, TALK, Clause
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import Capability, registry
+
+LONGEST_BACKGROUND = 30  # Words.
 
 
 @dataclass
@@ -36,10 +39,11 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
     """A detail belongs to the request before it. So does a condition within its sentence; other talk leads on."""
     asks: list[Ask] = []
     leading: list[Clause] = []
+    clauses = [sentence for clause in clauses for sentence in _sentences(clause)]
     for place, clause in enumerate(clauses):
         last = next((ask for ask in reversed(asks) if ask.takes_values), None)
         if clause.kind == "retract":
-            asks = asks[:-1]
+            asks[-1:] = [kept for ask in asks[-1:] for kept in _left_of(ask, clauses[place + 1 : place + 2])]
         elif clause.kind == "if":
             condition = replace(clause, tokens=tuple(replace(token, role="bar") for token in clause.tokens))
             if last and "stop" not in clauses[place - 1].tokens[-1]:
@@ -51,6 +55,7 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
         else:
             if not (ask := last if last and _goes_on(last, clause) else None):
                 asks.append(ask := Ask(clause.kind))
+                ask.own += _background(clauses[:place]) if clause.kind == "policy" else ()
             ask.take(clause)
             while leading and ask.takes_values and ask.kind != "fault":
                 ask.take(leading.pop(), is_its_own=False)
@@ -62,6 +67,31 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
     return asks
 
 
+def _sentences(clause: Clause) -> list[Clause]:
+    """Prices that are asked in two sentences may be two requests, which is for `_goes_on` to say."""
+    stops = [place for place, token in enumerate(clause.tokens, 1) if "stop" in token and clause.kind == "quote"]
+    parts = (clause.tokens[start:end] for start, end in pairwise([0, *stops, len(clause.tokens)]))
+    return [replace(clause, tokens=tokens) for tokens in parts if tokens]
+
+
+def _background(earlier: Sequence[Clause]) -> tuple[Token, ...]:
+    """ "Two clients are coming. Do they need a pass?" Talk that follows a request is that request's."""
+    opens = bool(earlier) and earlier[-1].kind == "talk" and all(clause.kind in TALK for clause in earlier)
+    return earlier[-1].tokens[-LONGEST_BACKGROUND:] if opens else ()
+
+
+def _left_of(ask: Ask, following: Sequence[Clause]) -> list[Ask]:
+    """Of a request that is taken back, what the next one is about: "cancel Friday's. No, just move it"."""
+    picks = ask.having("pick")
+    if not following or any(token.role == "pick" for token in following[0].tokens):
+        return []
+    if picks and following[0].kind in ("detail", "move", "cancel", "edit"):
+        return [Ask("move" if following[0].kind == "detail" else following[0].kind, picks)]
+    given = {token.role for token in following[0].tokens} - {""}
+    kept = [replace(token, role="old") if token.role in given else token for token in ask.tokens]
+    return [replace(ask, tokens=kept)] if following[0].kind == "detail" and given else []
+
+
 def _goes_on(ask: Ask, clause: Clause) -> bool:
     """One request may take several sentences. Another of its kind gives some value a second time."""
     if clause.kind == "detail" or amends(clause, ask.kind):
@@ -71,7 +101,8 @@ def _goes_on(ask: Ask, clause: Clause) -> bool:
         one.flags & {"all", "series"} or any(t.role == "pick" for t in one.tokens) for one in (ask, clause)
     )
     is_alike = clause.kind == ask.kind or {clause.kind, ask.kind} == {"availability", "search"}
-    return is_alike and not (given_twice or picks_twice or "same" in clause.flags)
+    only_names_a_room = {token.role for token in ask.tokens} - {""} == {"room"} and clause.kind == "book"
+    return is_alike and (only_names_a_room or not (given_twice or picks_twice or "same" in clause.flags))
 
 
 def amends(clause: Clause | Ask, kind: str) -> bool:

@@ -35,10 +35,12 @@ def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
         is_bare = not any(one.flags or any(token.role for token in one.tokens) for one in clauses)
         clauses = [replace(one, kind="no") if one.kind == "cancel" and is_bare else one for one in clauses]
     asks = _joined(asks_in(without_echoes(clauses, state)), state)
+    kinds = {clause.kind for clause in clauses}
     commands: list[Command] = []
     for ask in asks:
+        is_instead = "no" in kinds and state.is_open and ask.kind == state.action == "book" and not ask.having("day")
+        ask = _with_what_stands(_as_an_answer(replace(ask, kind="detail") if is_instead else ask, state))
         commands += [command for part in _parts(ask, state) for command in _commands(*part, state, said)]
-    kinds = {clause.kind for clause in clauses}
     talk = next((kind for kind in ("help", "no", "retract", "unsure", "thanks", "yes", "hello") if kind in kinds), "")
     if clauses and not (commands or talk):
         commands = [CannotHandle(said.text)]
@@ -53,6 +55,24 @@ def _joined(asks: list[Ask], state: State) -> list[Ask]:
             asks[1].take(Clause("detail", tuple(asks[0].tokens), asks[0].flags))
             return asks[1:]
     return [ask for ask in asks if ask.kind != "detail" or ask.flags or any(token.role for token in ask.tokens)]
+
+
+def _as_an_answer(ask: Ask, state: State) -> Ask:
+    """Asked only how long, a time by itself is the end."""
+    match [token for token in ask.tokens if not token.is_a_mark]:
+        case [time] if state.missing == ["duration"] and time.tags.get("start") and "at" not in time:
+            return replace(ask, tokens=[replace(time, role="end", tags={"end": time["start"]})])
+    return ask
+
+
+def _with_what_stands(ask: Ask) -> Ask:
+    """In "at nine for an hour, sorry, at ten", the hour is not taken back, since nothing takes its place."""
+    given = {token.role for token in ask.tokens}
+    given |= {"length"} if "end" in given or any("range" in token for token in ask.having("start")) else set()
+    old = {plain_role(token) for token in ask.having("old")} & {"room", "day", "start", "length"}
+    stand = old - given if old & given and ask.kind in ("book", "quote") and not ask.flags else set()
+    tokens = [replace(t, role=plain_role(t)) if t.role == "old" and plain_role(t) in stand else t for t in ask.tokens]
+    return replace(ask, tokens=tokens)
 
 
 def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
@@ -91,7 +111,7 @@ def _with_its_roles(ask: Ask) -> Ask:
             return ""  # Only one booking can be under way.
         if token.role == "pick" and not can_pick and ask.kind != "fee" and plain_role(token) not in roles:
             return plain_role(token)
-        if token.role == "people" and can_pick and "people" not in slots and ("room" in roles or not can_set):
+        if token.role == "people" and can_pick and "people" not in slots and ("room" in roles or ask.kind != "move"):
             return ""
         if token.role == "from" and ask.kind == "book" and token.kind == "start" and "beyond" not in token:
             return "from" if ask.flags & {"whenever", "cheapest"} or ask.having("until") else "start"

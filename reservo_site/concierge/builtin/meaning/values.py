@@ -64,7 +64,9 @@ def settled(tokens: Sequence[Token], today: date) -> list[Token]:
     """Each token with the kind of value that its role asks for, where it can be read so."""
     found: list[Token] = []
     for token in _without_the_same(tokens):
-        if token.role == "turn":
+        if "weak_number" in token and not token.kind and any(t.kind and t.role == token.role != "" for t in tokens):
+            found.append(replace(token, role="") if token.role in ("length", "people") else token)  # "Each one."
+        elif token.role == "turn":
             found += _turned(token)
         elif token.role and not token.kind and token.role in ("or", "from", "until"):
             like = next((one.role for one in reversed(found) if one.role in ("day", "length", "people")), "")
