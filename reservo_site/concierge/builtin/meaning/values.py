@@ -132,7 +132,7 @@ def _read_as(token: Token, role: str, today: date) -> Token:
     elif role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening"):
         clock = clock_in(token) or _as_a_clock(token, whole)
         parts = {part: True for half, part in (("am", "morning"), ("pm", "afternoon")) if half in token}
-        tags = {role: clock, **token.only("towards", "beyond")} if clock else parts
+        tags = {role: clock, **token.only("towards", "beyond", "at")} if clock else parts
     elif role in ("length", *CHANGES) and not token.any("days_count", "day", "length"):
         tags = {"length": max(1, min(minutes, 100_000))} if (minutes := _as_minutes(token, number)) else {}
     elif role == "people" and whole:
