@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from reservo_site.concierge.builtin.confidence import sure_meaning
 from reservo_site.concierge.builtin.meaning.commands import Meaning, meaning_of
 from reservo_site.concierge.builtin.meaning.stays import Said
 from reservo_site.concierge.builtin.network.running import Network
 from reservo_site.concierge.builtin.network.tagging import tag
 from reservo_site.concierge.builtin.policies import best_of
-from reservo_site.concierge.builtin.reader import sure_meaning
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.commands import Request
 from reservo_site.concierge.dialogue.settling import Assent

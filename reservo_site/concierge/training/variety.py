@@ -82,6 +82,8 @@ class Variety:
             parts.insert(0, self._chance.choice(self._talk[language, self._chance.choice(("talk", "talk", "hello"))]))
         if not is_only_talk and self._one_in(10):
             parts.append(self._chance.choice(self._talk[language, self._chance.choice(("talk", "thanks"))]))
+        if parts[-1][0] in ("yes", "no") and self._one_in(8):
+            parts.append(self._chance.choice(self._talk[language, "thanks"]))
         if _stands_alone(example) and self._one_in(4):
             other, kinds = self._chance.choice(self._states), {kind.partition("+")[0] for kind, _ in parts}
             is_complete = all(f"]{role}" in "".join(text for _, text in parts) for role in ("room", "day", "start"))

@@ -113,7 +113,10 @@ def _with_its_roles(ask: Ask) -> Ask:
             return plain_role(token)
         if token.role == "people" and can_pick and "people" not in slots and ("room" in roles or ask.kind != "move"):
             return ""
-        if token.role == "from" and ask.kind == "book" and token.kind == "start" and "beyond" not in token:
+        if token.role == "not" and ask.kind == "again" and "pick" in roles and not roles & {"repeat", "count"}:
+            return ""  # The booking that is copied stays anyway.
+        is_exact = token.kind == "start" or (token.kind == "range" and "length" not in roles)
+        if token.role == "from" and ask.kind == "book" and is_exact and "beyond" not in token:
             return "from" if ask.flags & {"whenever", "cheapest"} or ask.having("until") else "start"
         return "from" if token.role == "start" and "beyond" in token and "last_date" in slots else token.role
 

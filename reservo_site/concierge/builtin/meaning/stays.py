@@ -43,6 +43,7 @@ TAKEN_BY = {
 ASKED_FOR: dict[str, Missing] = {"day": "date", "start": "start", "length": "duration"}
 SETTING = ("room", "day", "start", "end", "length", "people", "plan", "or", "from", "until")
 LONGEST_TITLE, LONGEST_NAME = 200, 60
+QUOTED = re.compile(r'["“«]([^"“”«»\n]+)["”»]')
 HALF_A_YEAR_DAYS = 180
 
 
@@ -126,7 +127,7 @@ def _with_days_joined(mentions: list[Mention]) -> list[Mention]:
 def _shared(ask: Ask, said: Said) -> Slots:
     """What holds for every variant."""
     shift, extra = _change_in(ask)
-    titles = [typed(said.text, run).strip("\"'“”«»") for run in runs_of(ask.tokens, "title")]
+    titles = [_title_in(run, said.text) for run in runs_of(ask.tokens, "title")]
     return Slots(
         equipment=tuple({token["equipment"]: None for token in ask.having("need") if "equipment" in token}),
         any_room=bool(ask.flags & {"any", "cheapest"}),
@@ -143,6 +144,12 @@ def _shared(ask: Ask, said: Said) -> Slots:
         uninvite=_people_in(ask, "off", said.text),
         extras=_order_in(ask),
     )
+
+
+def _title_in(run: list[Token], text: str) -> str:
+    """Quotation marks around any of it say where it starts and ends."""
+    quoted = (one for one in QUOTED.finditer(text) if any(one.start() < token.start < one.end() for token in run))
+    return next((one[1].strip() for one in quoted if len(one[1]) <= LONGEST_TITLE), typed(text, run).strip("\"'“”«»"))
 
 
 def _change_in(ask: Ask) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """From the network's scores to the likeliest tags, and to the other readings that it has not ruled out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -11,14 +11,35 @@ from reservo_site.concierge.builtin.network.running import Network
 from reservo_site.concierge.builtin.tags import FLAGS, ROLES, Clause
 from reservo_site.concierge.builtin.tokens import Token
 
-LEAST_DOUBT, MOST_DOUBTS = 0.015, 12
+LEAST_DOUBT, MOST_DOUBTS = 0.015, 10
 WEIGHT_OF_A_WORD = 0.5  # Neighbours' scores are far from independent.
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """One tag that could be otherwise: a clause's kind, a flag of it, or the role of one of its tokens."""
+
+    clause: int
+    about: str | int  # "kind", a flag's name, or a token's place.
+    chances: dict[str, float]  # Of each answer. A flag's are its name and "".
+
+    def answered(self, clauses: Sequence[Clause], answer: str) -> list[Clause]:
+        clause = clauses[self.clause]
+        if isinstance(self.about, int):
+            tokens = [*clause.tokens]
+            tokens[self.about] = replace(tokens[self.about], role=answer)
+            clause = replace(clause, tokens=tuple(tokens))
+        elif self.about == "kind":
+            clause = replace(clause, kind=answer)
+        else:
+            clause = replace(clause, flags=(clause.flags - {self.about} | {answer}) - {""})
+        return [*clauses[: self.clause], clause, *clauses[self.clause + 1 :]]
 
 
 @dataclass(frozen=True)
 class Tagging:
     clauses: list[Clause]
-    doubts: list[tuple[float, list[Clause]]]  # Each differs in one tag, and has its chance beside the tag taken.
+    doubts: list[Doubt]  # The gravest first.
 
 
 def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tagging:
@@ -29,30 +50,22 @@ def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tag
     cut, kind, flag, role = np.split(network.scores(text, tokens, state), columns, axis=1)
     roles = _chances(role)
     tokens = [replace(token, role=ROLES[_role_in(row)]) for token, row in zip(tokens, roles, strict=True)]
-    clauses: list[Clause] = []
-    changes: list[tuple[float, int, Clause]] = []
+    clauses, doubts = [], []
     for number, (start, end) in enumerate(pairwise(_cuts(cut[:, 0], np.log(_chances(kind))))):
         of_kinds = _chances(kind[start:end].mean(axis=0))
         of_flags = 1 / (1 + np.exp(-flag[start:end].mean(axis=0) - flag[start:end].max(axis=0)))
         flags = frozenset(name for name, chance in zip(FLAGS, of_flags, strict=True) if chance > 0.5)
-        clauses.append(clause := Clause(kinds[of_kinds.argmax()], tuple(tokens[start:end]), flags))
-        others = _others(clause, dict(zip(kinds, of_kinds, strict=True)), of_flags, roles[start:end])
-        changes += [(chance, number, other) for chance, other in others if chance > LEAST_DOUBT]
-    changes = sorted(changes, key=lambda change: -change[0])[:MOST_DOUBTS]
-    return Tagging(clauses, [(chance, [*clauses[:n], other, *clauses[n + 1 :]]) for chance, n, other in changes])
+        clauses.append(Clause(kinds[of_kinds.argmax()], tuple(tokens[start:end]), flags))
+        doubts.append(Doubt(number, "kind", _likely(kinds, of_kinds)))
+        doubts += [Doubt(number, n, _likely((n, ""), (p, 1 - p))) for n, p in zip(FLAGS, of_flags, strict=True)]
+        doubts += [Doubt(number, place, _likely(ROLES, row)) for place, row in enumerate(roles[start:end])]
+    doubts = sorted((one for one in doubts if len(one.chances) > 1), key=lambda one: max(one.chances.values()))
+    return Tagging(clauses, doubts[:MOST_DOUBTS])
 
 
-def _others(clause: Clause, kinds: dict[str, float], flags: Vectors, roles: Vectors) -> Iterator[tuple[float, Clause]]:
-    for kind, chance in kinds.items():
-        if kind != clause.kind and chance > LEAST_DOUBT:
-            yield chance / (chance + kinds[clause.kind]), replace(clause, kind=kind)
-    for name, chance in zip(FLAGS, flags, strict=True):
-        yield min(chance, 1 - chance), replace(clause, flags=clause.flags ^ {name})
-    for place, other in np.argwhere(roles > LEAST_DOUBT):
-        token = clause.tokens[place]
-        if (taken := ROLES.index(token.role)) != other:
-            tokens = (*clause.tokens[:place], replace(token, role=ROLES[other]), *clause.tokens[place + 1 :])
-            yield roles[place, other] / roles[place, [other, taken]].sum(), replace(clause, tokens=tokens)
+def _likely(answers: Sequence[str], chances: Iterable[float]) -> dict[str, float]:
+    ranked = sorted(zip(answers, map(float, chances), strict=True), key=lambda one: -one[1])
+    return {answer: chance for answer, chance in ranked[:4] if chance > LEAST_DOUBT}
 
 
 def _chances(scores: Vectors) -> Vectors:
