@@ -6,6 +6,7 @@ the order of that yes, each supposing those before it. That costs no model call,
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 
 from agents.messages import Block, ToolResult, ToolUse
@@ -39,10 +40,17 @@ class Call:
         return compact(changes or [self.use.name, self.use.input])
 
     @property
-    def turn(self) -> tuple[int, bool]:
-        """What was refused alone goes after its like, which may free what it needs. Fallbacks keep their order."""
+    def turn(self) -> tuple[int, bool, list[date]]:
+        """What was refused alone goes after its like, which may free what it needs. Else the earlier day goes first.
+
+        Fallbacks keep their order.
+        """
         went_through = _proposals_in(self.run.values) if written_by_code(self.run) else self.proposed
-        return turn_of(self.capability.name), not went_through
+        return (
+            turn_of(self.capability.name),
+            not went_through,
+            [one.dates[0] for one in _proposals_in(self.run.values)[:1]],
+        )
 
     @property
     def is_fallback(self) -> bool:

@@ -42,7 +42,7 @@ def test_a_new_request_takes_what_it_leaves_unsaid_but_replaces_nothing(run):
 
 def test_choosing_takes_the_option_whole(run):
     state = State("refused", [PENDING], choices=[PENDING, PENDING.but(room="Studio")])
-    assert work(run(command(Choose, "book", option=1), state=state))[0][0][1].room == "Studio"
+    assert work(run(command(Choose, "book", options=(1,)), state=state))[0][0][1].room == "Studio"
 
 
 def test_a_day_with_two_readings_is_asked_about(run):

@@ -38,7 +38,9 @@ def manage(tmp_path):
     def manage(*arguments):
         environment = clean_environment(RESERVO_DATA_DIR=str(tmp_path / "data"), RESERVO_ENCODER="auto")
         command = [sys.executable, "manage.py", *arguments]
-        return subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True, check=True
+        ).stdout
 
     manage("migrate")
     manage("demo")

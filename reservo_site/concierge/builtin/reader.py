@@ -1,6 +1,6 @@
 """Reads one message: grammar, network, meaning."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from reservo_site.bookings.models import Space
 from reservo_site.common import formats
@@ -23,6 +23,8 @@ from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.dialogue.state import State, state_after
 from reservo_site.concierge.situation import Situation
 
+CLEARLY_FEWER = 2.5  # Tokens.
+
 
 class Reader:
     def __init__(self, text: str, situation: Situation) -> None:
@@ -33,7 +35,10 @@ class Reader:
     def meaning(self) -> Meaning:
         said = self._said
         calendar = Calendar(said.today, vocabulary(said.language).data["day_first"], Space.load().days_ahead)
-        tokens = read_tokens(said.text, language=said.language, catalog=Catalog.load(), calendar=calendar)
+        read = partial(read_tokens, said.text, catalog=Catalog.load(), calendar=calendar)
+        # A request may stand amid talk in another language. Its own grammar joins the most words into values.
+        readings = {code: read(language=code) for code in LANGUAGES}
+        tokens = readings[min(readings, key=lambda code: len(readings[code]) + CLEARLY_FEWER * (code != said.language))]
         if taught_policy(said.text):
             return Meaning([Start(action="policy", words=said.text)])
         return read_meaning(tokens, self._state, said)

@@ -25,6 +25,7 @@ from reservo_site.concierge.training.variety import Variety
 
 PIECES_IN_A_BATCH, QUESTIONS_IN_A_BATCH = 800, 28
 WARMING_UP, SMOOTHING = 0.06, 0.01
+PULL = 1.5  # Towards the weights that it began with, which know more words than the examples have.
 OF_A_WORD, OF_A_VALUE = 2.5, 10.0  # The weights of their roles. Most words have none, and most values have one.
 Lesson = Callable[[], Tensor]  # Works out one batch's loss.
 
@@ -50,6 +51,7 @@ class Fitting:
         fresh = [*network.tags.parameters(), *network.neighbours.parameters(), network.spellings, network.matching]
         rest = [weight for weight in network.parameters() if all(weight is not other for other in fresh)]
         optimizer = torch.optim.AdamW([{"params": rest}, {"params": fresh}], betas=(0.9, 0.98), fused=True)
+        anchors = [(weight, weight.detach().clone()) for weight in network.layers.parameters()]
         if saves.exists():
             done, weights, moments, self.misses = torch.load(saves)
             network.load_state_dict(weights)
@@ -66,6 +68,8 @@ class Fitting:
                 torch.nn.utils.clip_grad_norm_(network.parameters(), 1, foreach=True)
                 optimizer.step()
                 optimizer.zero_grad()
+                for weight, anchor in anchors[step % 8 :: 8]:
+                    weight.data.lerp_(anchor, 8 * PULL * optimizer.param_groups[0]["lr"])
                 losses.append(loss.item())
             torch.save((number + 1, network.state_dict(), optimizer.state_dict(), self.misses), saves)
             yield float(np.mean(losses))

@@ -55,6 +55,7 @@ class Variety:
         self._values: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._talk: dict[tuple[str, str], list[Part]] = defaultdict(list)
         self._openers: dict[tuple[str, str], list[Example]] = defaultdict(list)
+        self._names = sorted({word for one in examples[::9] for word in re.findall(r", ([A-Z][a-z]{4,})$", one.key)})
         for example in examples:
             if _stands_alone(example) and len(example.parts) < 3:
                 for kind in ("", example.parts[0][0]):
@@ -82,6 +83,8 @@ class Variety:
             parts.insert(0, self._chance.choice(self._talk[language, self._chance.choice(("talk", "talk", "hello"))]))
         if not is_only_talk and self._one_in(10):
             parts.append(self._chance.choice(self._talk[language, self._chance.choice(("talk", "thanks"))]))
+        if parts[0][0] == "yes" and self._one_in(10):  # Most replies are a yes, but words that say nothing are not.
+            parts = [self._chance.choice(self._talk[language, self._chance.choice(("talk", "talk", "thanks"))])]
         if parts[-1][0] in ("yes", "no") and self._one_in(8):
             parts.append(self._chance.choice(self._talk[language, "thanks"]))
         if _stands_alone(example) and self._one_in(4):
@@ -108,6 +111,8 @@ class Variety:
 
     def _swapped(self, found: re.Match[str], language: str) -> str:
         words, role = found.groups()
+        if role == "room" and words.istitle() and self._one_in(20):  # A name that the space does not have.
+            return f"[{self._chance.choice(self._names)}]room"
         others = self._values[_place_of(words, role, language)] if role in SWAPPED and self._one_in(2) else ()
         return f"[{self._chance.choice(others or [words])}]{role}"
 

@@ -132,7 +132,9 @@ def weekday(match: Match) -> Tags | None:
 def weekday_of_a_week(match: Match) -> Tags | None:
     if match["day_unit"].tags.get("day_unit", 7) != 7:
         return None
-    monday = monday_of(match.calendar.today) + match["which"].any("next", "next_week") * WEEK
+    if "next_week" in match["which"]:
+        return UNREAD  # "El viernes de la otra semana" is a week further off in some countries.
+    monday = monday_of(match.calendar.today) + ("next" in match["which"]) * WEEK
     return one_day(monday + match.value("weekday") * DAY, week_of=monday)
 
 

@@ -96,6 +96,9 @@ def _goes_on(ask: Ask, clause: Clause) -> bool:
     """One request may take several sentences. Another of its kind gives some value a second time."""
     if clause.kind == "detail" or amends(clause, ask.kind):
         return True
+    roles = {token.role for token in clause.tokens if token.kind}
+    if clause.kind == ask.kind == "book" and "end" in roles and not roles & {"day", "start"}:  # "Then Loft until 12."
+        return True
     given_twice = {token.role for token in ask.tokens} & {token.role for token in clause.tokens} - {"", "old"}
     picks_twice = all(
         one.flags & {"all", "series"} or any(t.role == "pick" for t in one.tokens) for one in (ask, clause)

@@ -32,12 +32,13 @@ def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
 
 
 def _heard(clause: Clause, proposed: Sequence[Details]) -> Clause:
-    values = [t for t in clause.tokens if (t.role or t.kind) and not is_a_link(t) and not _counts(t, proposed)]
+    named = [t for t in clause.tokens if t.role or t.kind or ("number" in t and "weak_number" not in t)]
+    values = [token for token in named if not is_a_link(token) and not _counts(token, proposed)]
     each_fits = all(any(_echoes(token, one) for one in proposed) for token in values)
     none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)
-    if each_fits and none_is_left_out:
+    if each_fits and none_is_left_out and "only" not in clause.flags:
         return _with_no_roles(clause)
-    tokens = (replace(token, role=token.role or plain_role(token)) for token in clause.tokens)
+    tokens = (replace(t, role=t.role or plain_role(t) or "bar" * (t in values)) for t in clause.tokens)
     return replace(clause, tokens=tuple(tokens))
 
 
@@ -46,8 +47,8 @@ def _with_no_roles(clause: Clause) -> Clause:
 
 
 def _counts(token: Token, proposed: Sequence[Details]) -> bool:
-    """As in "all three" or "sí a las dos", and the "both" that is no value at all."""
-    if token.role in ("start", "end", "length", "people", "day", "option"):
+    """As in "all three", "both" and "sí, las dos". "A las dos" may be a time."""
+    if token.role in ("start", "end", "length", "people", "day", "option") or "at" in token:
         return False
     is_a_word = token.role == "pick" and not (token.kind or token.any("number", "ordinal", "last", "next", *PARTS))
     is_their_number = number_in(token) in {len(proposed), *(one.count for one in proposed)} - {None, 1}

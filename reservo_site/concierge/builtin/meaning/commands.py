@@ -9,7 +9,7 @@ from reservo_site.concierge.builtin.meaning.asks import Ask, amends, asks_in, ru
 from reservo_site.concierge.builtin.meaning.assent import assent_in, without_echoes
 from reservo_site.concierge.builtin.meaning.picks import places_in, selection_in
 from reservo_site.concierge.builtin.meaning.stays import Said, month_in, stays_in
-from reservo_site.concierge.builtin.meaning.values import CHANGES, plain_role, settled
+from reservo_site.concierge.builtin.meaning.values import CHANGES, plain_role, settled, with_titles_whole
 from reservo_site.concierge.builtin.tags import Clause
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import registry
@@ -30,11 +30,14 @@ class Meaning:
 
 
 def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
-    clauses = [replace(clause, tokens=tuple(settled(clause.tokens, said.today))) for clause in clauses]
+    clauses = [
+        replace(one, tokens=tuple(settled(with_titles_whole(one.tokens, said.text), said.today))) for one in clauses
+    ]
     if state.stage == "proposed" and state.action in ("book", "again"):  # There is nothing yet that "it" could cancel.
         is_bare = not any(one.flags or any(token.role for token in one.tokens) for one in clauses)
         clauses = [replace(one, kind="no") if one.kind == "cancel" and is_bare else one for one in clauses]
-    asks = _joined(asks_in(without_echoes(clauses, state)), state)
+    clauses = without_echoes(clauses, state)
+    asks = _joined(asks_in(clauses), state)
     kinds = {clause.kind for clause in clauses}
     commands: list[Command] = []
     for ask in asks:
@@ -44,7 +47,9 @@ def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
     talk = next((kind for kind in ("help", "no", "retract", "unsure", "thanks", "yes", "hello") if kind in kinds), "")
     if clauses and not (commands or talk):
         commands = [CannotHandle(said.text)]
-    return Meaning(commands, assent_in(kinds, asks_for_more=bool(asks)), talk)
+    return Meaning(
+        commands, assent_in(kinds, asks_for_more=bool(asks) or any("only" in one.flags for one in clauses)), talk
+    )
 
 
 def _joined(asks: list[Ask], state: State) -> list[Ask]:
@@ -78,7 +83,9 @@ def _with_what_stands(ask: Ask) -> Ask:
 def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
     """As requests of a capability's kind, each with whether it carries on the one under discussion."""
     ask = replace(ask, kind="detail") if state.is_open and amends(ask, state.action) else ask
-    carries_on = bool(state.focus) and (ask.kind == "detail" or (state.stage == "asked" and ask.kind == state.action))
+    is_complete = ask.kind == "book" and all(map(ask.having, ("room", "day", "start")))
+    is_an_answer = state.stage == "asked" and ask.kind == state.action and not is_complete
+    carries_on = bool(state.focus) and (ask.kind == "detail" or is_an_answer)
     if ask.kind == "detail":
         ask = replace(ask, kind=state.action or ("policy" if state.told == "policy" else "book"))
         can_change = state.stage == "done" or (ask.capability.proposes and "booking" not in state.missing)
@@ -132,6 +139,8 @@ def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Comm
     slots = registry()["quote"].slots if ask.kind == "fee" else capability.slots
     is_about_bookings = "booking_ids" in slots or ask.kind == "fee"
     options = tuple(place for run in runs_of(ask.tokens, "option") for place in places_in(run))
+    if ask.kind == "book" and len(state.choices) == 1 and not (ask.flags or any(token.role for token in ask.tokens)):
+        options = (0,)  # "Book it."
     chooses = bool(options) and all(-len(state.options) <= option < len(state.options) for option in options)
     if is_about_bookings:  # Places among bookings are the selection's to read, unless one is picked from a question.
         chooses &= len(options) == 1 and bool(state.choices) and state.options[0].action == ask.kind

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from reservo_site.bookings.selection import ONWARDS, Description, Selection
 from reservo_site.concierge.builtin.meaning.asks import Ask, runs_of
@@ -28,11 +29,14 @@ def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     words = [token for run in picked for token in run]
     is_several = bool(ask.flags & {"all", "series"} or bounds or (excepted and not picked))
     counts = [int(count) for token in words if is_several and (count := _count_in(token))]
+    # "All my Monday bookings" are those of each week, and "everything on Monday" is one day's.
+    before = [one for one, token in pairwise(ask.tokens) if token in words and "day" in token and "all" in ask.flags]
+    is_weekly = any(token.any("own", "number") for token in before) or any("repeats" in token for token in words)
     selection = Selection(
         wanted,
         unwanted,
         several=is_several or any("dated_span" in token for token in words),
-        every_week=any("repeats" in token for token in words) or bool(excepted or wanted[0].places),
+        every_week=is_weekly or bool(excepted or wanted[0].places),
         series="series" in ask.flags,
         count=None if wanted[0].places or excepted else next(iter(counts), None),
     )

@@ -43,7 +43,6 @@ TAKEN_BY = {
 ASKED_FOR: dict[str, Missing] = {"day": "date", "start": "start", "length": "duration"}
 SETTING = ("room", "day", "start", "end", "length", "people", "plan", "or", "from", "until")
 LONGEST_TITLE, LONGEST_NAME = 200, 60
-QUOTED = re.compile(r'["“«]([^"“”«»\n]+)["”»]')
 HALF_A_YEAR_DAYS = 180
 
 
@@ -70,6 +69,8 @@ def stays_in(ask: Ask, slots: set[str], base: Details, said: Said) -> tuple[list
     found = _in_a_row(_as_one_window(found, is_a_question="replaces" not in slots) if "last_date" in slots else found)
     unknown = _unknown_room(ask, said.text)
     unread = _unread(ask, found[0], picks="booking_ids" in slots)
+    if "replaces" in slots and len({replace(one, minutes=None, joint="") for one in found}) == 1 < len(found):
+        found, unread = [replace(found[0], minutes=None)], [*unread, "duration"]  # "For two or three hours."
     found[0] = replace(found[0], room=found[0].room or unknown, unclear=(*found[0].unclear, *unread))
 
     unused = [token for token in ask.tokens if token.role in TAKEN_BY and not TAKEN_BY[token.role] & slots]
@@ -81,6 +82,8 @@ def stays_in(ask: Ask, slots: set[str], base: Details, said: Said) -> tuple[list
     too_many = variants[MOST_VARIANTS:] + [one for one in variants[1:] if series and one.joint != "or"]
     unused += [token for variant in too_many for token in variant.tokens.values()]
     unused += [t for role in (*CHANGES, "repeat", "from", "until", "or") for t in _unreadable(ask, role)]
+    for role, kind in (("extra", "extra"), ("need", "equipment")):  # Something that the space does not have.
+        unused += ask.having(role) * (not any(kind in token for token in ask.having(role)))
     return _with_extras_in_place(found, variants, ask), [token for token in unused if not token.is_a_mark]
 
 
@@ -127,13 +130,13 @@ def _with_days_joined(mentions: list[Mention]) -> list[Mention]:
 def _shared(ask: Ask, said: Said) -> Slots:
     """What holds for every variant."""
     shift, extra = _change_in(ask)
-    titles = [_title_in(run, said.text) for run in runs_of(ask.tokens, "title")]
+    titles = [typed(said.text, run).strip("\"'“”«»") for run in runs_of(ask.tokens, "title")]
     return Slots(
         equipment=tuple({token["equipment"]: None for token in ask.having("need") if "equipment" in token}),
         any_room=bool(ask.flags & {"any", "cheapest"}),
         whenever="whenever" in ask.flags,
         cheapest="cheapest" in ask.flags,
-        several="all" in ask.flags,
+        several=bool(ask.flags & {"all", "series"}),
         keeps_the_end="keep_end" in ask.flags,
         source="usual" if "usual" in ask.flags else "last" if "last" in ask.flags else None,
         shift_minutes=shift,
@@ -144,12 +147,6 @@ def _shared(ask: Ask, said: Said) -> Slots:
         uninvite=_people_in(ask, "off", said.text),
         extras=_order_in(ask),
     )
-
-
-def _title_in(run: list[Token], text: str) -> str:
-    """Quotation marks around any of it say where it starts and ends."""
-    quoted = (one for one in QUOTED.finditer(text) if any(one.start() < token.start < one.end() for token in run))
-    return next((one[1].strip() for one in quoted if len(one[1]) <= LONGEST_TITLE), typed(text, run).strip("\"'“”«»"))
 
 
 def _change_in(ask: Ask) -> tuple[int, int]:

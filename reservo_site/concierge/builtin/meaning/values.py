@@ -31,6 +31,7 @@ LINKS = (
     *("own", "room_word", "roughly", "starting", "only", "idle", "day_word", "in_a_row", "of_the_month", "each"),
 )
 LONGEST_BARE_HOURS = 12
+QUOTED = re.compile(r'["“«][^"“”«»\n]+["”»]')
 # How each role moves a stay, and how it lengthens it.
 CHANGES = {"later": (1, 0), "earlier": (-1, 0), "longer": (0, 1), "shorter": (0, -1)}
 
@@ -60,12 +61,23 @@ def number_in(token: Token) -> float | None:
     return next(filter(None, map(token.tags.get, names)), None)
 
 
+def with_titles_whole(tokens: Sequence[Token], text: str) -> Sequence[Token]:
+    """Quotation marks around any of a title say where it starts and ends."""
+    for found in QUOTED.finditer(text):
+        within = [token for token in tokens if found.start() < token.start < found.end()]
+        if any(token.role == "title" for token in within):
+            return [replace(t, role="title" if t in within else t.role * (t.role != "title")) for t in tokens]
+    return tokens
+
+
 def settled(tokens: Sequence[Token], today: date) -> list[Token]:
     """Each token with the kind of value that its role asks for, where it can be read so."""
     found: list[Token] = []
     for token in _without_the_same(tokens):
         if "weak_number" in token and not token.kind and any(t.kind and t.role == token.role != "" for t in tokens):
             found.append(replace(token, role="") if token.role in ("length", "people") else token)  # "Each one."
+        elif token.role == "count" and token.kind == "day" and "weeks" not in token:  # "In three weeks" is no series.
+            found.append(replace(token, role="day"))
         elif token.role == "turn":
             found += _turned(token)
         elif token.role and not token.kind and token.role in ("or", "from", "until"):
@@ -173,6 +185,7 @@ def _with_spans(tokens: list[Token]) -> list[Token]:
         first = found[place] if place >= 0 else NOTHING
         is_tied = "towards" in token or link.any("to", "until", "dash")
         is_tied |= "and" in link and place > 0 and "between" in found[place - 1]
+        first = replace(first, role="day") if (first.role, token.role) == ("from", "day") else first
         is_tied &= first.role == token.role and token.role != "old"
         if is_tied and "day" in first and "day" in token and (token.role == "repeat" or "repeats" not in first):
             found[place:] = [_span(first, token)]

@@ -25,6 +25,8 @@ def variants_of(mentions: Sequence[Mention]) -> list[Variant]:
         before, following = mentions[place - 1], mentions[place + 1 : place + 2]
         if token.role == "or" and not (joint == "or" and before[1].role == "or" and slot not in slots):
             groups.append(("or", {slot: [token]}))
+        elif slot == "part" and "start" in slots and [other for other, _ in following] == ["start"]:
+            groups.append(("and", {slot: [token]}))  # "From 10 to 11, and in the afternoon from 5 to 6."
         elif slot not in slots:
             slots[slot] = [token]
         elif any(_says_the_same(token, other) for other in slots[slot]):

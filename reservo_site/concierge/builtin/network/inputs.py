@@ -13,7 +13,7 @@ from reservo_site.concierge.builtin.tokens import KINDS, Token
 TAGS = (*KINDS, "number", "ordinal", "morning", "afternoon", "evening", "now", "repeats", "capital", "respelled")
 FEATURES = {name: place for place, name in enumerate((*TAGS, "opens_a_token", "state", "passage"))}
 # Rooms and addresses are alike to the network, so that no space's names are strange to it.
-STAND_FOR = {"room": "Atlas", "family": "sala", "address": "mail"}
+STAND_FOR = {"room": "Atlas", "family": "Atlas", "address": "mail"}
 MOST_PIECES, MOST_OF_A_TOKEN = 250, 12
 # The encoder knows little of slang, so each word, stem and ending also has a row in a table that is learnt here.
 SPELLINGS, NO_SPELLING = 40_000, [0, 0, 0, 0]
@@ -36,7 +36,7 @@ def message_input(text: str, tokens: Sequence[Token], state: str, pieces: Pieces
         split = pieces.split(shown)[:MOST_OF_A_TOKEN]
         if len(ids) + len(split) > MOST_PIECES:
             break
-        found = [FEATURES[tag] for tag in token.tags if tag in FEATURES]
+        found = [FEATURES[tag] for tag in ({"room"} if "family" in token else token.tags) if tag in FEATURES]
         marks += [[*found, FEATURES["opens_a_token"]], *[found] * (len(split) - 1)]
         ids += split
         spellings += [_spelling(shown)] * len(split)
