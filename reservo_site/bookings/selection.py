@@ -91,6 +91,10 @@ class Selection:
     series: bool = False  # Only those of one weekly series.
     count: int | None = None  # As in "both".
 
+    def spares_a_stranger(self, bookings: Sequence[Booking]) -> bool:
+        """Whether it excepts a booking by words that no title or guest has, so that it could be any of them."""
+        return any(one.words and not one.excepts(bookings) for one in self.unwanted)
+
     def among(self, bookings: Sequence[Booking]) -> Chosen:
         """`bookings` are soonest first."""
         chosen: dict[Booking, None] = {}

@@ -24,7 +24,7 @@ def _score(word: str, language: str, known: bool) -> float:
     if not known:
         return 0.3 * math.log(1 + _endings(language)[word[-3:]])
     words = vocabulary(language)
-    return math.log(1 + 3 * min(words.word_counts[word] + (word in words.spellings), 400))
+    return math.log(1 + words.word_counts[word] + 5 * (word in words.spellings))
 
 
 def language_of(message: str) -> str | None:

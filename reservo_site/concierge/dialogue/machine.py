@@ -76,7 +76,7 @@ class Machine:
     def _against(self, said: Slots, bookings: list[Booking]) -> Slots:
         """For bookings that move, "next week" is their own weekday of it, and a series' new weekday is each week's."""
         days = sorted({booking.stay.day for booking in bookings})
-        if said.keeps_the_end and not said.end and len(bookings) == 1:
+        if said.keeps_the_end and (said.start or said.shift_minutes) and not said.end and len(bookings) == 1:
             end = formats.local(bookings[0].ends_at)
             kept = Clock(end.hour, end.minute, padded=end.hour < 12, half="pm" if end.hour == 12 else "")
             said = replace(said, end=kept) if said.start else replace(said, extra_minutes=-said.shift_minutes)
@@ -88,6 +88,8 @@ class Machine:
 
     def _request(self, request: Request, bases: list[Details]) -> None:
         capability = registry()[request.action]
+        if capability.proposes and request.selection and request.selection.spares_a_stranger(self._situation.bookings):
+            return self.agenda.unanswered.append(CannotHandle(request.words, request.action))
         bases = [base.but(action=request.action) for base in bases]
         variants = list(request.variants)
         if isinstance(request, Set) and (capability.proposes or self._is_far(bases[0].date)):

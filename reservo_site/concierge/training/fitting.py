@@ -126,6 +126,7 @@ class Fitting:
     def _on_policies(self, spaces: Sequence[InventedSpace], variety: Variety) -> Iterator[Lesson]:
         for space in self._chance.sample(spaces, round(len(spaces) * SHARE)):
             questions = [(slug, variety.with_talk(text)) for slug, text in space.questions]
+            questions += [("none", variety.off_topic()) for _ in range(len(questions) // 10)]
             self._chance.shuffle(questions)
             count = max(round(len(questions) / QUESTIONS_IN_A_BATCH), 1)
             yield from (partial(self._policy_loss, space, questions[first::count]) for first in range(count))

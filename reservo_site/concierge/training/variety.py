@@ -45,6 +45,7 @@ SPACES = (
     replace(SPACE, plans=(*SPACE.plans, ("desk",), ("team",), ("visitor",), ("office",), ("equipo",), ("socio",))),
     replace(SPACE, plans=(*SPACE.plans, ("guest",), ("member",), ("free",), ("fijo",), ("empresa",), ("visitante",))),
     replace(SPACE, plans=(*SPACE.plans, ("starter",), ("plus",), ("nomad",), ("gold",), ("lite",), ("externo",))),
+    replace(SPACE, extras=()),
     *[SPACE] * 2,
 )
 
@@ -63,7 +64,7 @@ class Variety:
             for kind, marked in example.parts:
                 for words, role in MARKED.findall(marked):
                     self._values[_place_of(words, role, example.language)].append(words)
-                if kind in ("talk", "hello", "thanks") and "[" not in marked and not example.state:
+                if kind in ("talk", "hello", "thanks", "other") and "[" not in marked and not example.state:
                     self._talk[example.language, kind].append((kind, marked))
 
     def of(self, example: Example) -> tuple[Example, Catalog]:
@@ -84,7 +85,7 @@ class Variety:
         if not is_only_talk and self._one_in(10):
             parts.append(self._chance.choice(self._talk[language, self._chance.choice(("talk", "thanks"))]))
         if parts[0][0] == "yes" and self._one_in(10):  # Most replies are a yes, but words that say nothing are not.
-            parts = [self._chance.choice(self._talk[language, self._chance.choice(("talk", "talk", "thanks"))])]
+            parts = [self._chance.choice(self._talk[language, "talk"])]
         if parts[-1][0] in ("yes", "no") and self._one_in(8):
             parts.append(self._chance.choice(self._talk[language, "thanks"]))
         if _stands_alone(example) and self._one_in(4):
@@ -101,6 +102,9 @@ class Variety:
         """The talk before a question is matched with it, and mostly has nothing to do with it."""
         talk = self._chance.choice(self._talk[self._chance.choice(LANGUAGES), "talk"])[1]
         return f"{talk} {question}" if len(talk) < 90 and self._one_in(4) else question
+
+    def off_topic(self) -> str:
+        return self._chance.choice(self._talk[self._chance.choice(LANGUAGES), "other"])[1]
 
     def _of_a_plan_in(self, space: Catalog, found: re.Match[str]) -> str:
         name = self._chance.choice(space.plans)[0]

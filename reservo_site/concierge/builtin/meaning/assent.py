@@ -32,7 +32,9 @@ def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
 
 
 def _heard(clause: Clause, proposed: Sequence[Details]) -> Clause:
-    named = [t for t in clause.tokens if t.role or t.kind or ("number" in t and "weak_number" not in t)]
+    if clause.tokens[-1].text == "?":
+        return replace(clause, kind="unsure")
+    named = [t for t in clause.tokens if t.role or t.kind or 1 < t.tags.get("number", 0) < 10]
     values = [token for token in named if not is_a_link(token) and not _counts(token, proposed)]
     each_fits = all(any(_echoes(token, one) for one in proposed) for token in values)
     none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)

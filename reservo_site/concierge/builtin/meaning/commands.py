@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 from reservo_site.bookings.selection import Selection
@@ -20,6 +21,8 @@ from reservo_site.concierge.dialogue.state import State
 
 MEETING = ("title", "guest", "off", "extra")
 TIMING = ("room", "day", "start", "end", "length", *CHANGES)
+# What "cancel it" does where "it" is no booking.
+CANCELLING = {"proposed book": "no", "proposed again": "no", "proposed wait": "no", "done wait": "leave_wait"}
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,9 @@ def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
     clauses = [
         replace(one, tokens=tuple(settled(with_titles_whole(one.tokens, said.text), said.today))) for one in clauses
     ]
-    if state.stage == "proposed" and state.action in ("book", "again"):  # There is nothing yet that "it" could cancel.
-        is_bare = not any(one.flags or any(token.role for token in one.tokens) for one in clauses)
-        clauses = [replace(one, kind="no") if one.kind == "cancel" and is_bare else one for one in clauses]
+    if not any(one.flags or any(token.role for token in one.tokens) for one in clauses):
+        cancelling = CANCELLING.get(state.words.removesuffix(" several"), "cancel")
+        clauses = [replace(one, kind=cancelling) if one.kind == "cancel" else one for one in clauses]
     clauses = without_echoes(clauses, state)
     asks = _joined(asks_in(clauses), state)
     kinds = {clause.kind for clause in clauses}
@@ -54,6 +57,9 @@ def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
 
 def _joined(asks: list[Ask], state: State) -> list[Ask]:
     """In "Friday's, put it at five" the detail belongs to the request after it, unless it changes something else."""
+    for search, ask in pairwise(asks):  # "Find two hours, and book the first" is what it would book anyway.
+        if search.kind == "search" and places_in(ask.having("option")) == (0,):
+            ask.tokens = [token for token in ask.tokens if token.role != "option"]
     if len(asks) > 1 and asks[0].kind == "detail" and asks[1].takes_values and asks[1].kind != "fee":
         only_picks = not asks[0].having(*TIMING, *MEETING, "people", "bar")
         if only_picks or not state.is_open or asks[1].kind == state.action:
@@ -87,10 +93,17 @@ def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
     is_an_answer = state.stage == "asked" and ask.kind == state.action and not is_complete
     carries_on = bool(state.focus) and (ask.kind == "detail" or is_an_answer)
     if ask.kind == "detail":
-        ask = replace(ask, kind=state.action or ("policy" if state.told == "policy" else "book"))
+        is_of_a_new_one = state.is_open and not ask.having("pick") and any(d.action == "book" for d in state.focus)
+        ask = replace(
+            ask, kind="book" if is_of_a_new_one else state.action or ("policy" if state.told == "policy" else "book")
+        )
         can_change = state.stage == "done" or (ask.capability.proposes and "booking" not in state.missing)
         is_a_change = ask.having(*TIMING, *MEETING) and can_change
-        ask = replace(ask, kind="move") if state.booking_ids and is_a_change and ask.kind != "again" else ask
+        ask = (
+            replace(ask, kind="move")
+            if state.booking_ids and is_a_change and ask.kind not in ("again", "book")
+            else ask
+        )
     ask = _with_its_roles(ask)
     if ask.kind in ("search", "availability") and not carries_on:
         has_a_start = any(token.kind or "now" in token for token in ask.having("start"))

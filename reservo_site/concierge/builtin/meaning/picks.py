@@ -24,14 +24,16 @@ def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     bounds = ask.having("from", "until")
     if not (picked or excepted or bounds or ask.flags & {"all", "series"}):
         return None, []
-    wanted = _descriptions(sorted(picked, key=lambda run: run[0].start), _within(bounds))
+    # "All my three Monday bookings" are those of each week, and "everything on Monday" is one day's.
+    before = [one for one, day in pairwise(ask.tokens) if day.role == "pick" and "day" in day and "all" in ask.flags]
+    counting = [token for token in before if _count_in(token) and token.text.isalpha()]
+    runs = ([token for token in run if token not in counting] for run in sorted(picked, key=lambda run: run[0].start))
+    wanted = _descriptions([*runs], _within(bounds))
     unwanted = tuple(one for run in excepted for one in _descriptions([run], Description()))
     words = [token for run in picked for token in run]
     is_several = bool(ask.flags & {"all", "series"} or bounds or (excepted and not picked))
     counts = [int(count) for token in words if is_several and (count := _count_in(token))]
-    # "All my Monday bookings" are those of each week, and "everything on Monday" is one day's.
-    before = [one for one, token in pairwise(ask.tokens) if token in words and "day" in token and "all" in ask.flags]
-    is_weekly = any(token.any("own", "number") for token in before) or any("repeats" in token for token in words)
+    is_weekly = any("own" in token for token in before) or any("repeats" in token for token in words) or bool(counting)
     selection = Selection(
         wanted,
         unwanted,

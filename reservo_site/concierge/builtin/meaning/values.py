@@ -76,6 +76,8 @@ def settled(tokens: Sequence[Token], today: date) -> list[Token]:
     for token in _without_the_same(tokens):
         if "weak_number" in token and not token.kind and any(t.kind and t.role == token.role != "" for t in tokens):
             found.append(replace(token, role="") if token.role in ("length", "people") else token)  # "Each one."
+        elif "weak_number" in token and found and "ordinal" in found[-1] and found[-1].role == token.role:
+            found.append(replace(token, role=""))  # "The third one."
         elif token.role == "count" and token.kind == "day" and "weeks" not in token:  # "In three weeks" is no series.
             found.append(replace(token, role="day"))
         elif token.role == "turn":

@@ -1,4 +1,4 @@
-import zlib
+import random
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from reservo_site.concierge.training.scoring import report
 from reservo_site.concierge.training.spaces import invented_spaces
 
 # How many passes, and the highest learning rate.
-AFRESH, REFITTING = (8, 2e-4), (1, 6e-5)
+AFRESH, REFITTING = (18, 2e-4), (1, 4e-5)
 
 
 class Command(BaseCommand):
@@ -40,11 +40,7 @@ class Command(BaseCommand):
         plan: Any = {name: value if options[name] is None else options[name] for name, value in usual.items()}
         examples, spaces = [one for one in all_examples() if not one.is_held_out], invented_spaces()
         if writers:
-            chosen = set(
-                sorted({one.writer for one in examples} - {""}, key=lambda name: zlib.adler32(name.encode()) % 997)[
-                    :writers
-                ]
-            )
+            chosen = set(random.Random(0).sample(sorted({one.writer for one in examples} - {""}), writers))
             examples = [one for one in examples if one.writer in chosen]
         if plan["passes"]:
             if to == TRAINED_DIR:
