@@ -60,11 +60,6 @@ class Catalog:
             extras=tuple((extra.slug, *extra.name_list) for extra in extras_on_offer()),
         )
 
-    @property
-    def room_names(self) -> list[str]:
-        """Cheapest first."""
-        return [names[0] for names in self.rooms]
-
     def tag_names(self, tokens: list[Token], language: str) -> list[Token]:
         tagged, position = [], 0
         while position < len(tokens):
@@ -94,11 +89,7 @@ class Catalog:
         if "word" in tokens[0] and len(word) >= 4 and not is_known(word, language):
             for size in range(min(2, len(tokens)), 0, -1):  # The slip may be in "cabna 2", but never in its number.
                 typed = _key(tokens[:size])
-                keys = [
-                    key
-                    for key in index
-                    if len(key) >= 5 and key.endswith(typed[len(word) :]) and (size > 1 or key.isalpha())
-                ]
+                keys = [k for k in index if k[4:] and k.endswith(typed[len(word) :]) and (size > 1 or k.isalpha())]
                 near = process.extractOne(typed, keys, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 8))
                 if near and not tokens[size - 1].is_a_mark:
                     return size, index[near[0]]
@@ -112,19 +103,13 @@ def _index(catalog: Catalog) -> tuple[dict[str, tuple[str, str]], set[str]]:
     for group in _equipment_synonyms():
         own = next((names[0] for names in catalog.equipment if set(map(fold, names)) & set(group)), group[0])
         index |= {_key_of(name): ("equipment", own) for name in group}
-    by_size = sorted(zip(catalog.seats, catalog.room_names, strict=False))
+    by_size = sorted(zip(catalog.seats, (names[0] for names in catalog.rooms), strict=False))
     for language in LANGUAGES if by_size else ():
         for size, place in (("smallest", 0), ("largest", -1)):
-            index |= {
-                _key_of(words): ("room", by_size[place][1])
-                for words in listed(vocabulary(language).data["sizes"][size])
-            }
-    for kind, things in (
-        ("equipment", catalog.equipment),
-        ("extra", catalog.extras),
-        ("plan", catalog.plans),
-        ("room", catalog.rooms),
-    ):
+            ways = listed(vocabulary(language).data["sizes"][size])
+            index |= dict.fromkeys(map(_key_of, ways), ("room", by_size[place][1]))
+    named = {"equipment": catalog.equipment, "extra": catalog.extras, "plan": catalog.plans, "room": catalog.rooms}
+    for kind, things in named.items():
         if kind == "room":
             index |= {_key_of(_without_room_word(names[0])): (kind, names[0]) for names in things}
         index |= {_key_of(alias): (kind, names[0]) for names in things for alias in names[1:]}

@@ -89,7 +89,8 @@ class Machine:
     def _request(self, request: Request, bases: list[Details]) -> None:
         capability = registry()[request.action]
         if capability.proposes and request.selection and request.selection.spares_a_stranger(self._situation.bookings):
-            return self.agenda.unanswered.append(CannotHandle(request.words, request.action))
+            self.apply(CannotHandle(request.words, request.action))
+            return
         bases = [base.but(action=request.action) for base in bases]
         variants = list(request.variants)
         if isinstance(request, Set) and (capability.proposes or self._is_far(bases[0].date)):

@@ -156,11 +156,8 @@ def day_of_the_same_month(match: Match) -> Tags | None:
         distance = 1
         while look(distance).any("and", "or", "pause") and look(distance + 1).any("number", "day"):
             other = look(distance + 1)
-            if (
-                other.any("dated", "day_number")
-                and (is_bare or "dated" in other)
-                and (other["day"].date.day - number) * direction > 0
-            ):
+            has_a_month = "dated" in other or (is_bare and "day_number" in other)
+            if has_a_month and (other["day"].date.day - number) * direction > 0:
                 with suppress(ValueError):
                     return one_day(other["day"].date.replace(day=number), dated=True)
             distance += 2

@@ -165,11 +165,8 @@ def month_and_day(match: Match) -> Tags | None:
 )
 def day_of_a_month(match: Match) -> Tags | None:
     month = _month_start(match)
-    return (
-        one_day(_on(month.year, month.month, number_in(match["d"])), dated=True)
-        if match.value("day_unit") == 30
-        else None
-    )
+    day = _on(month.year, month.month, number_in(match["d"]))
+    return one_day(day, dated=True) if match.value("day_unit") == 30 else None
 
 
 @DAYS.rule("the? which:ordinal|last weekday of|in month", "the? which:ordinal|last weekday of|in next|this day_unit")
@@ -188,20 +185,13 @@ def day_number(match: Match) -> Tags | None:
     if not 0 < number_in(token) <= 31 or "weak_number" in token or match.after().any(*CLOCK_WORDS[:3], "people"):
         return None
     is_a_first_of_the_month = match.before().any("on", "from", "until", "day") or match.after().any("rhythm")
-    if (
-        token.tags.get("ordinal") == 1
-        and "digits" not in token
-        and not (is_a_first_of_the_month or "day_word" in match)
-    ):
+    is_the_word_first = token.tags.get("ordinal") == 1 and "digits" not in token
+    if is_the_word_first and not (is_a_first_of_the_month or "day_word" in match):
         return None  # "The first free slot."
     if "ordinal" in token and "digits" not in token and not ("the" in match or "day" in match.before()):
         return None
-    if (
-        "the" in match
-        and "for_days" not in match["the"]
-        and "number" in token
-        and (starts_a_time(match) or "on" not in match.before())
-    ):
+    may_count = "the" in match and "for_days" not in match["the"] and "number" in token
+    if may_count and (starts_a_time(match) or "on" not in match.before()):
         return None  # "the 3 rooms", "the 10-12 slot"
     if "ordinal" in token and ("weak_number" in match.after() or "option" in match.after()):
         return None

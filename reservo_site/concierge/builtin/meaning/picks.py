@@ -58,12 +58,8 @@ def places_in(run: Sequence[Token]) -> tuple[int, ...]:
             places += range(min(token.tags.get("weeks", count), MOST_PLACES))
         elif _is_a_place(token):
             places += range(count) if token["ordinal"] == 1 else [token["ordinal"] - (token["ordinal"] > 0)]
-    numbers = [number_in(token) for token in run if token.role == "option" and (len(run) == 1 or not _is_one(token))]
+    numbers = [number_in(t) for t in run if t.role == "option" and (len(run) == 1 or "weak_number" not in t)]
     return tuple(places or (int(number) - 1 for number in numbers if number))
-
-
-def _is_one(token: Token) -> bool:
-    return "weak_number" in token
 
 
 def _is_a_place(token: Token) -> bool:

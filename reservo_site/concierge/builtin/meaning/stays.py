@@ -277,13 +277,7 @@ def _unread(ask: Ask, first: Slots, *, picks: bool) -> list[Missing]:
 
 def _unreadable(ask: Ask, role: str) -> list[Token]:
     """The words of a role in which nothing could be read, or else its numbers that were left over."""
-    roles = (
-        ("repeat", "count")
-        if role in ("repeat", "count")
-        else ("start", "end")
-        if role in ("start", "end")
-        else (role,)
-    )
+    roles = next((pair for pair in (("repeat", "count"), ("start", "end")) if role in pair), (role,))
     words = [token for token in ask.having(*roles) if not is_a_link(token)]
     if role in CHANGES:
         return [] if any(map(_minutes_in, words)) else words
