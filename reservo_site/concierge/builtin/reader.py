@@ -56,7 +56,7 @@ def read_meaning(tokens: list[Token], state: State, said: Said) -> Meaning:
 
 def _plain_assent(tokens: list[Token]) -> Assent | None:
     """Members say yes in either language, whatever the rest is in."""
-    words = " ".join(token.text for token in tokens if token.text not in (".", ","))
+    words = " ".join(token.text for token in tokens if token.text not in (".", ",", "-"))
     for assent in (Assent.YES, Assent.NO):
         if any(words in listed(vocabulary(code).data["plain"][assent.name.lower()]) for code in LANGUAGES):
             return assent

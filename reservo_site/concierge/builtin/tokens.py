@@ -56,6 +56,10 @@ class Token:
     def is_a_mark(self) -> bool:
         return self.any("stop", "pause", "dash", "slash", "symbol")
 
+    @property
+    def is_plain(self) -> bool:
+        return self.tags.keys() <= {"word", "capital", "respelled"}
+
     def __contains__(self, tag: str) -> bool:
         return tag in self.tags
 

@@ -29,7 +29,8 @@ def cases(**texts):
 
 @cases(
     book="""I would, thanks | yes that's what I want | make the reservation | got it, go ahead | I'll take it | uh-huh
-        | claro que sí | si me sirve | haz la reserva porfa | confirmá | confrimo | perfecot | así está bien""",
+        | claro que sí | si me sirve | haz la reserva porfa | confirmá | confrimo | perfecot | así está bien
+        | yes, don't worry | sí, no te preocupes | that's better, go ahead""",
     move="yes, move my booking | confirm the change | sí, haz el cambio | dale, cámbiala",
     cancel="""yes cancel the booking | yes I want to cancel it | ok I'll pay the fee | sí, cancela la reserva
         | sí, asumo el cargo""",
@@ -63,9 +64,6 @@ def test_a_put_off_a_remark_or_another_wish_is_no_yes(proposed, text):
     assert assent(text, proposed) is not Assent.YES
 
 
-@cases(
-    book="""yes, don't worry | sí, no te preocupes | yes, and cancel the other one | yes, can you send a receipt
-        | that's better, go ahead"""
-)
+@cases(book="yes, and cancel the other one | yes, can you send a receipt")
 def test_a_yes_with_more_is_not_taken_for_a_no(proposed, text):
     assert assent(text, proposed) is Assent.YES_AND

@@ -13,7 +13,10 @@ from reservo_site.concierge.dialogue.state import State
 COURTESY = {"talk", "hello", "thanks"}
 
 
-def assent_in(kinds: set[str], *, asks_for_more: bool) -> Assent:
+def assent_in(clauses: Sequence[Clause], *, asks_for_more: bool) -> Assent:
+    kinds = {clause.kind for clause in clauses}
+    if any(clause.kind in ("yes", "unsure") and clause.tokens[-1].text == "?" for clause in clauses):  # "Ok?"
+        return Assent.YES_AND
     if "yes" in kinds:
         return Assent.YES if kinds - COURTESY == {"yes"} and not asks_for_more else Assent.YES_AND
     return Assent.NO if kinds & {"no", "retract"} and not asks_for_more else Assent.NEITHER
@@ -32,13 +35,11 @@ def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
 
 
 def _heard(clause: Clause, proposed: Sequence[Details]) -> Clause:
-    if clause.tokens[-1].text == "?":
-        return replace(clause, kind="unsure")
     named = [t for t in clause.tokens if t.role or t.kind or 1 < t.tags.get("number", 0) < 10]
     values = [token for token in named if not is_a_link(token) and not _counts(token, proposed)]
     each_fits = all(any(_echoes(token, one) for one in proposed) for token in values)
     none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)
-    if each_fits and none_is_left_out and "only" not in clause.flags:
+    if each_fits and none_is_left_out:
         return _with_no_roles(clause)
     tokens = (replace(t, role=t.role or plain_role(t) or "bar" * (t in values)) for t in clause.tokens)
     return replace(clause, tokens=tuple(tokens))

@@ -50,9 +50,7 @@ def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
     talk = next((kind for kind in ("help", "no", "retract", "unsure", "thanks", "yes", "hello") if kind in kinds), "")
     if clauses and not (commands or talk):
         commands = [CannotHandle(said.text)]
-    return Meaning(
-        commands, assent_in(kinds, asks_for_more=bool(asks) or any("only" in one.flags for one in clauses)), talk
-    )
+    return Meaning(commands, assent_in(clauses, asks_for_more=bool(asks)), talk)
 
 
 def _joined(asks: list[Ask], state: State) -> list[Ask]:

@@ -96,7 +96,7 @@ def _descriptions(runs: list[list[Token]], shared: Description) -> tuple[Descrip
     """A stretch of days holds for all that is named, as in "my Tuesdays in March", unless several are listed."""
     places = tuple(place for run in runs for place in places_in(run))
     tokens = [t for run in runs for t in run if t.role != "option" and not (places_in(run) and _counts(t))]
-    words = tuple(t.text for t in tokens if t.tags.keys() <= {"word", "capital", "respelled"} and not is_a_link(t))
+    words = tuple(t.text for t in tokens if t.is_plain and not is_a_link(t))
     shared = replace(shared, places=places or shared.places, words=words)
     tokens = [token for token in tokens if not (words and "lunch" in token)]  # Then it is what, and not when.
     stretches = [token for token in tokens if "period" in token]

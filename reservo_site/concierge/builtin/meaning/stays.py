@@ -279,6 +279,8 @@ def _unreadable(ask: Ask, role: str) -> list[Token]:
     """The words of a role in which nothing could be read, or else its numbers that were left over."""
     roles = next((pair for pair in (("repeat", "count"), ("start", "end")) if role in pair), (role,))
     words = [token for token in ask.having(*roles) if not is_a_link(token)]
+    if role == "from" and "booking_ids" in ask.capability.slots:  # "From the third one" is the selection's to read.
+        words = [token for token in words if "ordinal" not in token]
     if role in CHANGES:
         return [] if any(map(_minutes_in, words)) else words
     is_read = any(plain_role(token) and not token.any("unread_day", "unread_time") for token in words)

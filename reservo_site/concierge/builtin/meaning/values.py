@@ -82,7 +82,7 @@ def settled(tokens: Sequence[Token], today: date) -> list[Token]:
             found.append(replace(token, role="day"))
         elif token.role == "turn":
             found += _turned(token)
-        elif token.role and not token.kind and token.role in ("or", "from", "until"):
+        elif token.role in ("or", "from", "until") and not (token.kind or "ordinal" in token):
             like = next((one.role for one in reversed(found) if one.role in ("day", "length", "people")), "")
             nearest = next((plain_role(one) for one in reversed(found) if one.role and one.kind), "")
             found.append(_read_as(token, like * (like == nearest and token.role == "or") or "start", today))
@@ -143,7 +143,7 @@ def _read_as(token: Token, role: str, today: date) -> Token:
     tags: Tags = {}
     if "month" in token and token.role:  # "May" and "julio" are months only where they have a role.
         tags = period_of(*coming_month_of(token["month"], today))
-    elif role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening"):
+    elif role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening", "bound"):
         clock = clock_in(token) or _as_a_clock(token, whole)
         parts = {part: True for half, part in (("am", "morning"), ("pm", "afternoon")) if half in token}
         tags = {role: clock, **token.only("towards", "beyond", "at")} if clock else parts

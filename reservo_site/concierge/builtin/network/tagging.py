@@ -50,6 +50,9 @@ def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tag
     cut, kind, flag, role = np.split(network.scores(text, tokens, state), columns, axis=1)
     roles = _chances(role)
     tokens = [replace(token, role=ROLES[_role_in(row)]) for token, row in zip(tokens, roles, strict=True)]
+    for token, row in zip(tokens, roles, strict=True):  # A word of a name picks a booking only if one has it.
+        if token.is_plain and token.role in ("", "pick"):
+            row[ROLES.index("" if token.role else "pick")] = 0
     clauses, doubts = [], []
     for number, (start, end) in enumerate(pairwise(_cuts(cut[:, 0], np.log(_chances(kind))))):
         of_kinds = _chances(kind[start:end].mean(axis=0))
