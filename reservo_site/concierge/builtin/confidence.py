@@ -14,7 +14,7 @@ from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.dialogue.state import State
 
 # The least confidence that each takes, set on the held-out writers. A yes and a check-in write, so theirs are strict.
-TO_ANSWER, TO_PROPOSE, TO_CONFIRM, TO_CHECK_IN = 0.5, 0.5, 0.9, 0.98
+TO_ANSWER, TO_PROPOSE, TO_CONFIRM, TO_CHECK_IN = 0.5, 0.5, 0.85, 0.98
 
 
 class Reading(NamedTuple):

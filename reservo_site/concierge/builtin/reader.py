@@ -1,6 +1,8 @@
 """Reads one message: grammar, network, meaning."""
 
 from functools import cached_property, partial
+from itertools import pairwise
+from math import inf
 
 from reservo_site.bookings.models import Space
 from reservo_site.common import formats
@@ -36,9 +38,7 @@ class Reader:
         said = self._said
         calendar = Calendar(said.today, vocabulary(said.language).data["day_first"], Space.load().days_ahead)
         read = partial(read_tokens, said.text, catalog=Catalog.load(), calendar=calendar)
-        # A request may stand amid talk in another language. Its own grammar joins the most words into values.
-        readings = {code: read(language=code) for code in LANGUAGES}
-        tokens = readings[min(readings, key=lambda code: len(readings[code]) + CLEARLY_FEWER * (code != said.language))]
+        tokens = _sentence_by_sentence({code: read(language=code) for code in LANGUAGES}, said.language)
         if taught_policy(said.text):
             return Meaning([Start(action="policy", words=said.text)])
         return read_meaning(tokens, self._state, said)
@@ -52,6 +52,15 @@ def read_meaning(tokens: list[Token], state: State, said: Said) -> Meaning:
     if plain := _plain_assent(tokens):
         return Meaning([], plain, plain.name.lower())
     return sure_meaning(tag(said.text, tokens, state.words, network()), state, said)
+
+
+def _sentence_by_sentence(readings: dict[str, list[Token]], own: str) -> list[Token]:
+    """A request may stand amid talk in another language. Its own grammar joins the most words into values."""
+    tokens: list[Token] = []
+    for start, end in pairwise([0, *(token.end for token in readings[own] if "stop" in token), inf]):
+        parts = {code: [token for token in found if start <= token.start < end] for code, found in readings.items()}
+        tokens += min(parts.items(), key=lambda part: len(part[1]) + CLEARLY_FEWER * (part[0] != own))[1]
+    return tokens
 
 
 def _plain_assent(tokens: list[Token]) -> Assent | None:

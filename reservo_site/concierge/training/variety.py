@@ -86,6 +86,8 @@ class Variety:
             parts.append(self._chance.choice(self._talk[language, self._chance.choice(("talk", "thanks"))]))
         if parts[0][0] == "yes" and self._one_in(10):  # Most replies are a yes, but words that say nothing are not.
             parts = [self._chance.choice(self._talk[language, "talk"])]
+        elif parts[-1][0] == "yes" and self._one_in(12):
+            parts.append(self._chance.choice(self._talk[language, "other"]))
         if parts[-1][0] in ("yes", "no") and self._one_in(8):
             parts.append(self._chance.choice(self._talk[language, "thanks"]))
         if _stands_alone(example) and self._one_in(4):

@@ -18,6 +18,7 @@ def assent_in(clauses: Sequence[Clause], *, asks_for_more: bool) -> Assent:
     if any(clause.kind in ("yes", "unsure") and clause.tokens[-1].text == "?" for clause in clauses):  # "Ok?"
         return Assent.YES_AND
     if "yes" in kinds:
+        asks_for_more |= any("only" in clause.flags for clause in clauses)
         return Assent.YES if kinds - COURTESY == {"yes"} and not asks_for_more else Assent.YES_AND
     return Assent.NO if kinds & {"no", "retract"} and not asks_for_more else Assent.NEITHER
 
@@ -39,7 +40,7 @@ def _heard(clause: Clause, proposed: Sequence[Details]) -> Clause:
     values = [token for token in named if not is_a_link(token) and not _counts(token, proposed)]
     each_fits = all(any(_echoes(token, one) for one in proposed) for token in values)
     none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)
-    if each_fits and none_is_left_out:
+    if each_fits and none_is_left_out and "only" not in clause.flags:
         return _with_no_roles(clause)
     tokens = (replace(t, role=t.role or plain_role(t) or "bar" * (t in values)) for t in clause.tokens)
     return replace(clause, tokens=tuple(tokens))

@@ -87,7 +87,10 @@ def _with_what_stands(ask: Ask) -> Ask:
 def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
     """As requests of a capability's kind, each with whether it carries on the one under discussion."""
     ask = replace(ask, kind="detail") if state.is_open and amends(ask, state.action) else ask
-    is_complete = ask.kind == "book" and all(map(ask.having, ("room", "day", "start")))
+    says_it_all = all(map(ask.having, ("room", "day", "start")))
+    if says_it_all and (state.stage, state.action) == ("asked", "book") and not {"room", "date"} & {*state.missing}:
+        ask = replace(ask, kind="book") if ask.kind == "detail" else ask  # It is more than an answer.
+    is_complete = says_it_all and ask.kind == "book"
     is_an_answer = state.stage == "asked" and ask.kind == state.action and not is_complete
     carries_on = bool(state.focus) and (ask.kind == "detail" or is_an_answer)
     if ask.kind == "detail":

@@ -34,6 +34,7 @@ def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     is_several = bool(ask.flags & {"all", "series"} or bounds or (excepted and not picked))
     counts = [int(count) for token in words if is_several and (count := _count_in(token))]
     is_weekly = any("own" in token for token in before) or any("repeats" in token for token in words) or bool(counting)
+    is_weekly |= "series" in ask.flags or all(one.first or one.last for one in wanted)
     selection = Selection(
         wanted,
         unwanted,

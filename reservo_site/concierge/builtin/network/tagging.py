@@ -59,6 +59,8 @@ def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tag
         of_flags = 1 / (1 + np.exp(-flag[start:end].mean(axis=0) - flag[start:end].max(axis=0)))
         flags = frozenset(name for name, chance in zip(FLAGS, of_flags, strict=True) if chance > 0.5)
         clauses.append(Clause(kinds[of_kinds.argmax()], tuple(tokens[start:end]), flags))
+        # Chances that are spread thinly over many kinds are a doubt too.
+        of_kinds[kinds.index("other")] += max(of_kinds[of_kinds <= LEAST_DOUBT].sum() - LEAST_DOUBT, 0)
         doubts.append(Doubt(number, "kind", _likely(kinds, of_kinds)))
         doubts += [Doubt(number, n, _likely((n, ""), (p, 1 - p))) for n, p in zip(FLAGS, of_flags, strict=True)]
         doubts += [Doubt(number, place, _likely(ROLES, row)) for place, row in enumerate(roles[start:end])]
