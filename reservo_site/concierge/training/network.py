@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 import onnx
 import torch
+from onnx.numpy_helper import to_array
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors.torch import load_file
 from torch import Tensor, nn
@@ -130,10 +131,10 @@ class TrainedNetwork(nn.Module):
     @classmethod
     def shipped(cls, kinds: list[str], folder: Path) -> Self:
         """To go on from. A kind that it has never seen starts with no weights."""
-        stored = {
-            one.name.replace("spellings.1", "spellings"): onnx.numpy_helper.to_array(one)
-            for one in onnx.load(folder / "network.onnx").graph.initializer
-        }
+        graph = onnx.load(folder / "network.onnx").graph
+        stored = {one.name.replace("spellings.1", "spellings"): to_array(one) for one in graph.initializer}
+        # The exporter stores weights that are equal only once.
+        stored |= {node.output[0]: stored.get(node.input[0]) for node in graph.node if node.op_type == "Identity"}
         facts, network = json.loads((folder / "network.json").read_bytes()), cls(kinds)
         weights = {name: _restored(name, stored) for name in network.state_dict().keys() - {"matching"}}
         known, after = facts["kinds"], 1 + len(facts["kinds"])
