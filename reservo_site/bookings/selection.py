@@ -121,6 +121,7 @@ class Selection:
             lacks_one |= not group
             chosen |= dict.fromkeys(group)
         # An exception that fits nothing, or a count that is out, shows that something was misread.
+        excepted |= {other for other in self.unwanted if other.names_any(bookings) and other.excepts(bookings)}
         is_doubtful = len(chosen) > 1 and (excepted != set(self.unwanted) or self.count not in (None, len(chosen)))
         return Chosen(list(chosen), is_ambiguous=is_doubtful, lacks_one=lacks_one)
 

@@ -32,10 +32,12 @@ def test_a_day_with_no_month_is_that_of_a_booking_and_two_readings_are_asked_abo
 
 def test_a_booking_is_picked_by_its_title_or_a_guest_and_an_unknown_name_is_no_obstacle(chat, pro):
     book(pro, "Focus", "03-04 10:00", "11:00", title="Hiring panel")
+    book(pro, "Focus", "03-08 10:00", "11:00", title="Petersons")  # One letter from a common word.
     book(pro, "Focus", "03-05 10:00", "11:00", guests=["nadia.ruiz@example.com"])
     for text, day in [
         ("cancel the hiring panel", "03-04"),
         ("cancel my meeting with Nadia", "03-05"),
+        ("cancel my meeting with the Petersons", "03-08"),
         ("cancel Friday's meeting with Bruno", "03-05"),
     ]:
         assert dates(chat.say(text)) == [day]
@@ -91,3 +93,36 @@ def test_a_monthly_series_has_every_date_that_was_asked_for(chat, rhythm, wanted
 def test_leaving_a_plan_cancels_no_room(chat, pro):
     book(pro, "Focus", "03-04 10:00", "11:00")
     assert chat.say("Quiero cancelar mi plan")["proposals"] == []
+
+
+def test_a_booking_that_is_left_alone_need_not_be_among_those_that_change(chat, pro):
+    for day in ("03-09", "03-16", "03-23"):
+        book(pro, "Focus", f"{day} 10:00", "11:00")
+    assert dates(chat.say("cancel all my bookings from 16 March on, but not the one on 9 March")) == ["03-16", "03-23"]
+
+
+def test_the_following_weekday_follows_the_booking(chat, pro):
+    book(pro, "Focus", "03-04 10:00", "11:00")
+    assert dates(chat.say("move Thursday's booking to the following Thursday")) == ["03-11"]
+
+
+def test_a_weekday_is_left_out_of_a_proposed_run_of_days(chat):
+    chat.say("book Focus from 8 March to 12 March, 9 to 10 each day")
+    assert dates(chat.say("except Wednesday")) == ["03-08", "03-09", "03-11", "03-12"]
+
+
+def test_a_yes_may_count_the_dates_of_a_series(chat):
+    chat.say("book Focus every Monday from 9 to 10 until 22 March")
+    chat.say("yes, book all three")
+    assert Booking.objects.count() == 3
+
+
+def test_a_yes_may_go_on_to_repeat_what_was_proposed(chat):
+    chat.say("book Focus on Thursday from 9 to 10")
+    chat.say("Yes. Focus is fine.")
+    assert Booking.objects.count() == 1
+
+
+def test_a_weekday_is_the_one_on_offer(chat):
+    chat.say("when is Focus free for an hour on 16 March?")
+    assert dates(chat.say("book Tuesday at 10")) == ["03-16"]

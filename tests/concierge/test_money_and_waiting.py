@@ -62,3 +62,15 @@ def test_arriving_needs_no_yes_and_leaving_early_does(chat, pro, clock):
     assert facts(chat.say("I'm here"), "outcome", "action") == ["check_in"]
     assert Booking.objects.get().checked_in
     assert proposed(chat.say("we're done, free the room")) == [("release", "Focus", "03-02 11:00", "11:15")]
+
+
+def test_an_extra_that_was_refused_does_not_stand_in_the_way_of_the_next(chat, priced, pro):
+    book(pro, "Studio", "03-03 10:00", "11:00")
+    assert facts(chat.say("add lunch for 4 to tomorrow's booking"), "refusal", "reason") == ["short_notice"]
+    assert chat.say("then just coffee for 4")["proposals"][0]["extras"] == {"coffee": 4}
+
+
+def test_a_number_by_itself_corrects_how_many_of_an_extra(chat, priced, pro):
+    book(pro, "Studio", "03-03 10:00", "11:00")
+    chat.say("add coffee for 4 to tomorrow's booking")
+    assert [(one["action"], one["extras"]) for one in chat.say("sorry, five")["proposals"]] == [("edit", {"coffee": 5})]

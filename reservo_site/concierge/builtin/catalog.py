@@ -18,6 +18,7 @@ from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 
 LONGEST_NAME = 6
 Names = tuple[tuple[str, ...], ...]  # For each thing, its own name and then its aliases.
+Index = dict[str, tuple[str, str]]  # From each way of writing a name to its kind and its proper name.
 
 
 @cache
@@ -36,8 +37,8 @@ def _key_of(name: str) -> str:
     return _key([token for token in split_words(name) if not token.any("stop", "pause")])
 
 
-def _equipment_synonyms() -> list[list[str]]:
-    tables = [vocabulary(language).data["equipment"] for language in LANGUAGES]
+def _synonyms(table_name: str) -> list[list[str]]:
+    tables = [vocabulary(language).data[table_name] for language in LANGUAGES]
     return [[name for table in tables for name in listed(table.get(group, ""))] for group in tables[0]]
 
 
@@ -72,37 +73,45 @@ class Catalog:
         return [join([t], {"family": families[t.text]}) if "word" in t and t.text in families else t for t in tagged]
 
     def _name_at(self, tokens: list[Token], language: str) -> tuple[int, tuple[str, str] | None]:
-        index, beginnings = _index(self)
-        if tokens[0].is_a_mark:
-            return 1, None
-        for size in range(len(tokens) if tokens[0].text[:2] in beginnings else 0, 0, -1):
+        index, (forms, beginnings) = _index(self), _forms(self, language)
+        for size in range(len(tokens) if tokens[0].text[:2] in beginnings and not tokens[0].is_a_mark else 0, 0, -1):
             key = _key(tokens[:size])
             if tokens[size - 1].is_a_mark or tokens[size - 1].text in ("numero", "number"):
                 continue
-            if key in index:
-                return size, index[key]
-            for ending in ("s", "es"):  # "Studio's", "proyectores"
-                singular = index.get(key.removesuffix(ending))
-                if singular and singular[0] != "plan" and len(key) > 4:
-                    return size, singular
+            if name := forms.get(key) or (key[5:] and forms.get(vocabulary(language).sound_of(key))):
+                return size, name
         word = tokens[0].text
         if "word" in tokens[0] and len(word) >= 4 and not is_known(word, language):
             for size in range(min(2, len(tokens)), 0, -1):  # The slip may be in "cabna 2", but never in its number.
                 typed = _key(tokens[:size])
                 keys = [k for k in index if k[4:] and k.endswith(typed[len(word) :]) and (size > 1 or k.isalpha())]
                 near = process.extractOne(typed, keys, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 8))
+                near = near or process.extractOne(typed.removesuffix("s"), keys, scorer=OSA.distance, score_cutoff=1)
                 if near and not tokens[size - 1].is_a_mark:
                     return size, index[near[0]]
         return 1, None
 
 
 @lru_cache(maxsize=8)
-def _index(catalog: Catalog) -> tuple[dict[str, tuple[str, str]], set[str]]:
-    """Each way of writing a name to its kind and proper name, and how those begin. Later entries win."""
-    index: dict[str, tuple[str, str]] = {}
-    for group in _equipment_synonyms():
-        own = next((names[0] for names in catalog.equipment if set(map(fold, names)) & set(group)), group[0])
-        index |= {_key_of(name): ("equipment", own) for name in group}
+def _forms(catalog: Catalog, language: str) -> tuple[Index, set[str]]:
+    """With plurals, diminutives and spellings by ear, and how they all begin."""
+    index, words, forms = _index(catalog), vocabulary(language), Index()
+    for key, name in index.items():
+        stems = [key[:end] for end in range(max(len(key) - 2, 4), len(key) + 1) if name[0] in ("extra", "equipment")]
+        forms |= {stem + ending: name for stem in stems for ending in listed(words.data.get("diminutives", ""))}
+        forms |= {key + ending: name for ending in ("s", "es") if name[0] != "plan" and len(key + ending) > 4}
+    forms = {words.sound_of(key): name for key, name in (forms | index).items() if key[5:]} | forms | index
+    return forms, {key[:size] for key in forms for size in (1, 2)}
+
+
+@lru_cache(maxsize=8)
+def _index(catalog: Catalog) -> Index:
+    """Later entries win."""
+    index = Index()
+    for kind, table, things in (("equipment", "equipment", catalog.equipment), ("extra", "extras", catalog.extras)):
+        for group in _synonyms(table):  # Equipment that the space lacks is known too, so that it can say so.
+            own = [names[0] for names in things if set(map(fold, names)) & set(group)] + group[: kind == "equipment"]
+            index |= {_key_of(name): (kind, own[0]) for name in group if own}
     by_size = sorted(zip(catalog.seats, (names[0] for names in catalog.rooms), strict=False))
     for language in LANGUAGES if by_size else ():
         for size, place in (("smallest", 0), ("largest", -1)):
@@ -115,7 +124,7 @@ def _index(catalog: Catalog) -> tuple[dict[str, tuple[str, str]], set[str]]:
         index |= {_key_of(alias): (kind, names[0]) for names in things for alias in names[1:]}
         index |= {_key_of(names[0]): (kind, names[0]) for names in things}
     index.pop("", None)
-    return index, {key[:size] for key in index for size in (1, 2)}
+    return index
 
 
 @lru_cache(maxsize=8)

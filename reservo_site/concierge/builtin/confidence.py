@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 from reservo_site.concierge.builtin.meaning.commands import Meaning, meaning_of
 from reservo_site.concierge.builtin.meaning.stays import Said
-from reservo_site.concierge.builtin.network.tagging import Tagging
-from reservo_site.concierge.builtin.tags import Clause
+from reservo_site.concierge.builtin.network.tagging import Doubt, Tagging
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.dialogue.commands import CannotHandle, Clarify, Command, Request, Start
 from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.dialogue.state import State
 
 # The least confidence that each takes, set on the held-out writers. A yes and a check-in write, so theirs are strict.
-TO_ANSWER, TO_PROPOSE, TO_CONFIRM, TO_CHECK_IN = 0.5, 0.5, 0.85, 0.98
+TO_ANSWER, TO_PROPOSE, TO_CONFIRM, TO_CHECK_IN = 0.4, 0.5, 0.85, 0.98
+UNLIKELY = 0.2  # Members make sense, so a reading that leaves values with no use is so much less likely.
+Effect = Callable[[list[Command]], object]  # What commands would change, once the bookings and the rules are known.
 
 
 class Reading(NamedTuple):
@@ -22,19 +23,23 @@ class Reading(NamedTuple):
     meaning: Meaning
 
 
-def sure_meaning(tagging: Tagging, state: State, said: Said) -> Meaning:
+def sure_meaning(tagging: Tagging, state: State, said: Said, effect: Effect = lambda commands: None) -> Meaning:
     """A doubt about a tag counts only against what it would change."""
     best = meaning_of(tagging.clauses, state, said)
 
-    def reading(chance: float, clauses: list[Clause]) -> Reading:
-        return Reading(chance, best if clauses == tagging.clauses else meaning_of(clauses, state, said))
+    def reading(doubt: Doubt, answer: str, chance: float) -> Reading:
+        if (clauses := doubt.answered(tagging.clauses, answer)) == tagging.clauses:
+            return Reading(chance, best)
+        meaning = meaning_of(clauses, state, said)
+        is_senseless = answer not in ("bar", "if") and any(getattr(one, "nearest", None) for one in meaning.commands)
+        return Reading(chance * (UNLIKELY if is_senseless and best.assent is not Assent.YES else 1), meaning)
 
-    doubts = [
-        [reading(chance, doubt.answered(tagging.clauses, answer)) for answer, chance in doubt.chances.items()]
-        for doubt in tagging.doubts
-    ]
+    def acts_alike(other: Meaning) -> bool:
+        return bool(changes := effect(best.commands)) and effect(other.commands) == changes
+
+    doubts = [[reading(doubt, *answer) for answer in doubt.chances.items()] for doubt in tagging.doubts]
     is_unsure = best.assent is Assent.YES and _confidence(doubts, lambda other: other.assent is Assent.YES) < TO_CONFIRM
-    commands = [_if_sure(command, doubts) for command in best.commands]
+    commands = [_if_sure(command, doubts, acts_alike) for command in best.commands]
     return Meaning(commands, Assent.YES_AND if is_unsure else best.assent, best.talk)
 
 
@@ -42,7 +47,7 @@ def _confidence(doubts: list[list[Reading]], holds: Callable[[Meaning], bool]) -
     return prod(sum(r.chance for r in found if holds(r.meaning)) / sum(r.chance for r in found) for found in doubts)
 
 
-def _if_sure(command: Command, doubts: list[list[Reading]]) -> Command:
+def _if_sure(command: Command, doubts: list[list[Reading]], acts_alike: Callable[[Meaning], bool]) -> Command:
     if not isinstance(command, Request):
         return command
     proposes = registry()[command.action].proposes
@@ -57,10 +62,11 @@ def _if_sure(command: Command, doubts: list[list[Reading]]) -> Command:
         return command
     if command.action == "check_in":
         return Start(action="booking", words=command.words)
+    if proposes and _confidence(doubts, lambda other: holds(other) or acts_alike(other)) >= needed:
+        return command
+    offered = {name for name, capability in registry().items() if capability.offer}
     against = [one for found in doubts for one in found if not holds(one.meaning)]
     match max(against, key=lambda one: one.chance).meaning.commands:
-        case [Request() as rival] if rival.action != command.action and all(
-            registry()[one.action].offer for one in (command, rival)
-        ):
+        case [Request() as rival] if rival.action != command.action and offered >= {command.action, rival.action}:
             return Clarify((command, rival))
     return CannotHandle(command.words, command.action)

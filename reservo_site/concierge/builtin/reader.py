@@ -8,7 +8,7 @@ from reservo_site.bookings.models import Space
 from reservo_site.common import formats
 from reservo_site.common.text import listed
 from reservo_site.concierge.builtin.catalog import Catalog
-from reservo_site.concierge.builtin.confidence import sure_meaning
+from reservo_site.concierge.builtin.confidence import Effect, sure_meaning
 from reservo_site.concierge.builtin.grammar import read_tokens
 from reservo_site.concierge.builtin.grammar.patterns import Calendar
 from reservo_site.concierge.builtin.meaning.commands import Meaning
@@ -18,7 +18,7 @@ from reservo_site.concierge.builtin.network.tagging import tag
 from reservo_site.concierge.builtin.policies import taught_policy
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
-from reservo_site.concierge.dialogue.commands import Start
+from reservo_site.concierge.dialogue.commands import Command, Start
 from reservo_site.concierge.dialogue.machine import apply_commands
 from reservo_site.concierge.dialogue.routing import Agenda
 from reservo_site.concierge.dialogue.settling import Assent
@@ -41,17 +41,20 @@ class Reader:
         tokens = _sentence_by_sentence({code: read(language=code) for code in LANGUAGES}, said.language)
         if taught_policy(said.text):
             return Meaning([Start(action="policy", words=said.text)])
-        return read_meaning(tokens, self._state, said)
+        return read_meaning(tokens, self._state, said, lambda commands: self._agenda_of(commands).changes)
 
     @cached_property
     def agenda(self) -> Agenda:
-        return apply_commands(self.meaning.commands, self._state, self._situation)
+        return self._agenda_of(self.meaning.commands)
+
+    def _agenda_of(self, commands: list[Command]) -> Agenda:
+        return apply_commands(commands, self._state, self._situation)
 
 
-def read_meaning(tokens: list[Token], state: State, said: Said) -> Meaning:
+def read_meaning(tokens: list[Token], state: State, said: Said, effect: Effect = lambda commands: None) -> Meaning:
     if plain := _plain_assent(tokens):
         return Meaning([], plain, plain.name.lower())
-    return sure_meaning(tag(said.text, tokens, state.words, network()), state, said)
+    return sure_meaning(tag(said.text, tokens, state.words, network()), state, said, effect)
 
 
 def _sentence_by_sentence(readings: dict[str, list[Token]], own: str) -> list[Token]:

@@ -15,7 +15,7 @@ from reservo_site.concierge.builtin.vocabulary import Tags, other_vocabularies, 
 PIECES = re.compile(
     r"""(?P<address>(?<![\w.+-])[\w.+-]+@+[a-z.][\w@.-]*(?<![.-]) | (?<![\w.+-])[\w.+-]+@\d[\w-]*\.[a-z.]+[a-z])
       | (?P<fraction>(?:\d{1,3}\ ?)?[¼½¾])
-      | (?P<iso>\d{4}[-/]\d\d?[-/]\d\d?(?!\d))
+      | (?P<iso>\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d))
       | (?P<slashed>\d\d?/\d\d?(?:/\d{4}|/\d\d)?(?![\d:]) | \d\d?[-.]\d\d?[-.]20\d\d(?!\d) | \d\d?\.[134689](?=\.))
       | (?P<item>(?:(?<=\s)|^)\d\) | (?:^|(?<=\n))\ *(?:\d\.|[-•])(?=\ ))
       | (?P<hm>\d\d?[:h.]\d\d(?!\d)(?::00)?)
@@ -30,7 +30,8 @@ PIECES = re.compile(
       | (?P<mark>[^\s\ufe0f\u200d\U0001f3fb-\U0001f3ff"'“”‘’«»_])""",
     re.VERBOSE | re.ASCII,
 )
-MARKS = {"-": "dash", "–": "dash", "—": "dash", "~": "dash", "/": "slash", **dict.fromkeys(",:()+", "pause")}
+MARKS = {"/": "slash", "(": "pause opens", ")": "pause closes"} | dict.fromkeys("-–—~", "dash")
+MARKS |= dict.fromkeys(",:+", "pause")
 FRACTIONS = {"¼": 0.25, "½": 0.5, "¾": 0.75}
 # The tags that make a token a value, in order of precedence.
 KINDS = (
@@ -120,7 +121,7 @@ def _read_piece(kind: str, piece: str) -> tuple[str, Tags]:
             return re.sub(r"[^a-z2]", "", piece), {"word": True}
         case "stop" | "item":
             return ("?" if "?" in piece else "."), {"stop": True}
-    return piece, {MARKS.get(piece, "symbol"): True}
+    return piece, dict.fromkeys(MARKS.get(piece, "symbol").split(), True)
 
 
 def is_known(word: str, language: str) -> bool:
@@ -164,7 +165,7 @@ def respell(word: str, language: str) -> str:
 
 def _respelled(token: Token, language: str) -> Token:
     text = respell(token.text, language)
-    return token if text == token.text else Token(text, token.start, token.end, {**token.tags, "respelled": True})
+    return token if text == token.text else Token(text, token.start, token.end, token.tags | {"respelled": token.text})
 
 
 def tag_words(tokens: list[Token], language: str) -> list[Token]:

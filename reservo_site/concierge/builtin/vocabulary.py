@@ -57,7 +57,7 @@ class Vocabulary:
 
     def sound_of(self, word: str) -> str:
         for sound, letters in self.data.get("sounds", {}).items():
-            word = re.sub("|".join(listed(letters)), sound, word)
+            word = re.sub(letters.replace(", ", "|"), sound, word)
         return word
 
     @cached_property

@@ -7,7 +7,7 @@ from functools import cached_property
 from dateutil.relativedelta import relativedelta
 from dateutil.rrule import MONTHLY, rrule
 
-from reservo_site.bookings.rooms import bookable_rooms
+from reservo_site.bookings.rooms import bookable_rooms, rooms_that_fit
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.series import series_dates
 from reservo_site.bookings.stays import DAY, instant, next_quarter
@@ -90,6 +90,8 @@ class Filler:
         if not (anchor and said.day and said.day.lacks):
             return said
         day = said.day.date
+        if said.day.lacks == "next":
+            return replace(said, day=Day(anchor + relativedelta(days=1, weekday=day.weekday())))
         in_its_week = anchor + (day.weekday() - anchor.weekday()) * DAY
         meant = in_its_week if said.day.lacks == "week" else anchor + relativedelta(day=day.day)
         is_there = said.day.lacks == "week" or meant.day == day.day
@@ -248,7 +250,7 @@ def _set_room(draft: Draft, said: Slots) -> None:
     )
     if old.room and not said.room and said.has_a_need:  # The room came from earlier talk, and may no longer do.
         seats = next((room.seats for room in bookable_rooms() if room.name == old.room), 0)
-        if said.equipment or (said.people or 0) > seats:
+        if old.room not in (room.name for room in rooms_that_fit(people=said.people, equipment=said.equipment)):
             draft.set(room=None, people=draft.details.people or seats or None)
     if said.any_room and "room" in draft.details.lacking_to_book:
         draft.set(people=1)

@@ -84,7 +84,15 @@ class Machine:
             return replace(said, period=None, day=Day(said.period[0] + timedelta(days=days[0].weekday())))
         if said.day and said.day.by_weekday and len(days) > 1 and len({day.weekday() for day in days}) == 1:
             return replace(said, day=None, shift_minutes=(said.day.date.weekday() - days[0].weekday()) * DAY_MINUTES)
-        return self._filler.beside(said, days[0]) if len(days) == 1 and self._is_far(days[0]) else said
+        is_beside = len(days) == 1 and (self._is_far(days[0]) or (said.day and said.day.lacks == "next"))
+        return self._filler.beside(said, days[0]) if is_beside else said
+
+    def _among_the_choices(self, said: Slots) -> Slots:
+        """ "Tuesday's" is the Tuesday on offer, where the rest of the request is left to the offer too."""
+        if not (said.day and said.day.lacks == "week") or said.is_complete:
+            return said
+        days = {one.date for one in self._state.choices if one.date and one.date.weekday() == said.day.date.weekday()}
+        return replace(said, day=Day(days.pop())) if len(days) == 1 else said
 
     def _request(self, request: Request, bases: list[Details]) -> None:
         capability = registry()[request.action]
@@ -92,7 +100,7 @@ class Machine:
             self.apply(CannotHandle(request.words, request.action))
             return
         bases = [base.but(action=request.action) for base in bases]
-        variants = list(request.variants)
+        variants = [self._among_the_choices(said) for said in request.variants]
         if isinstance(request, Set) and (capability.proposes or self._is_far(bases[0].date)):
             variants = [self._filler.beside(said, bases[0].date) for said in variants]
         if chosen := self._bookings_for(request, bases[0]) if "booking_ids" in capability.slots else None:
@@ -127,7 +135,8 @@ class Machine:
             replaces_all = self._state.stage == "proposed" and self._state.action == command.action
             alike = [details for details in self._state.focus if details.action == command.action] or self._state.focus
             ids = [pk for details in alike for pk in details.booking_ids]
-            return [common_to(focus).but(booking_ids=ids, replaces_all=replaces_all)]
+            base = common_to(focus).but(booking_ids=ids, replaces_all=replaces_all)
+            return [base.but(extras={}) if self._state.stage == "refused" and said.extras else base]
         if capability.proposes:
             alike = [details for details in focus if details.action == command.action] or focus
             named = [one for one in alike if one.room == said.room or (said.day and one.date == said.day.date)]

@@ -29,6 +29,12 @@ class Agenda:
         actions = (chain[-1].details.action for chain in self.chains)
         return any(action in ("quote", "booking") or registry()[action].proposes for action in actions if action)
 
+    @property
+    def changes(self) -> list[Details]:
+        """What would be proposed."""
+        steps = (work.details for chain in self.chains for work in chain)
+        return [details for details in steps if registry()[details.action or ""].proposes]
+
     def ask(self, draft: Draft) -> None:
         if draft.details.action == "book":  # All that is missing is asked for at once.
             draft.unclear = draft.details.lacking_to_book or draft.unclear

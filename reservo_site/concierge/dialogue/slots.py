@@ -16,7 +16,13 @@ class Day:
     rival: dt.date | None = None  # Another reading that is as likely, so the member must be asked.
     by_weekday: bool = False  # Said as a weekday alone.
     or_today: bool = False  # Today's own weekday: today if the time is still ahead, and `date` otherwise.
-    lacks: str = ""  # "week" or "month": what is under discussion may supply it.
+    lacks: str = ""  # "week" or "month": what is under discussion may supply it. "next": it follows that.
+
+    def fits(self, day: dt.date) -> bool:
+        """Whether the words could be said of that day."""
+        if self.by_weekday:
+            return day.weekday() == self.date.weekday()
+        return day.day == self.date.day if self.lacks else day == self.date
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ Facts are the same whichever model produced them, so the engine can take over in
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from dateutil.rrule import DAILY, rrule
@@ -31,6 +31,7 @@ class State:
     choices: list[Details] = field(default_factory=list)  # The options on offer.
     are_numbered: bool = False  # A bare "2" picks one of them.
     told: str = ""  # What was done or answered, where the focus does not show it.
+    stays: int = 1  # How many are proposed, with each date of a series.
 
     @property
     def words(self) -> str:
@@ -99,7 +100,7 @@ def state_after(recent: Sequence[Exchange]) -> State:
         earlier = next((other for other in states if other.stage != "proposed"), State())
         if all(choice.start and choice.action == state.action for choice in earlier.choices):
             choices = [choice.but(replaces=state.focus[0].replaces) for choice in earlier.choices]
-            return State("proposed", state.focus, choices=choices)
+            return replace(state, choices=choices)
     return state
 
 
@@ -108,8 +109,8 @@ def _state_of(exchange: Exchange, requests: Sequence[RequestFact]) -> State:
     offered = [choice for offer in of_kind(facts, Offer)[:1] for choice in offer.choices]
     for question in of_kind(facts, QuestionFact)[:1]:
         return State("asked", question.focus, question.missing, question.choices or offered, bool(question.choices))
-    if pending := [details_of(p, requests) for p in exchange.proposals if p.status == Proposal.Status.PENDING]:
-        return State("proposed", pending)
+    if pending := [one for one in exchange.proposals if one.status == Proposal.Status.PENDING]:
+        return State("proposed", [details_of(one, requests) for one in pending], stays=sum(p.count for p in pending))
     for refusal in of_kind(facts, RefusalFact):
         if refusal.focus:
             return State("refused", refusal.focus, choices=refusal.choices, are_numbered=True)

@@ -40,6 +40,7 @@ SPACE = Catalog(
         *(("pastries", "bollería", "pan dulce", "medialunas", "pasteles"), ("technician", "tech", "técnico")),
     ),
 )
+TIMING = ("day", "repeat", "start")
 Part = tuple[str, str]  # A clause's kind with its flags, and its marked text.
 
 
@@ -137,7 +138,8 @@ def _role_of(token: Token, roles: list[str]) -> str:
         return role
     if is_a_link(replace(token, role=role)):
         return ""
-    if role in ("day", "repeat", "start") and plain in ("day", "start", "end", "repeat") and not token.any("ordinal"):
+    is_a_date = role == "day" and re.fullmatch(r"((to|on|for) )?(the )?\d\d?", token.text)
+    if role in TIMING and plain in (*TIMING, "end") and not (is_a_date or "ordinal" in token):
         return role if (role, plain) == ("repeat", "day") else plain
     return role
 

@@ -16,7 +16,7 @@ from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 pytestmark = pytest.mark.any_database
 
 TODAY = date(2027, 3, 2)
-CATALOG = Catalog(rooms=(("Focus",), ("Sala Roble", "the big one")), plans=(("pro",),))
+CATALOG = Catalog(rooms=(("Focus",), ("Sala Roble", "the big one")), plans=(("pro",),), extras=(("coffee", "café"),))
 
 
 def read(text, language=None):
@@ -47,6 +47,11 @@ def test_a_room_is_found_by_name_alias_or_near_miss(text):
     assert values(text, "room") == ["Sala Roble"]
 
 
+@pytest.mark.parametrize(("text", "language"), [("unos cafecitos", "es"), ("some cofees", "en")])
+def test_an_extra_is_found_as_a_diminutive_or_a_misspelt_plural(text, language):
+    assert values(text, "extra", language) == ["coffee"]
+
+
 @pytest.mark.parametrize(
     ("text", "minutes"),
     [
@@ -67,6 +72,9 @@ def test_lengths(text, minutes):
         ("pasado mañana", "03-04"),
         ("mañana por la mañana", "03-03"),
         ("next Tuesday", "03-09"),
+        ("a week on Thursday", "03-11"),
+        ("on 2027.3.9", "03-09"),
+        ("March 23 (Tue)", "03-23"),
         ("this Tuesday", "03-02"),
         ("el jueves de la semana que viene", "03-11"),
         ("el viernes 12 a las 4", "03-12"),
@@ -119,6 +127,6 @@ def test_no_text_crashes_the_grammar_and_no_token_is_out_of_place(text, language
     assert all(0 <= token.start < token.end <= len(text) for token in read(text, language))
 
 
-@pytest.mark.parametrize("table", ["plain", "parts", "equipment"])
+@pytest.mark.parametrize("table", ["plain", "parts", "equipment", "extras"])
 def test_every_language_fills_the_same_tables(table):
     assert len({frozenset(vocabulary(language).data[table]) for language in LANGUAGES}) == 1

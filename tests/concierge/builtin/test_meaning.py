@@ -79,3 +79,102 @@ def test_a_dotted_date_is_no_time():
     assert meaning("availability: free [the 11.03]day [at 11.30]start?").startswith(
         "Start(availability day(03-11) start(11:30"
     )
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "availability: when is [Birch]room free [on Friday]day? | book: I need it for [two hours]length",
+        "book: I need [Birch]room for [two hours]length [on Friday]day. | search: What have you got?",
+    ],
+)
+def test_a_wish_with_no_start_beside_a_question_is_one_search(line):
+    assert meaning(line) == "Start(search room=Birch day(02-05) minutes=120)"
+
+
+@pytest.mark.parametrize("start", ["now", "at 4"])
+def test_an_order_after_a_question_about_one_time_stays_an_order(start):
+    line = f"availability: is [Birch]room free [{start}]start? | book: then take it for [an hour]length"
+    assert meaning(line).endswith("; Start(book minutes=60)")
+
+
+def test_a_fallback_comes_second_wherever_it_stands():
+    assert meaning("book: [Loft]or will do if [Birch]room is taken") == "Start(book room=Birch|room=Loft)"
+    assert meaning("book: book it, | detail: or else [Loft]or") == "Start(book |room=Loft)"
+
+
+@pytest.mark.parametrize("words", ["[coffee]extra, we are [four]people", "[coffee]extra please, [four]extra will do"])
+def test_a_quantity_may_stand_apart_from_its_extra(words):
+    assert meaning(f"edit: add {words}") == "Start(edit extras=coffee,4 selection())"
+
+
+@pytest.mark.parametrize("words", ["[all day]start, [9 to 5]start", "[at 9]start, [from 9 to 5]start"])
+def test_a_time_that_is_restated_is_one_stay(words):
+    assert meaning(f"book: [Birch]room {words}") == "Start(book room=Birch start(09:00/21:00) end(05:00/17:00))"
+
+
+def test_a_name_before_an_address_is_its_owner_and_one_that_is_listed_beside_it_is_not():
+    assert "guests=ps@example.com " in meaning("edit: invite [Pilar]guest, who is at [ps@example.com]guest")
+    assert "guests=ps@example.com,Luis " in meaning("edit: invite [Luis]guest and [ps@example.com]guest")
+
+
+def test_a_number_that_starts_a_series_is_no_time():
+    assert "start(" not in meaning("book: [Mondays]repeat from the [15]from")
+    assert "start(" not in meaning("book: [Mondays]repeat from this [one]from")
+
+
+def test_a_statement_is_of_the_month_that_is_named():
+    assert meaning("statement: la factura [del mes pasado]day, para [hoy]day", "es") == "Start(statement month=01-01)"
+
+
+def test_a_move_that_takes_two_sentences_is_one():
+    line = "move: put [Friday's]pick on [Monday]day, | move: and [at five]start instead of [in the morning]pick"
+    assert meaning(line).count("Start(") == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "language", "part"),
+    [
+        ("search: [una hora]length [antes del mediodía]until", "es", "before(12:00)"),
+        ("book: [at 2pm]start, | talk: we must be gone [by 3.15]end", "en", "start(14:00) end(03:15/15:15)"),
+        ("move+all: move all [three]pick [to 14:00]start", "en", "start(14:00) several selection(several count=3)"),
+    ],
+)
+def test_a_time_is_read_by_its_role(line, language, part):
+    assert part in meaning(line, language)
+
+
+@pytest.mark.parametrize(
+    ("line", "language", "part"),
+    [
+        ("book: [a las siete]start [hora y media]length", "es", "start(07:00/19:00) minutes=90"),
+        ("book: [a las siete y media]start [una hora]length", "es", "start(07:30/19:30) minutes=60"),
+        ("book: [el viernes 17]day [de 9 a 10]start", "es", "(book day(02-17?) start(09:00/21:00) end(10:00/22:00))"),
+        ("book: [cada otro lunes]repeat", "es", "every=2 weekdays=0"),
+        ("book: [every day]repeat [until the 28th]until, not [Sundays]not", "en", "weekdays=0,1,2,3,4,5 last=02-28"),
+        ("cancel+all: [from 7 April]from [to the 18th]until", "en", "first=04-07 last=04-18"),
+        ("cancel+all: [from the 3rd]from [to 5 March]until", "en", "first=03-03 last=03-05"),
+        ("cancel+all: all in [the first week of May]pick", "en", "first=05-01 last=05-07 several"),
+        ("cancel: the one [on the ninth]pick", "en", "selection(day_number=9)"),
+        ("search: [an hour]length [this week]day, not [Thursday]not", "en", "other_days=02-03,02-05,02-06,02-07"),
+        ("edit: [lunch for 12]extra, or rather [seven]extra", "en", "extras=lunch,7"),
+        ("edit: [almuerzo]extra: [8]extra, [tintico]extra: [12]extra", "es", "extras=lunch,8,coffee,12"),
+        ("why: y esos [43,50 euros]money", "es", "amount_cents=4350"),
+    ],
+)
+def test_neighbouring_values_keep_their_own_meanings(line, language, part):
+    assert part in meaning(line, language)
+
+
+def test_a_cancellation_never_grows_to_every_week():
+    assert "every_week" not in meaning("cancel+all: all of [Thursday's]pick but the [payroll]not call")
+    assert "weekday" not in meaning("cancel: of my [Mondays]pick, [the 8th]pick and [the 22nd]pick")
+    assert meaning("cancel+all: clear my whole [week]pick") == "CannotHandle(nearest=cancel)"
+
+
+def test_an_extra_that_the_space_lacks_is_named_beside_one_that_it_has():
+    assert meaning("edit: add [six coffees]extra and [ten croissants]extra") == "CannotHandle(nearest=edit)"
+
+
+def test_rooms_are_compared_with_the_same_extras():
+    assert meaning("quote: [Birch]room and [Loft]room with [coffee for 4]extra").count("coffee,4") == 2

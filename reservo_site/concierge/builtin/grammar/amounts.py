@@ -7,7 +7,12 @@ from reservo_site.concierge.builtin.vocabulary import Tags
 NUMBERS, LENGTHS, COUNTS, ORDERS = Layer(), Layer(), Layer(), Layer()
 
 CLOCK_WORDS = ("am", "pm", "oclock", "morning", "afternoon", "evening")
+LEADS = ("at", "the_hour", "to", "dash", "until", "the", "day_word", "weekday")  # Of a time or a date.
 SHORTEST_CLOCK_HOUR = 9  # A bare "9h" is more often a time than a length, and "3h" the reverse.
+
+LENGTHS.fixed("half_day", length=HALF_DAY_MINUTES)
+LENGTHS.fixed("half dash day_word", length=HALF_DAY_MINUTES)
+LENGTHS.fixed("hour and article? half", length=90)
 
 
 @NUMBERS.rule("tens:number and|dash? unit:number|ordinal")
@@ -45,19 +50,15 @@ def _is_a_time(match: Match) -> bool:
     return is_an_hour or ends_a_range or opens_a_range or after_at or (late and "for" not in before)
 
 
-@LENGTHS.rule(
-    "n:number|decimal|article dash? hour",
-    "n:number|article hour and? article? part:half|quarter",
-    "n:number|article hour and? m:number minute?",
-    "n:number and article? part:half|quarter hour",
-    "n:number|article hour and three:number part:quarter",
-    "hour:bare_hour and part:half|quarter",
-    "hour:bare_hour and three:number part:quarter",
-    "hour:bare_hour and m:number minute?",
-)
+@LENGTHS.rule("hour:bare_hour and three:number part:quarter", "hour:bare_hour and m:number minute?")
+@LENGTHS.rule("n:number|article hour and three:number part:quarter", "hour:bare_hour and part:half|quarter")
+@LENGTHS.rule("n:number|article hour and? m:number minute?", "n:number and article? part:half|quarter hour")
+@LENGTHS.rule("n:number|decimal|article dash? hour", "n:number|article hour and? article? part:half|quarter")
 def hours(match: Match) -> Tags | None:
     if "n" in match and _is_a_time(match):
-        return {"clock_hour": match.value("n", "number")} if len(match.named) == 2 and "number" in match["n"] else None
+        is_an_hour = len(match.named) == 2 and match["n"].tags.get("number", 99) <= 24  # "1130 hrs" is read later.
+        has_a_length = "bare_hour" in match["hour"] and "and" in match.after()  # "A las siete hora y media."
+        return {"clock_hour": match.value("n", "number")} if is_an_hour and not has_a_length else None
     minutes = match["m"].tags.get("number", 0)
     stands_apart = match.after().any("people", "hour", "month", *CLOCK_WORDS) or (minutes % 5 or minutes < 15)
     if "m" in match and "minute" not in match and (stands_apart or minutes >= 60):
@@ -74,16 +75,6 @@ def the_first_free_hour(match: Match) -> Tags | None:
     return _length(60) if not match["hour"].text.endswith("s") else None
 
 
-@LENGTHS.rule("half_day", "half dash day_word")
-def half_a_day(match: Match) -> Tags | None:
-    return _length(HALF_DAY_MINUTES)
-
-
-@LENGTHS.rule("hour and article? half")
-def hour_and_a_half(match: Match) -> Tags | None:
-    return _length(90)
-
-
 @LENGTHS.rule("n:hm hour|minute?")
 def hours_and_minutes(match: Match) -> Tags | None:
     """ "1h30" and "por 2:30 horas" are lengths; "15h30" and "a las 2:30 horas" are not."""
@@ -97,18 +88,15 @@ def hours_and_minutes(match: Match) -> Tags | None:
     return _length(hour * 60 + minute)
 
 
-@LENGTHS.rule("n:number|article kept:more hour")
-def more_hours(match: Match) -> Tags | None:
-    return _length(_count(match) * 60)
+@LENGTHS.rule("n:number|article kept:more hour", "n:number dash? kept:more? minute")
+def more_hours_or_minutes(match: Match) -> Tags | None:
+    return _length(_count(match) * (60 if "hour" in match else 1))
 
 
-@LENGTHS.rule("n:number dash? kept:more? minute")
-def minutes(match: Match) -> Tags | None:
-    return _length(match.value("n", "number"))
-
-
-@LENGTHS.rule("article? part:half dash? article? hour", "n:number|article? part:quarter of? article? hour")
+@LENGTHS.rule("article? part:half dash|and? article? hour", "n:number|article? part:quarter of? article? hour")
 def part_of_an_hour(match: Match) -> Tags | None:
+    if "the_hour" in match.before(3) and "and" in match.before():
+        return None  # "A las siete y media una hora."
     return _length(30 if "half" in match["part"] else 15 * match["n"].tags.get("number", 1))
 
 
@@ -143,16 +131,12 @@ def money(match: Match) -> Tags | None:
     return {"money": round(_count(match) * 100)}
 
 
-@ORDERS.rule(
-    "n:number of? extra",
-    "extra only? for only? n:number|head_count",
-    "extra word? only n:number",
-    "extra times_sign|in|to n:number",
-)
+@ORDERS.rule("extra word? only n:number", "extra times_sign|in|to n:number")
+@ORDERS.rule("n:number of? extra", "extra only? for only? n:number|head_count")
 def quantity_of_an_extra(match: Match) -> Tags | None:
     token = match["n"]
     if token.start < match["extra"].start:
-        is_something_else = "weak_number" in token or match.before().any("at", "the_hour", "to", "dash", "until", "the")
+        is_something_else = "weak_number" in token or match.before().any(*LEADS)
     else:
         is_something_else = match.after().any(*CLOCK_WORDS[:3], "day_unit", "month")
     quantity = token.tags.get("number") or token.tags.get("head_count")

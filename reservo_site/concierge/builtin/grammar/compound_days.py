@@ -23,17 +23,19 @@ COMPOUND_DAYS, LISTED_DAYS = Layer(), Layer()
 FAR = timedelta(days=1000)  # No space takes bookings further ahead.
 
 
-@COMPOUND_DAYS.rule("days_count from|past? day", "article day_unit from|past? day")
+@COMPOUND_DAYS.rule("days_count from|past|on? day", "article day_unit from|past|on? day")
 def some_time_from_a_day(match: Match) -> Tags | None:
     day = match["day"]["day"]
     if "starting" in match["from"] or any(token.any("repeats", "rhythm", "occurrences") for token in match.tokens):
         return None  # "Six weeks starting tomorrow" counts a series.
+    if "on" in match["from"] and (match.before().any("for", "deadline") or "article" not in match):
+        return None  # "A week on Thursday" is a day, and "two days on Thursday" is not.
     count = match["days_count"].tags.get("days_count", 1)
     unit = match["days_count"].tags.get("unit_days") or match.value("day_unit")
     return one_day(days_later(day.date, count, unit))
 
 
-@COMPOUND_DAYS.rule("first:day pause? second:day")
+@COMPOUND_DAYS.rule("first:day pause? second:day", "first:day pause:opens second:day closes")
 def one_day_said_twice(match: Match) -> Tags | None:
     """ "Friday the 26th", "mañana miércoles", "Tuesday in two weeks". If the two disagree, the member is asked."""
     first, second = match["first"], match["second"]
@@ -72,7 +74,10 @@ def a_week_on(match: Match) -> Tags | None:
 @COMPOUND_DAYS.rule("day d:number")
 def weekday_and_number(match: Match) -> Tags | None:
     day, number = match["day"]["day"], number_in(match["d"])
-    if not day.by_weekday or "repeats" in match["day"] or starts_a_time(match) or "weak_number" in match["d"]:
+    is_a_list = match.after().any("and", "pause") and "number" in match.after(2)  # "Los lunes 15 y 22."
+    if not day.by_weekday or starts_a_time(match) or "weak_number" in match["d"]:
+        return None
+    if "repeats" in match["day"] and not (is_a_list and match.calendar.day_first):
         return None
     first = next_with_number(number, match.calendar.today)
     time_follows = match.after().any("at", "from") or match.after(2).any("at", "from", "the_hour")
@@ -80,7 +85,7 @@ def weekday_and_number(match: Match) -> Tags | None:
     agreeing = [option for option in options if option and option.weekday() == day.date.weekday()]
     if agreeing and (time_follows or match.calendar.day_first or number > 12):
         return one_day(agreeing[0], dated=True, **match["day"].only("towards"))
-    if first and (number > 23 or (time_follows and match.calendar.day_first)):
+    if first and (number > 23 or ((time_follows or " " in match["day"].text) and match.calendar.day_first)):
         return {"day": Day(first, rival=day.date)}
     return None
 
@@ -91,8 +96,12 @@ def from_one_day_to_another(match: Match) -> Tags | None:
     joined = match["to"].any("to", "until", "dash") or "between" in match["from"] or "towards" in last
     if not joined or not (first.any("dated", "day_number") and last.any("dated", "day_number")):
         return None
-    span = period_of(first["day"].date, last["day"].date) | {"dated_span": True}
-    return span if first["day"].date < last["day"].date else None
+    begins, ends = first["day"].date, last["day"].date
+    if "dated" in first and "day_number" in last:  # The month is said once for both.
+        ends = next_with_number(last["day_number"], begins) or begins
+    elif "dated" in last and first.tags.get("day_number", 31) < ends.day:
+        begins = ends.replace(day=first["day_number"])
+    return period_of(begins, ends) | {"dated_span": True} if begins < ends and not first["day"].rival else None
 
 
 @COMPOUND_DAYS.rule("the? day_word? side:prior|beyond day", "the? day_word? side:prior_of|beyond_of day:of_day")
@@ -108,17 +117,13 @@ def beside_a_day(match: Match) -> Tags | None:
     return period_of(first, last) | {"open": True}
 
 
-@COMPOUND_DAYS.rule(
-    "holiday day",
-    "day of|prior|beyond|prior_of|beyond_of? the|the_hour? holiday",
-    "day beyond next",
-    "day of the_hour article day_unit",
-    "day of|in? period",
-)
+@COMPOUND_DAYS.rule("day beyond next", "day of the_hour article day_unit", "day of|in? period")
+@COMPOUND_DAYS.rule("holiday day", "day of|prior|beyond|prior_of|beyond_of? the|the_hour? holiday")
 def weekday_of_another_week(match: Match) -> Tags | None:
     """ "Easter Monday", "Friday after next" and "un viernes de abril" are not the coming one."""
     day, period = match["day"]["day"], match["period"].tags.get("period")
-    if not day.by_weekday or any(token.any("repeats", "rhythm", "weeks", "every") for token in match.tokens):
+    is_of_a_series = any(token.any("repeats", "rhythm", "weeks", "every") for token in match.tokens)
+    if not day.by_weekday or (is_of_a_series and "holiday" not in match):
         return None
     return None if period and period[0] <= day.date <= period[1] else UNREAD
 
@@ -143,14 +148,10 @@ def day_of_the_same_month(match: Match) -> Tags | None:
     """In "March 10, 17 and 31" and "el 8 y el 15 de abril", the month is said once for all."""
     number = match["d"].tags.get("day_number") or number_in(match["d"])
     is_bare = "day" not in match["d"]
-    ends_the_list = match.before().any("and", "or") or (
-        match.after().any("and", "or", "pause") and match.after(2).any("number", "day")
-    )
-    if is_bare and match.before().any("to", "dash", "until", "at", "the_hour"):
-        return None
-    if is_bare and (
-        "digits" not in match["d"] or not ends_the_list or (starts_a_time(match) and "to" not in match.after())
-    ):
+    goes_on = match.after().any("and", "or", "pause") and match.after(2).any("number", "day")
+    is_listed = "digits" in match["d"] and (goes_on or match.before().any("and", "or"))
+    is_a_time = match.before().any("to", "dash", "until", "at", "the_hour")
+    if is_bare and (is_a_time or not is_listed or (starts_a_time(match) and "to" not in match.after())):
         return None
     for look, direction in ((match.before, -1), (match.after, 1)):
         distance = 1

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from reservo_site.bookings.ledger import next_month, previous_month
+from reservo_site.bookings.ledger import next_month
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.grammar.amounts import CLOCK_WORDS
 from reservo_site.concierge.builtin.grammar.patterns import Calendar, Layer, Match
@@ -80,12 +80,18 @@ def coming_month_of(month: int, today: date) -> tuple[date, date]:
     return first, _month_end(first)
 
 
+def _stretch(today: date, unit: int, ahead: int) -> Tags | None:
+    """The week or the month that is so many ahead of today's."""
+    monday, first = monday_of(today) + ahead * WEEK, today + relativedelta(day=1, months=ahead)
+    return {7: period_of(monday, monday + 6 * DAY), 30: period_of(first, _month_end(first))}.get(unit)
+
+
 def _month_start(match: Match) -> date:
     """The first of the month that the match names, by name or as this or next month."""
     today = match.calendar.today
     if "month" in match:
         return coming_month_of(match.value("month"), today)[0]
-    return next_month(today) if "next" in match else today.replace(day=1)
+    return next_month(today) if "next" in match["next"] else today.replace(day=1)
 
 
 def starts_a_time(match: Match) -> bool:
@@ -116,19 +122,17 @@ def weekday(match: Match) -> Tags | None:
     said_next = "next" in match or "next" in match["this"]
     is_today = ahead == 0 and "this" in match and not said_next
     is_bare = not (said_next or "this" in match)
-    day = Day(today + (ahead or (0 if is_today else 7)) * DAY, None, True, is_bare and not ahead, "week" * is_bare)
+    lacks = "next" if "following" in match["next"].tags | match["this"].tags else "week" * is_bare
+    day = Day(today + (ahead or (0 if is_today else 7)) * DAY, None, True, is_bare and not ahead, lacks)
     is_possessive = match["weekday"].end - match["weekday"].start > len(match["weekday"].text) > 5  # "Friday's".
     repeats = "every" in match or ("weekly_weekday" in match["weekday"] and not is_possessive)
     return {"day": day, **_towards(match)} | ({"repeats": True} if repeats else {})
 
 
-@DAYS.rule(
-    "the? weekday pause? of|in? the|the_hour? which:this|next day_unit",
-    "the? weekday pause? of? the|the_hour? day_unit which:next",
-    "the|the_hour? which:this|next day_unit pause? on? the? weekday",
-    "the|the_hour? day_unit which:next pause? the? weekday",
-    "the? weekday of? which:next_week",
-)
+@DAYS.rule("the|the_hour? day_unit which:next pause? the? weekday", "the? weekday of? which:next_week")
+@DAYS.rule("the|the_hour? which:this|next day_unit pause? on? the? weekday")
+@DAYS.rule("the? weekday pause? of? the|the_hour? day_unit which:next")
+@DAYS.rule("the? weekday pause? of|in? the|the_hour? which:this|next day_unit")
 def weekday_of_a_week(match: Match) -> Tags | None:
     if match["day_unit"].tags.get("day_unit", 7) != 7:
         return None
@@ -138,12 +142,9 @@ def weekday_of_a_week(match: Match) -> Tags | None:
     return one_day(monday + match.value("weekday") * DAY, week_of=monday)
 
 
-@DAYS.rule(
-    f"the? day_word? {DATE_NUMBER} day_word? of|dash|slash? month",
-    f"the? day_word? {DATE_NUMBER} of|dash|slash? month of|dash|slash|pause? year:number",
-    f"month dash|slash? the? {DATE_NUMBER}",
-    f"month the? {DATE_NUMBER} pause|of? year:number",
-)
+@DAYS.rule(f"month dash|slash? the? {DATE_NUMBER}", f"month the? {DATE_NUMBER} pause|of? year:number")
+@DAYS.rule(f"the? day_word? {DATE_NUMBER} of|dash|slash? month of|dash|slash|pause? year:number")
+@DAYS.rule(f"the? day_word? {DATE_NUMBER} day_word? of|dash|slash? month")
 def month_and_day(match: Match) -> Tags | None:
     year = match["year"].tags.get("number")
     month_first = match["month"].start < match["d"].start
@@ -153,16 +154,13 @@ def month_and_day(match: Match) -> Tags | None:
         return None  # "mar 9" is Tuesday the ninth.
     if "weak_number" in match["d"] and "the" not in match and "of" not in match:
         return None
-    return one_day(
-        in_year(match.value("month"), number_in(match["d"]), match.calendar.today, year), dated=True, **_towards(match)
-    )
+    day = in_year(match.value("month"), number_in(match["d"]), match.calendar.today, year)
+    return one_day(day, dated=True, **_towards(match))
 
 
-@DAYS.rule(
-    f"the? day_word? {DATE_NUMBER} of the? this day_unit",
-    f"the? day_word? {DATE_NUMBER} day_word? of the? next day_unit",
-    f"the? day_word? {DATE_NUMBER} of the? day_unit next",
-)
+@DAYS.rule(f"the? day_word? {DATE_NUMBER} of the? day_unit next")
+@DAYS.rule(f"the? day_word? {DATE_NUMBER} day_word? of the? next day_unit")
+@DAYS.rule(f"the? day_word? {DATE_NUMBER} of the? this day_unit")
 def day_of_a_month(match: Match) -> Tags | None:
     month = _month_start(match)
     day = _on(month.year, month.month, number_in(match["d"]))
@@ -171,12 +169,17 @@ def day_of_a_month(match: Match) -> Tags | None:
 
 @DAYS.rule("the? which:ordinal|last weekday of|in month", "the? which:ordinal|last weekday of|in next|this day_unit")
 def nth_weekday(match: Match) -> Tags:
-    first = next_month(match.calendar.today) if "next" in match["next"] else _month_start(match)
-    if "this" in match["next"]:
-        first = match.calendar.today.replace(day=1)
+    first = _month_start(match)
     days = [day for n in range(_month_end(first).day) if (day := first + n * DAY).weekday() == match.value("weekday")]
     position = match["which"].tags.get("ordinal", len(days))
     return one_day(days[position - 1] if 0 < position <= len(days) else None)
+
+
+@DAYS.rule("the|the_hour? which:ordinal|last day_unit of|in month")
+def week_of_a_month(match: Match) -> Tags | None:
+    first, place = _month_start(match), match["which"].tags.get("ordinal", 0)
+    begins = first + (place - 1) * WEEK if place > 0 else _month_end(first) - 6 * DAY
+    return period_of(begins, begins + 6 * DAY) if match.value("day_unit") == 7 and 0 <= place < 5 else None
 
 
 @DAYS.rule(f"the day_word? {DATE_NUMBER}", f"day_word {DATE_NUMBER}", "d:ordinal")
@@ -236,21 +239,14 @@ def some_time_from_now(match: Match) -> Tags | None:
 
 @DAYS.rule("the|the_hour? which:this|next day_unit", "the|the_hour? day_unit which:next")
 def week_or_month(match: Match) -> Tags | None:
-    today, is_next = match.calendar.today, "next" in match["which"]
-    if match.value("day_unit") == 7:
-        monday = monday_of(today) + is_next * WEEK
-        return period_of(monday, monday + 6 * DAY)
-    if match.value("day_unit") == 30:
-        first = next_month(today) if is_next else today.replace(day=1)
-        return period_of(first, _month_end(first))
-    return None
+    return _stretch(match.calendar.today, match.value("day_unit"), "next" in match["which"])
 
 
 @DAYS.rule("the? which:next_week|month_end|year_end")
-def named_stretch(match: Match) -> Tags:
-    today, monday = match.calendar.today, monday_of(match.calendar.today) + WEEK
+def named_stretch(match: Match) -> Tags | None:
+    today = match.calendar.today
     if "next_week" in match["which"]:
-        return period_of(monday, monday + 6 * DAY)
+        return _stretch(today, 7, 1)
     return period_of(today, _month_end(today if "month_end" in match["which"] else today.replace(month=12)))
 
 
@@ -268,28 +264,26 @@ def gone_by(match: Match) -> Tags | None:
         return None  # "The last week of May", "my last Friday booking".
     if "weekday" in unit:
         return one_day(today - ((today.weekday() - unit["weekday"]) % 7 or 7) * DAY)
-    month, monday = previous_month(today), monday_of(today) - WEEK
-    return {7: period_of(monday, monday + 6 * DAY), 30: period_of(month, _month_end(month))}.get(unit["day_unit"])
+    return _stretch(today, unit["day_unit"], -1)
 
 
 @DAYS.rule("the? day_unit beyond next")
 def the_one_after_next(match: Match) -> Tags | None:
-    monday = monday_of(match.calendar.today) + 2 * WEEK
-    return period_of(monday, monday + 6 * DAY) if match.value("day_unit") == 7 else UNREAD
+    return _stretch(match.calendar.today, match.value("day_unit"), 2) or UNREAD
 
 
-@DAYS.rule("the|the_hour day_unit side:beyond|beyond_of|prior|prior_of")
+@DAYS.rule("the|the_hour day_unit side:beyond|beyond_of|prior|prior_of", "side:eve")
 def the_one_beside(match: Match) -> Tags | None:
     """ "The week after" is said of another day, which the dialogue knows."""
     if match.after().any("the", "of", "weekday", "relative_day", "number", "holiday", "next", "month", "the_hour"):
         return None
-    side = "earlier" if match["side"].any("prior", "prior_of") else "later"
-    return {"days_count": 1, "unit_days": match.value("day_unit"), "side": side}
+    side = "earlier" if match["side"].any("prior", "prior_of", "eve") else "later"
+    return {"days_count": 1, "unit_days": match["day_unit"].tags.get("day_unit", 1), "side": side}
 
 
-@DAYS.rule("of_the_month next")
-def coming_month(match: Match) -> Tags:
-    return period_of(first := next_month(match.calendar.today), _month_end(first))
+@DAYS.rule("of_the_month next|previous")
+def month_beside(match: Match) -> Tags | None:
+    return _stretch(match.calendar.today, 30, 1 if "next" in match["next"] else -1)
 
 
 @DAYS.rule("month", "month of? year:number", "the? end_of the? month", "the? end_of|rest_of the|this? day_unit")
@@ -305,16 +299,11 @@ def whole_month(match: Match) -> Tags | None:
         if not 1990 <= match.value("year", "number") <= 2100:
             return None
         first = first.replace(year=match.value("year", "number"))
-    return period_of(first, _month_end(first)) | {
-        "year": "year" in match,
-        "whole_month": match["month"].tags.get("month", first.month),
-    }
+    return period_of(first, _month_end(first)) | {"year": "year" in match}
 
 
-@DAYS.rule(
-    f"from|between|for the? first:number|ordinal to|until|and|dash the? {DATE_NUMBER} of? month",
-    f"from|between? month first:number|ordinal to|until|dash the? {DATE_NUMBER}",
-)
+@DAYS.rule(f"from|between? month first:number|ordinal to|until|dash the? {DATE_NUMBER}")
+@DAYS.rule(f"from|between|for the? first:number|ordinal to|until|and|dash the? {DATE_NUMBER} of? month")
 def days_of_a_month(match: Match) -> Tags | None:
     is_a_list = "and" in match["to"] and "between" not in match["from"]
     if is_a_list or match.after().any(*CLOCK_WORDS) or "weekday" in match["month"]:
@@ -323,11 +312,8 @@ def days_of_a_month(match: Match) -> Tags | None:
     return period_of(first, last) | {"dated_span": True} if first and last and first < last else None
 
 
-@DAYS.rule(
-    "next? n:number next? in_a_row? unit:day_unit|times",
-    "next? n:number next? in_a_row? weekday",
-    "for n:article unit:day_unit",
-)
+@DAYS.rule("next? n:number next? in_a_row? weekday", "for n:article unit:day_unit")
+@DAYS.rule("next? n:number next? in_a_row? unit:day_unit|times")
 def count_of_weeks(match: Match) -> Tags | None:
     count, today = match["n"].tags.get("number", 1), match.calendar.today
     if not 0 < count < 1000:
@@ -335,12 +321,8 @@ def count_of_weeks(match: Match) -> Tags | None:
     if "weekday" in match:
         if match.before().any("dash", "to", "until", "at", "the_hour") and "weekly_weekday" not in match["weekday"]:
             return None  # "6-8 next Monday"
-        counts = (
-            ("next" in match and match["next"].start < match["n"].start)
-            or "weekly_weekday" in match["weekday"]
-            or match.before().any("for", "every")
-        )
-        if not (counts or "in_a_row" in match.after()):
+        counts = "weekly_weekday" in match["weekday"] or match.before().any("for", "every")
+        if not (counts or "in_a_row" in match.after() or ("next" in match and match["next"].start < match["n"].start)):
             return None
         ahead = (match.value("weekday") - today.weekday()) % 7
         return {"weeks": count, "repeats": True, "day": Day(today + (ahead or 7) * DAY, None, True, ahead == 0)}

@@ -96,6 +96,9 @@ class Layer:
 
         return register
 
+    def fixed(self, pattern: str, **tags: object) -> None:
+        self.rule(pattern)(lambda match: tags)
+
     def rewrite(self, tokens: list[Token], calendar: Calendar) -> list[Token]:
         result: list[Token] = []
         index = 0

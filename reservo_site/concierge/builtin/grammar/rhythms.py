@@ -10,10 +10,13 @@ NAMED = {
     "daily": Repeat("day"),
     "working_days": Repeat("week", weekdays=(0, 1, 2, 3, 4)),
     "weekends": Repeat("week", weekdays=(5, 6)),
+    "mon_wed_fri": Repeat("week", weekdays=(0, 2, 4)),
     "weekly": Repeat("week"),
     "fortnightly": Repeat("week", every=2),
     "monthly": Repeat("month"),
 }
+for tag, named in NAMED.items():
+    RHYTHMS.fixed(tag, rhythm=named)
 
 
 def _every(number: int, days: int) -> Tags | None:
@@ -23,12 +26,6 @@ def _every(number: int, days: int) -> Tags | None:
     return {"rhythm": repeat} if 0 < number <= 52 else None
 
 
-@RHYTHMS.rule("|".join(NAMED))
-def named(match: Match) -> Tags | None:
-    (token,) = match.named.values()
-    return {"rhythm": next(repeat for tag, repeat in NAMED.items() if tag in token)}
-
-
 @RHYTHMS.rule("whole")
 def a_whole_week(match: Match) -> Tags | None:
     """Of "all next week". Which week is for the days to read."""
@@ -36,10 +33,8 @@ def a_whole_week(match: Match) -> Tags | None:
     return {"rhythm": NAMED["daily"]} if "next_week" in match.after() or is_a_week else None
 
 
-@RHYTHMS.rule(
-    "each|the|every? which:ordinal|last kept:weekday",
-    "each|the|every? one:ordinal and the? which:ordinal|last kept:weekday",
-)
+@RHYTHMS.rule("each|the|every? one:ordinal and the? which:ordinal|last kept:weekday")
+@RHYTHMS.rule("each|the|every? which:ordinal|last kept:weekday")
 def nth_weekday_of_each_month(match: Match) -> Tags | None:
     nths = tuple(match[name].tags.get("ordinal", -1) for name in ("one", "which") if name in match)
     is_monthly = any(token.any("monthly", "of_the_month") for token in match.tokens)
@@ -59,13 +54,8 @@ def every_so_many(match: Match) -> Tags | None:
     return _every(match["n"].tags.get("number") or match["n"]["ordinal"], match["day_unit"].tags.get("day_unit", 7))
 
 
-@RHYTHMS.rule(
-    "alternate day_unit",
-    "article? day_unit and_not",
-    "alternate kept:weekday",
-    "article? kept:weekday and_not",
-    "and_not",
-)
+@RHYTHMS.rule("alternate kept:weekday", "article? kept:weekday and_not")
+@RHYTHMS.rule("alternate day_unit", "article? day_unit and_not", "and_not")
 def every_other(match: Match) -> Tags | None:
     if "day_unit" not in match and "kept" not in match and "of" in match.after():
         return None  # "Por medio de" means "through".

@@ -12,6 +12,12 @@ CLOCKS, HALVES, TIMES = Layer(), Layer(), Layer()
 PARTS = "morning|afternoon|evening"
 UNREAD: Tags = {"unread_time": True}
 
+CLOCKS.fixed("midnight", clock=Clock(0), sure=True)
+TIMES.fixed("prior|prior_of the|the_hour? lunch", bound=Clock(13))
+TIMES.fixed("before_noon", bound=Clock(12, half="pm"))
+TIMES.fixed("opening", start=None, opening=True)
+TIMES.fixed("until the? closing", end=None, closing=True)
+
 
 def _hour(token: Token) -> int:
     return 12 if "noon" in token else int(token["number"] if "number" in token else token.tags.get("clock_hour", 99))
@@ -27,9 +33,7 @@ def _clock(token: Token, minute: int = 0, *, early_by: int = 0, sure: bool = Tru
 
 
 def _minutes(token: Token) -> int:
-    return (
-        30 if "half" in token else 15 if "quarter" in token else int(token["number" if "number" in token else "length"])
-    )
+    return 30 if "half" in token else 15 if "quarter" in token else int(token.tags.get("length") or token["number"])
 
 
 @CLOCKS.rule("h:number|clock_hour|noon oclock?", "h:hm oclock|hour?")
@@ -43,11 +47,6 @@ def hour(match: Match) -> Tags | None:
     if is_military and match.after().any("am", "pm"):
         return {"clock": Clock(number // 100 % 24, number % 100), "sure": True}
     return _clock(token, token["hm"][1] if "hm" in token else 0, sure="number" not in token or "oclock" in match)
-
-
-@CLOCKS.rule("midnight")
-def midnight(match: Match) -> Tags:
-    return {"clock": Clock(0), "sure": True}
 
 
 @CLOCKS.rule("h:number noon")
@@ -75,11 +74,8 @@ def hour_less_minutes(match: Match) -> Tags | None:
     return _clock(match["h"], early_by=_minutes(match["m"])) if _minutes(match["m"]) < 60 else None
 
 
-@CLOCKS.rule(
-    "article? m:half|quarter|number|length past the_hour? h:number|noon|clock_hour",
-    "m:half h:number",
-    "m:length from h:number",
-)
+@CLOCKS.rule("m:half h:number", "m:length from h:number")
+@CLOCKS.rule("article? m:half|quarter|number|length past the_hour? h:number|noon|clock_hour")
 def minutes_past(match: Match) -> Tags | None:
     if "from" in match and (match["m"]["length"] not in (15, 45) or "for" in match.before()):
         return None  # "for 30 minutes from 9" is a length and a start.
@@ -113,18 +109,17 @@ def _follows_a_preposition(match: Match) -> bool:
     return match.before().any("at", "the_hour", "from", "to", "until", "for", "on")
 
 
-@TIMES.rule(
-    "from|at? the_hour? first:clock hour? kept:day? to|until|dash second:the_hour? last:clock hour?",
-    "for first:clock to:dash last:clock",
-    "between the_hour? first:clock kept:day? to:and|to|dash second:the_hour? last:clock hour?",
-    "from|at? the_hour? first:clock to:at last:clock",
-    "from:beyond|from the_hour? first:clock pause? and|but? to:prior the_hour? last:clock",
-)
+@TIMES.rule("from:beyond|from the_hour? first:clock pause? and|but? to:prior the_hour? last:clock")
+@TIMES.rule("from|at? the_hour? first:clock to:at last:clock")
+@TIMES.rule("between the_hour? first:clock kept:day? to:and|to|dash second:the_hour? last:clock hour?")
+@TIMES.rule("for first:clock to:dash last:clock")
+@TIMES.rule("from|at? the_hour? first:clock hour? kept:day? to|until|dash second:the_hour? last:clock hour?")
 def time_range(match: Match) -> Tags | None:
     first, last = match["first"], match["last"]
     opened = "from" in match or "between" in match or "the_hour" in match or "sure" in first
-    if not opened and ("second" in match or "kept" in match or "weak_number" in first):
-        return None  # "para 3 a las 4" is a head count and a time.
+    counts = "weak_number" in first or ("both" in match.before() and "digits" not in first)
+    if not opened and ("second" in match or "kept" in match or counts):
+        return None  # "Para 3 a las 4" and "all three to 4" are a count and a time.
     if "for" in match and "sure" not in first and "sure" not in last:
         return None  # "For 4-6" may count people.
     if "sure" not in last and match.after().any("day_unit", "people", "times"):
@@ -141,12 +136,10 @@ def single_time(match: Match) -> Tags | None:
     token, lead = match["clock"], match["lead"]
     if "sure" not in token:
         beside_a_day = match.before().any("day", "morning", "afternoon", "evening") or "day" in match.after()
-        introduced = (
-            "the_hour" in match or lead.any("at", "until", "to", "beyond") or ("from" in lead and "of" not in lead)
-        )
+        leads = lead.any("at", "until", "to", "beyond") or ("from" in lead and "of" not in lead)
         if lead.any("for") and "the_hour" not in match:
             return {"for_number": token["number"]} if "weak_number" not in token else None
-        if not introduced and ("lead" in match or "weak_number" in token or not beside_a_day):
+        if not (leads or "the_hour" in match) and ("lead" in match or "weak_number" in token or not beside_a_day):
             return None
         if "the_hour" in match and ("things" in match.after() or ("lead" not in match and _is_a_noun(match.after()))):
             return None  # "las tres salas"
@@ -163,25 +156,7 @@ def deadline(match: Match) -> Tags | None:
     return {"bound": match["clock"]["clock"]} if is_a_time and "weak_number" not in match["clock"] else None
 
 
-@TIMES.rule("prior|prior_of the|the_hour? lunch")
-def before_lunch(match: Match) -> Tags:
-    return {"bound": Clock(13)}
-
-
-@TIMES.rule("opening")
-def at_opening(match: Match) -> Tags:
-    return {"start": None, "opening": True}
-
-
-@TIMES.rule("until the? closing")
-def until_closing(match: Match) -> Tags:
-    return {"end": None, "closing": True}
-
-
 @TIMES.rule("for number")
 def for_a_number(match: Match) -> Tags | None:
-    return (
-        {"for_number": match.value("number")}
-        if match.value("number") > 24 and not 1900 < match.value("number") < 2100
-        else None
-    )
+    number = match.value("number")
+    return {"for_number": number} if number > 24 and not 1900 < number < 2100 else None

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from reservo_site.concierge.builtin.meaning.values import PARTS
 from reservo_site.concierge.builtin.tags import STAND_INS, TALK, Clause
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import Capability, registry
 
 LONGEST_BACKGROUND = 30  # Words.
+LOOKING = ("availability", "search")
+OF_A_SEARCH = {"room", "day", "start", "length", "people", "need", "from", "until", "or", "not"}
 
 
 @dataclass
@@ -56,6 +59,7 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
             if not (ask := last if last and _goes_on(last, clause) else None):
                 asks.append(ask := Ask(clause.kind))
                 ask.own += _background(clauses[:place]) if clause.kind == "policy" else ()
+            ask.kind = clause.kind if ask.kind == "book" and clause.kind in LOOKING else ask.kind
             ask.take(clause)
             while leading and ask.takes_values and ask.kind != "fault":
                 ask.take(leading.pop(), is_its_own=False)
@@ -99,13 +103,26 @@ def _goes_on(ask: Ask, clause: Clause) -> bool:
     roles = {token.role for token in clause.tokens if token.kind}
     if clause.kind == ask.kind == "book" and "end" in roles and not roles & {"day", "start"}:  # "Then Loft until 12."
         return True
-    given_twice = {token.role for token in ask.tokens} & {token.role for token in clause.tokens} - {"", "old"}
-    picks_twice = all(
-        one.flags & {"all", "series"} or any(t.role == "pick" for t in one.tokens) for one in (ask, clause)
-    )
-    is_alike = clause.kind == ask.kind or {clause.kind, ask.kind} == {"availability", "search"}
-    only_names_a_room = {token.role for token in ask.tokens} - {""} == {"room"} and clause.kind == "book"
-    return is_alike and (only_names_a_room or not (given_twice or picks_twice or "same" in clause.flags))
+    earlier, later = ({token.role for token in one.tokens} - {"", "old"} for one in (ask, clause))
+    picks_twice = all(one.flags & {"all", "series"} or _picks_one(one) for one in (ask, clause))
+    is_alike = clause.kind == ask.kind or {clause.kind, ask.kind} == {*LOOKING} or all(map(_only_looks, (ask, clause)))
+    is_a_lead_in = earlier == {"room"} if clause.kind == "book" else earlier <= {"pick"} and clause.kind == "move"
+    given_twice = earlier & later - ({"pick", "extra", "guest"} if ask.kind == "edit" else {"pick"})
+    return is_alike and (is_a_lead_in or not (given_twice or picks_twice or "same" in clause.flags))
+
+
+def _picks_one(part: Clause | Ask) -> bool:
+    """A time by itself may be the one that is replaced: "instead of ten"."""
+    picks = [token for token in part.tokens if token.role == "pick"]
+    return any(part.kind != "move" or not token.any("start", "clock", *PARTS) or "day" in token for token in picks)
+
+
+def _only_looks(part: Clause | Ask) -> bool:
+    """ "I need it for two hours", with no start, is what "when is it free?" asks about."""
+    roles = {token.role for token in part.tokens} - {""}
+    has_a_start = any(token.role == "start" and (token.kind or "now" in token) for token in part.tokens)
+    is_a_wish = part.kind == "book" and roles and roles <= OF_A_SEARCH and part.flags <= {"any"}
+    return bool(part.kind in LOOKING or is_a_wish) and not has_a_start
 
 
 def amends(clause: Clause | Ask, kind: str) -> bool:

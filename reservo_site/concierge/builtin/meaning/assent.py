@@ -25,7 +25,8 @@ def assent_in(clauses: Sequence[Clause], *, asks_for_more: bool) -> Assent:
 
 def without_echoes(clauses: Sequence[Clause], state: State) -> list[Clause]:
     """ "Yes, Focus at ten" adds nothing to that proposal. Any other value in a yes counts, whatever its role."""
-    return [_heard(clause, state.focus) if clause.kind == "yes" else _unheard(clause, clauses) for clause in clauses]
+    agreeing = ("yes", "detail") if any(clause.kind == "yes" for clause in clauses) else ()
+    return [_heard(clause, state) if clause.kind in agreeing else _unheard(clause, clauses) for clause in clauses]
 
 
 def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
@@ -35,13 +36,16 @@ def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
     return clause
 
 
-def _heard(clause: Clause, proposed: Sequence[Details]) -> Clause:
+def _heard(clause: Clause, state: State) -> Clause:
+    proposed = state.focus
     named = [t for t in clause.tokens if t.role or t.kind or 1 < t.tags.get("number", 0) < 10]
-    values = [token for token in named if not is_a_link(token) and not _counts(token, proposed)]
+    values = [token for token in named if not is_a_link(token) and not _counts(token, state)]
     each_fits = all(any(_echoes(token, one) for one in proposed) for token in values)
     none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)
-    if each_fits and none_is_left_out and "only" not in clause.flags:
-        return _with_no_roles(clause)
+    if each_fits and none_is_left_out and "only" not in clause.flags and (values or clause.kind == "yes"):
+        return replace(_with_no_roles(clause), kind="yes")
+    if clause.kind == "detail":
+        return clause
     tokens = (replace(t, role=t.role or plain_role(t) or "bar" * (t in values)) for t in clause.tokens)
     return replace(clause, tokens=tuple(tokens))
 
@@ -50,27 +54,26 @@ def _with_no_roles(clause: Clause) -> Clause:
     return replace(clause, tokens=tuple(replace(token, role="") for token in clause.tokens), flags=frozenset())
 
 
-def _counts(token: Token, proposed: Sequence[Details]) -> bool:
+def _counts(token: Token, state: State) -> bool:
     """As in "all three", "both" and "sí, las dos". "A las dos" may be a time."""
     if token.role in ("start", "end", "length", "people", "day", "option") or "at" in token:
         return False
     is_a_word = token.role == "pick" and not (token.kind or token.any("number", "ordinal", "last", "next", *PARTS))
-    is_their_number = number_in(token) in {len(proposed), *(one.count for one in proposed)} - {None, 1}
-    return (is_a_word and len(proposed) == 1) or "both" in token or is_their_number
+    is_their_number = number_in(token) in {len(state.focus), state.stays} - {1}
+    return (is_a_word and len(state.focus) == 1) or "both" in token or is_their_number
 
 
 def _echoes(token: Token, proposed: Details) -> bool:
     if token.role in ("bar", "not", "or", "off", "option", "title", "later", "earlier", "longer", "shorter"):
         return False
     if day := token.tags.get("day"):
-        if proposed.date and day.lacks:
-            part = "%w" if day.by_weekday else "%d"
-            return f"{day.date:{part}}" == f"{proposed.date:{part}}" and not ("repeats" in token) ^ proposed.is_a_series
+        if proposed.date and day.lacks in ("week", "month"):
+            return day.fits(proposed.date) and not ("repeats" in token) ^ proposed.is_a_series
         return bool(day.date == proposed.date)
     start, end = token.tags.get("range") or (token.tags.get("start"), token.tags.get("end"))
     if start or end:
         ends = {Details(start=proposed.start, end=reading).length_minutes for reading in end.readings} if end else ()
-        return (not start or proposed.start in start.readings) and (not end or proposed.length_minutes in ends)
+        return (not start or proposed.start in start.readings) and (not end or (proposed.length_minutes or 0) in ends)
     named = {"room": proposed.room, "length": proposed.length_minutes, "head_count": proposed.people}
     is_ordered = "extra" in token and token.tags.get("quantity") in (None, proposed.extras.get(token["extra"]))
     return (is_ordered and token["extra"] in proposed.extras) or token.tags.get(token.kind, "") == named.get(token.kind)

@@ -6,17 +6,18 @@ from itertools import pairwise
 from typing import Any
 
 from reservo_site.bookings.selection import Selection
-from reservo_site.concierge.builtin.meaning.asks import Ask, amends, asks_in, runs_of, typed
+from reservo_site.concierge.builtin.meaning.asks import LOOKING, Ask, amends, asks_in, runs_of, typed
 from reservo_site.concierge.builtin.meaning.assent import assent_in, without_echoes
 from reservo_site.concierge.builtin.meaning.picks import places_in, selection_in
 from reservo_site.concierge.builtin.meaning.stays import Said, month_in, stays_in
-from reservo_site.concierge.builtin.meaning.values import CHANGES, plain_role, settled, with_titles_whole
+from reservo_site.concierge.builtin.meaning.values import CHANGES, is_a_link, plain_role, settled
 from reservo_site.concierge.builtin.tags import Clause
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Command, Set, Start
 from reservo_site.concierge.dialogue.settling import Assent
+from reservo_site.concierge.dialogue.slots import Slots
 from reservo_site.concierge.dialogue.state import State
 
 MEETING = ("title", "guest", "off", "extra")
@@ -33,9 +34,7 @@ class Meaning:
 
 
 def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
-    clauses = [
-        replace(one, tokens=tuple(settled(with_titles_whole(one.tokens, said.text), said.today))) for one in clauses
-    ]
+    clauses = [replace(one, tokens=settled(_recounted(one, state), said.text, said.today)) for one in clauses]
     if not any(one.flags or any(token.role for token in one.tokens) for one in clauses):
         cancelling = CANCELLING.get(state.words.removesuffix(" several"), "cancel")
         clauses = [replace(one, kind=cancelling) if one.kind == "cancel" else one for one in clauses]
@@ -53,10 +52,19 @@ def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
     return Meaning(commands, assent_in(clauses, asks_for_more=bool(asks)), talk)
 
 
+def _recounted(clause: Clause, state: State) -> Sequence[Token]:
+    """Where one extra is proposed, a number by itself may be how many of it."""
+    ordered = [slug for one in state.focus[-1:] for slug, count in one.extras.items() if count != 0]
+    match [token for token in clause.tokens if token.role and not is_a_link(token)], ordered, clause.kind:
+        case [n], [slug], "detail" if "number" in n and (n.role == "extra" or state.action == "edit"):
+            return [replace(n, role="extra", tags={"extra": slug, "quantity": n["number"]})]
+    return clause.tokens
+
+
 def _joined(asks: list[Ask], state: State) -> list[Ask]:
     """In "Friday's, put it at five" the detail belongs to the request after it, unless it changes something else."""
     for search, ask in pairwise(asks):  # "Find two hours, and book the first" is what it would book anyway.
-        if search.kind == "search" and places_in(ask.having("option")) == (0,):
+        if search.kind in LOOKING and places_in(ask.having("option")) == (0,):
             ask.tokens = [token for token in ask.tokens if token.role != "option"]
     if len(asks) > 1 and asks[0].kind == "detail" and asks[1].takes_values and asks[1].kind != "fee":
         only_picks = not asks[0].having(*TIMING, *MEETING, "people", "bar")
@@ -95,16 +103,10 @@ def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
     carries_on = bool(state.focus) and (ask.kind == "detail" or is_an_answer)
     if ask.kind == "detail":
         is_of_a_new_one = state.is_open and not ask.having("pick") and any(d.action == "book" for d in state.focus)
-        ask = replace(
-            ask, kind="book" if is_of_a_new_one else state.action or ("policy" if state.told == "policy" else "book")
-        )
-        can_change = state.stage == "done" or (ask.capability.proposes and "booking" not in state.missing)
-        is_a_change = ask.having(*TIMING, *MEETING) and can_change
-        ask = (
-            replace(ask, kind="move")
-            if state.booking_ids and is_a_change and ask.kind not in ("again", "book")
-            else ask
-        )
+        kind = "book" if is_of_a_new_one else state.action or ("policy" if state.told == "policy" else "book")
+        can_change = state.stage == "done" or (registry()[kind].proposes and "booking" not in state.missing)
+        is_a_change = state.booking_ids and ask.having(*TIMING, *MEETING) and can_change
+        ask = replace(ask, kind="move" if is_a_change and kind not in ("again", "book") else kind)
     ask = _with_its_roles(ask)
     if ask.kind in ("search", "availability") and not carries_on:
         has_a_start = any(token.kind or "now" in token for token in ask.having("start"))
@@ -124,14 +126,17 @@ def _with_its_roles(ask: Ask) -> Ask:
     """A day can only pick a booking where none can be set, and only set one where none can be picked."""
     slots, roles = ask.capability.slots, {token.role for token in ask.tokens}
     can_pick, can_set = "booking_ids" in slots, "date" in slots or (ask.kind == "edit" and "pick" in roles)
+    compared = {"room"} if ask.kind == "quote" else set()
 
     def role_of(token: Token) -> str:
         if token.role in ("room", "day", "start", "end", "length") and can_pick and not can_set:
             return "pick"
         if ask.kind == "release" and token.role in ("pick", "shorter", "length") and not token.any("room", "day"):
             return ""  # Only one booking can be under way.
-        if token.role == "pick" and not can_pick and ask.kind != "fee" and plain_role(token) not in roles:
+        if token.role == "pick" and not can_pick and ask.kind != "fee" and plain_role(token) not in roles - compared:
             return plain_role(token)
+        if token.role == "people" and ask.kind == "edit" and "extra" in roles:
+            return "extra"
         if token.role == "people" and can_pick and "people" not in slots and ("room" in roles or ask.kind != "move"):
             return ""
         if token.role == "not" and ask.kind == "again" and "pick" in roles and not roles & {"repeat", "count"}:
@@ -139,7 +144,8 @@ def _with_its_roles(ask: Ask) -> Ask:
         is_exact = token.kind == "start" or (token.kind == "range" and "length" not in roles)
         if token.role == "from" and ask.kind == "book" and is_exact and "beyond" not in token:
             return "from" if ask.flags & {"whenever", "cheapest"} or ask.having("until") else "start"
-        return "from" if token.role == "start" and "beyond" in token and "last_date" in slots else token.role
+        is_a_bound = token.role == "start" and token.kind and "beyond" in token and "last_date" in slots
+        return "from" if is_a_bound else token.role
 
     return replace(ask, tokens=[replace(token, role=role_of(token)) for token in ask.tokens])
 
@@ -161,6 +167,7 @@ def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Comm
 
     base = state.focus[-1] if carries_on else Details()
     variants, unused = ([month_in(ask, said)], []) if "month" in slots else stays_in(ask, slots, base, said)
+    variants = [Slots()] * (variants[0].joint == "or" and not (carries_on or chooses)) + variants  # "Book it, or else…"
     selection, unpicked = selection_in(ask) if is_about_bookings and not chooses else (None, [])
     if selection is None and is_about_bookings and not (carries_on or chooses or variants[0].source):
         selection = Selection() if capability.proposes or ask.kind == "what_if" else None

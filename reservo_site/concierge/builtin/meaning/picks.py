@@ -35,15 +35,14 @@ def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     counts = [int(count) for token in words if is_several and (count := _count_in(token))]
     is_weekly = any("own" in token for token in before) or any("repeats" in token for token in words) or bool(counting)
     is_weekly |= "series" in ask.flags or all(one.first or one.last for one in wanted)
-    selection = Selection(
-        wanted,
-        unwanted,
-        several=is_several or any("dated_span" in token for token in words),
-        every_week=is_weekly or bool(excepted or wanted[0].places),
-        series="series" in ask.flags,
-        count=None if wanted[0].places or excepted else next(iter(counts), None),
-    )
-    return selection, [token for token in ask.having("pick", "not") if token.any("unread_day", "unread_time")]
+    spares_a_week = any(one.days or one.day_number or one.first or one.places for one in unwanted)
+    is_weekly |= bool(spares_a_week or wanted[0].places)
+    is_several |= any("dated_span" in token for token in words)
+    count = None if wanted[0].places or excepted else next(iter(counts), None)
+    selection = Selection(wanted, unwanted, is_several, is_weekly, series="series" in ask.flags, count=count)
+    return selection, [
+        token for token in ask.having("pick", "not") if token.any("unread_day", "unread_time", "day_unit")
+    ]
 
 
 def places_in(run: Sequence[Token]) -> tuple[int, ...]:
@@ -65,7 +64,7 @@ def places_in(run: Sequence[Token]) -> tuple[int, ...]:
 
 def _is_a_place(token: Token) -> bool:
     """ "The first" is a place in a row, and "the 1st" a date."""
-    is_a_date = "digits" in token and "day" in token and token.role != "option"
+    is_a_date = ("digits" in token or token.tags.get("ordinal", 0) > 4) and "day" in token and token.role != "option"
     return "ordinal" in token and not is_a_date and token["ordinal"] <= LAST_PLACE
 
 
@@ -97,9 +96,12 @@ def _descriptions(runs: list[list[Token]], shared: Description) -> tuple[Descrip
     """A stretch of days holds for all that is named, as in "my Tuesdays in March", unless several are listed."""
     places = tuple(place for run in runs for place in places_in(run))
     tokens = [t for run in runs for t in run if t.role != "option" and not (places_in(run) and _counts(t))]
-    words = tuple(t.text for t in tokens if t.is_plain and not is_a_link(t))
+    names = [token for token in tokens if token.is_plain and not is_a_link(token)]  # "Stan" is no slip for "stand".
+    words = (*(token.text for token in names), *(token["respelled"] for token in names if "respelled" in token))
     shared = replace(shared, places=places or shared.places, words=words)
     tokens = [token for token in tokens if not (words and "lunch" in token)]  # Then it is what, and not when.
+    is_dated = any(token.any("dated", "day_number") for token in tokens)  # "Of my Tuesdays, the 8th and the 22nd."
+    tokens = [token for token in tokens if not (is_dated and "repeats" in token)]
     stretches = [token for token in tokens if "period" in token]
     for token in stretches if len(stretches) == 1 else ():
         shared = _described(token, shared)

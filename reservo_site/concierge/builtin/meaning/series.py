@@ -27,7 +27,8 @@ def series_tokens(tokens: Sequence[Token], base: Details) -> list[Token]:
 
 
 def read_repeat(tokens: Sequence[Token], base: Details) -> Repeat:
-    repeat = Repeat()
+    is_left_out = all(token.role == "not" for token in tokens) and (base.weekdays[1:] or base.repeat == "day")
+    repeat = Repeat(base.repeat, weekdays=tuple(base.weekdays), first=base.date) if is_left_out else Repeat()
     for token in sorted(tokens, key=lambda token: token.role == "not"):
         if "rhythm" in token and token.role == "not":  # "Except weekends."
             others = set(repeat.weekdays or range(7)) - set(token["rhythm"].weekdays)
@@ -69,7 +70,8 @@ def _with_the_period(repeat: Repeat, token: Token, *, is_alone: bool) -> Repeat:
 def _with(repeat: Repeat, token: Token) -> Repeat:
     day, weekday = token["day"], token["day"].date.weekday()
     if token.role == "not":
-        if day.by_weekday and (repeat.unit != "week" or repeat.weekdays[1:]) and (repeat.first or repeat.weekdays):
+        is_each = repeat.first or repeat.weekdays or ("repeats" in token and repeat.unit == "day")
+        if day.by_weekday and (repeat.unit != "week" or repeat.weekdays[1:]) and is_each:
             others = tuple(other for other in repeat.weekdays or range(7) if other != weekday)
             return replace(repeat, weekdays=others, unit=repeat.unit or "day")
         if day.lacks == "month":
@@ -78,7 +80,7 @@ def _with(repeat: Repeat, token: Token) -> Repeat:
     if token.role == "until":
         is_after = day.by_weekday and repeat.first
         return replace(repeat, last=_coming(repeat.first, weekday) if repeat.first and is_after else day.date)
-    is_of_a_run = repeat.unit == "day" or (repeat.lasting or (0, ""))[1] == "day" or "week" not in day.lacks
+    is_of_a_run = repeat.unit == "day" or (repeat.lasting or (0, ""))[1] == "day" or day.lacks != "week"
     if day.by_weekday and (token.role == "repeat" or "repeats" in token or (token.role == "day" and not is_of_a_run)):
         return replace(repeat, weekdays=tuple(sorted({*repeat.weekdays, weekday})))
     if repeat.unit == "month" and "day_number" in token and token.role != "from" and not repeat.nths:

@@ -9,15 +9,7 @@ from typing import Any
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.meaning.asks import Ask, runs_of, typed
 from reservo_site.concierge.builtin.meaning.series import read_repeat, series_tokens
-from reservo_site.concierge.builtin.meaning.values import (
-    CHANGES,
-    PARTS,
-    clock_in,
-    is_a_link,
-    is_a_value,
-    number_in,
-    plain_role,
-)
+from reservo_site.concierge.builtin.meaning.values import CHANGES, clock_in, is_a_link, number_in, plain_role
 from reservo_site.concierge.builtin.meaning.variants import MOST_VARIANTS, Mention, Variant, variants_of
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import vocabulary
@@ -56,17 +48,17 @@ class Said:
 def stays_in(ask: Ask, slots: set[str], base: Details, said: Said) -> tuple[list[Slots], list[Token]]:
     """`slots` are what its tool takes, and `base` is the request that it changes, if it changes one."""
     if "repeat" not in slots:  # "Move my Mondays to Tuesdays."
-        ask = replace(
-            ask, tokens=[replace(t, role="day") if t.role == "repeat" and "day" in t else t for t in ask.tokens]
-        )
+        tokens = [replace(t, role="day") if t.role == "repeat" and "day" in t else t for t in ask.tokens]
+        ask = replace(ask, tokens=tokens)
     series = series_tokens(ask.tokens, base) if "repeat" in slots else []
     ranges = ("from", "until") if "booking_ids" in slots and not series else ()
     rest = [token for token in ask.having(*SETTING) if token not in series and token.role not in ranges]
-    mentions = _with_days_joined([(slot, token) for token in rest if (slot := _slot_of(token))])
+    mentions = _with_days_joined([(slot, t) for t in rest if (slot := _slot_of(t)) and not _is_restated(t, rest)])
     variants, shared = variants_of(mentions), _shared(ask, said)
     shared = replace(shared, repeat=read_repeat(series, base) if series else None)
     found = [_slots_of(variant, shared, said.language) for variant in variants[:MOST_VARIANTS]]
     found = _in_a_row(_as_one_window(found, is_a_question="replaces" not in slots) if "last_date" in slots else found)
+    found[0] = _without_the_excepted(found[0], ask, said.today) if "last_date" in slots and not series else found[0]
     unknown = _unknown_room(ask, said.text)
     unread = _unread(ask, found[0], picks="booking_ids" in slots)
     if "replaces" in slots and len({replace(one, minutes=None, joint="") for one in found}) == 1 < len(found):
@@ -77,20 +69,22 @@ def stays_in(ask: Ask, slots: set[str], base: Details, said: Said) -> tuple[list
     if "booking_ids" not in slots:
         is_chosen = found[0].room or found[0].day
         excepted = [token for token in ask.having("not") if not is_a_link(token)]
-        excepted = [token for token in excepted if is_a_value(token)] or excepted
+        excepted = [token for token in excepted if not token.is_plain] or excepted
         unused += [token for token in excepted if token not in series and not _is_moot(token, is_chosen)]
     too_many = variants[MOST_VARIANTS:] + [one for one in variants[1:] if series and one.joint != "or"]
     unused += [token for variant in too_many for token in variant.tokens.values()]
     unused += [t for role in (*CHANGES, "repeat", "from", "until", "or") for t in _unreadable(ask, role)]
     for role, kind in (("extra", "extra"), ("need", "equipment")):  # Something that the space does not have.
         unused += ask.having(role) * (not any(kind in token for token in ask.having(role)))
+    unknown_extras = [run for run in runs_of(ask.tokens, "extra") if not any("extra" in token for token in run)]
+    unused += [token for run in unknown_extras for token in run if token.is_plain]
     return _with_extras_in_place(found, variants, ask), [token for token in unused if not token.is_a_mark]
 
 
 def month_in(ask: Ask, said: Said) -> Slots:
     """A month and an amount that the member asks about. Charges lie behind, where the grammar looks ahead."""
     month = None
-    for token in ask.having("day", "pick"):
+    for token in sorted(ask.having("day", "pick"), key=lambda token: "period" in token):
         if token.any("period", "day"):
             first = token["period"][0] if "period" in token else token["day"].date
             is_behind = not token.tags.get("year") and (first - said.today).days > HALF_A_YEAR_DAYS
@@ -100,13 +94,20 @@ def month_in(ask: Ask, said: Said) -> Slots:
 
 def _slot_of(token: Token) -> str:
     role = plain_role(token)
-    if token.any("now", *PARTS) and not token.kind:
+    if role == "start" and not token.kind:  # "Now", or a part of the day.
         return "part"
     if token.role in ("from", "until"):
         if role == "day":
             return "day" if token.role == "from" else "last_day"
         return {"from": "after", "until": "before"}[token.role] if clock_in(token) or "range" in token else ""
     return {"until": "before"}.get(role, role) if role in SETTING else ""
+
+
+def _is_restated(token: Token, among: list[Token]) -> bool:
+    """ "All day, nine to five" and "at three, from three to four" are one time each."""
+    ranges = [one["range"] for one in among if one.role == token.role == "start" and "range" in one]
+    is_of_one_stay = len(ranges) == 1 and all(len([t for t in among if t.role == role]) < 2 for role in ("day", "room"))
+    return is_of_one_stay and ("all_day" in token or token.tags.get("start") == ranges[0][0])
 
 
 def _with_days_joined(mentions: list[Mention]) -> list[Mention]:
@@ -119,9 +120,7 @@ def _with_days_joined(mentions: list[Mention]) -> list[Mention]:
     first, last = exact[0].tags.get("period") or (exact[0]["day"].date,) * 2
     within, meant = [first + n * DAY for n in range(min((last - first).days + 1, 31))], {}
     for token in vague:
-        day = token["day"]
-        alike = [d for d in within if (d.weekday() == day.date.weekday() if day.by_weekday else d.day == day.date.day)]
-        if len(alike) != 1:
+        if len(alike := [*filter(token["day"].fits, within)]) != 1:
             return mentions
         meant[token.start] = replace(token, tags={"day": Day(alike[0])})
     return [(slot, meant.get(token.start, token)) for slot, token in mentions if token is not exact[0]]
@@ -167,20 +166,20 @@ def _minutes_in(token: Token) -> int:
 
 def _money_in(ask: Ask, text: str) -> int | None:
     """The grammar may have taken "37.50" for a time, so the amount is read as it was typed."""
-    for run in runs_of(ask.tokens, "money"):
-        if found := re.search(r"(\d{1,9})(?:[.,](\d\d?))?(?!\d)", re.sub(r"[.,](\d{3})\b", r"\1", typed(text, run))):
-            return int(found[1]) * 100 + int((found[2] or "0").ljust(2, "0"))
-        for token in run:
-            if cents := token.tags.get("money") or round((number_in(token) or 0) * 100):
-                return int(cents)
-    return None
+    words = re.sub(r"[.,](\d{3})\b", r"\1", typed(text, ask.having("money")))
+    if found := re.search(r"(\d{1,9})(?:[.,](\d\d?))?(?!\d)", words):
+        return int(found[1]) * 100 + int((found[2] or "0").ljust(2, "0"))
+    amounts = (token.tags.get("money") or round((number_in(token) or 0) * 100) for token in ask.having("money"))
+    return next(filter(None, amounts), None)
 
 
 def _people_in(ask: Ask, role: str, text: str) -> tuple[str, ...]:
-    """Addresses, and the names that come with none."""
+    """Addresses, and the names that come with none. One that follows a name is its own, unless "and" parts them."""
     addresses = [token["address"] for token in ask.having(role) if "address" in token]
+    marks = [token for token in ask.tokens if "and" in token or ("address" in token and token.role == role)]
     words = [replace(t, role="") if is_a_link(t) or t.any("address", "extra") else t for t in ask.tokens]
     runs = [run for run in runs_of(words, role) if not (role == "off" and any("extra" in t for t in ask.having(role)))]
+    runs = [run for run in runs if "address" not in next((t for t in marks if t.start > run[0].start), NOTHING)]
     names = [typed(text, run) for run in runs if not any(run[0].text in address for address in addresses)]
     return (*addresses, *names)
 
@@ -188,9 +187,11 @@ def _people_in(ask: Ask, role: str, text: str) -> tuple[str, ...]:
 def _order_in(ask: Ask) -> tuple[tuple[str, int | None], ...]:
     """Quantities by slug: None if unsaid, and 0 to take one off."""
     order: dict[str, int | None] = {t["extra"]: 0 for t in ask.having("off", "old") if "extra" in t}
-    for run in runs_of(ask.tokens, "extra"):
-        beside = next((int(count) for t in run if "extra" not in t and (count := number_in(t))), None)
-        order |= {token["extra"]: token.tags.get("quantity") or beside for token in run if "extra" in token}
+    named = [token for token in ask.having("extra") if "extra" in token]
+    order |= {token["extra"]: token.tags.get("quantity") for token in named}
+    for token in ask.having("extra"):  # A number by itself is of the extra before it, or else of the next.
+        if named and "extra" not in token and (count := number_in(token)):
+            order[([one for one in named if one.start < token.start] or named[:1])[-1]["extra"]] = int(count)
     return tuple(order.items())
 
 
@@ -240,6 +241,16 @@ def _as_one_window(found: list[Slots], *, is_a_question: bool) -> list[Slots]:
     return [replace(Slots(**merged), other_days=tuple(days[1:]))]
 
 
+def _without_the_excepted(window: Slots, ask: Ask, today: date) -> Slots:
+    """ "Next week, but not on Friday."""
+    excepted = [token["day"] for token in ask.having("not") if "day" in token]
+    if not (window.period and excepted) or window.start or window.period[1] - window.period[0] > 31 * DAY:
+        return window
+    days = [window.period[0] + n * DAY for n in range((window.period[1] - window.period[0]).days + 1)]
+    first, *others = [day for day in days if day >= today and not any(one.fits(day) for one in excepted)] or days
+    return replace(window, period=None, day=Day(first), other_days=tuple(others))
+
+
 def _in_a_row(found: list[Slots]) -> list[Slots]:
     """In "… and then Studio until one", it starts when the one before ends."""
     later = [
@@ -253,7 +264,7 @@ def _with_extras_in_place(found: list[Slots], variants: list[Variant], ask: Ask)
     """Of several stays, an extra goes with the one that was named last before it."""
     extras = ask.having("extra")
     named = [token for token in ask.having("room", "day") if extras and token.kind and token.start < extras[0].start]
-    if not (found[1:] and named and len(found) == len(variants)) or any(one.joint == "or" for one in found):
+    if not (named and 1 < len(found) == len(variants)) or ask.kind == "quote" or any(v.joint == "or" for v in found):
         return found
     kind, none = named[-1].kind, tuple((slug, 0) for slug, _ in found[0].extras)
     owns = [any(t.kind == kind and t[kind] == named[-1][kind] for t in one.tokens.values()) for one in variants]
@@ -270,7 +281,7 @@ def _unread(ask: Ask, first: Slots, *, picks: bool) -> list[Missing]:
     unread = [slot for role, slot in ASKED_FOR.items() if _unreadable(ask, role)]
     unread += ["date"] * any(t.any("unread_day", "holiday", "vague_day") for t in ask.having("day", "from", "or"))
     unread += ["start"] * any("unread_time" in token for token in ask.having("start"))
-    is_vague = any("family" in t for t in ask.having("room"))
+    is_vague = any("family" in t for t in ask.having("room")) and not first.equipment
     is_vague |= not picks and any("room" in t for t in ask.having("not"))
     return list(dict.fromkeys(unread + ["room"] * (is_vague and not first.room)))
 
@@ -286,6 +297,7 @@ def _unreadable(ask: Ask, role: str) -> list[Token]:
     is_read = any(plain_role(token) and not token.any("unread_day", "unread_time") for token in words)
     if not is_read and ask.flags & {"whenever"} and role in ("day", "start"):
         return []
+    words = [t for t in words if not (is_read and role == "from" and t.tags.get("ordinal") == 1)]  # "First on the 8th."
     left_over = [t for t in words if t.any("ordinal", "number", "other_rhythm") and not (t.kind or "weak_number" in t)]
     return left_over if is_read else words
 

@@ -61,7 +61,7 @@ def number_in(token: Token) -> float | None:
     return next(filter(None, map(token.tags.get, names)), None)
 
 
-def with_titles_whole(tokens: Sequence[Token], text: str) -> Sequence[Token]:
+def _with_titles_whole(tokens: Sequence[Token], text: str) -> Sequence[Token]:
     """Quotation marks around any of a title say where it starts and ends."""
     for found in QUOTED.finditer(text):
         within = [token for token in tokens if found.start() < token.start < found.end()]
@@ -70,25 +70,30 @@ def with_titles_whole(tokens: Sequence[Token], text: str) -> Sequence[Token]:
     return tokens
 
 
-def settled(tokens: Sequence[Token], today: date) -> list[Token]:
+def settled(tokens: Sequence[Token], text: str, today: date) -> tuple[Token, ...]:
     """Each token with the kind of value that its role asks for, where it can be read so."""
     found: list[Token] = []
-    for token in _without_the_same(tokens):
+    for token in _without_the_same(_with_titles_whole(tokens, text)):
+        second, before = [NOTHING, NOTHING, *found][-2:]
         if "weak_number" in token and not token.kind and any(t.kind and t.role == token.role != "" for t in tokens):
             found.append(replace(token, role="") if token.role in ("length", "people") else token)  # "Each one."
-        elif "weak_number" in token and found and "ordinal" in found[-1] and found[-1].role == token.role:
+        elif "weak_number" in token and ("this" in before or ("ordinal" in before and before.role == token.role)):
             found.append(replace(token, role=""))  # "The third one."
         elif token.role == "count" and token.kind == "day" and "weeks" not in token:  # "In three weeks" is no series.
             found.append(replace(token, role="day"))
+        elif token.role == "option" and token.kind == "start" and token.any("at", "from"):  # "La de las 3."
+            found.append(replace(token, role="start"))
         elif token.role == "turn":
             found += _turned(token)
+        elif token.role in ("from", "until") and "number" in token and "the" in before and second.any("from", "to"):
+            found.append(_read_as(token, "day", today))
         elif token.role in ("or", "from", "until") and not (token.kind or "ordinal" in token):
             like = next((one.role for one in reversed(found) if one.role in ("day", "length", "people")), "")
             nearest = next((plain_role(one) for one in reversed(found) if one.role and one.kind), "")
             found.append(_read_as(token, like * (like == nearest and token.role == "or") or "start", today))
         else:
             found.append(_read_as(token, token.role, today))
-    return _with_spans(_from_now(_with_days_of_the_month(found, today)))
+    return tuple(_with_spans(_from_now(_with_days_of_the_month(found, today))))
 
 
 def _without_the_same(tokens: Sequence[Token]) -> list[Token]:
@@ -140,10 +145,11 @@ def _read_as(token: Token, role: str, today: date) -> Token:
         return replace(token, role=token["side"] if role in ("day", "later", "earlier") else role)
     number = number_in(token)
     whole = int(number) if number and number % 1 == 0 else 0
+    undecided = ["bound"] * (role == "start")  # "By three" can be an end, and never a start.
     tags: Tags = {}
     if "month" in token and token.role:  # "May" and "julio" are months only where they have a role.
         tags = period_of(*coming_month_of(token["month"], today))
-    elif role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening", "bound"):
+    elif role in ("start", "end") and not token.any("range", "day", "head_count", "end", "opening", *undecided):
         clock = clock_in(token) or _as_a_clock(token, whole)
         parts = {part: True for half, part in (("am", "morning"), ("pm", "afternoon")) if half in token}
         tags = {role: clock, **token.only("towards", "beyond", "at")} if clock else parts

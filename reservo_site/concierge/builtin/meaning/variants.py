@@ -41,7 +41,10 @@ def variants_of(mentions: Sequence[Mention]) -> list[Variant]:
         for joint, slots in groups
         for number, picks in enumerate(islice(product(*slots.values()), MOST_VARIANTS + 1))
     ]
-    return _shared_backwards(variants[not variants[0].tokens and len(variants) > 1 :])
+    variants = variants[not variants[0].tokens and len(variants) > 1 :]
+    if [one.joint for one in variants] == ["or", "and"]:  # "Loft will do if Birch is taken."
+        variants.reverse()
+    return _shared_backwards(variants)
 
 
 def _says_the_same(one: Token, other: Token) -> bool:
