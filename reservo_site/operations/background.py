@@ -1,7 +1,9 @@
 """The threads that a server or worker starts: one for each job, and one that warms the engine up."""
 
+import ctypes
 import gc
 import logging
+import platform
 import sys
 import threading
 import time
@@ -17,6 +19,8 @@ from reservo_site.operations.jobs import JOBS, Job
 
 logger = logging.getLogger(__name__)
 
+M_ARENA_MAX = -8  # From glibc's malloc.h.
+
 
 def start_with_the_server() -> None:
     """With workers, a web process only serves pages."""
@@ -26,6 +30,8 @@ def start_with_the_server() -> None:
 
 @cache
 def start_background_work() -> None:
+    if platform.libc_ver()[0] == "glibc":  # It would give each thread a heap, and none could reuse what another freed.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     for job in JOBS:
         _start(job.name, partial(_repeat, job))
     sys.stderr.write(f"{engine_status()}\n")
