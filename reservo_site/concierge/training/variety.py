@@ -56,7 +56,8 @@ class Variety:
         self._values: dict[tuple[str, ...], list[str]] = defaultdict(list)
         self._talk: dict[tuple[str, str], list[Part]] = defaultdict(list)
         self._openers: dict[tuple[str, str], list[Example]] = defaultdict(list)
-        self._names = sorted({word for one in examples[::9] for word in re.findall(r", ([A-Z][a-z]{4,})$", one.key)})
+        signed = {word for one in examples for word in re.findall(r", ([A-Z][a-z]{4,})$", one.key)}
+        self._names = sorted(signed | {"Marlow"})  # Words that no space has for a room. A few writers may sign none.
         for example in examples:
             if _stands_alone(example) and len(example.parts) < 3:
                 for kind in ("", example.parts[0][0]):
