@@ -126,3 +126,16 @@ def test_a_yes_may_go_on_to_repeat_what_was_proposed(chat):
 def test_a_weekday_is_the_one_on_offer(chat):
     chat.say("when is Focus free for an hour on 16 March?")
     assert dates(chat.say("book Tuesday at 10")) == ["03-16"]
+
+
+def test_two_bookings_are_never_moved_to_one_place(chat, pro):
+    for start, end in (("10:00", "11:00"), ("12:00", "13:00")):
+        book(pro, "Focus", f"03-04 {start}", end)
+    turn = chat.say("move all my bookings on Thursday to 4pm")
+    assert (facts(turn, "question", "missing"), turn["proposals"]) == ([["booking"]], [])
+
+
+def test_a_shift_that_is_also_given_as_a_time_is_made_once(chat, pro):
+    book(pro, "Focus", "03-04 13:00", "14:00")
+    turn = chat.say("move Thursday's booking half an hour later, to 1:30pm")
+    assert proposed(turn) == [("move", "Focus", "03-04 13:30", "14:30")]

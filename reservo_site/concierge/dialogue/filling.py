@@ -258,12 +258,16 @@ def _set_room(draft: Draft, said: Slots) -> None:
 
 def _apply_relative_change(draft: Draft, said: Slots) -> None:
     """Against the request, where it has a value. Otherwise the tool applies it to the booking."""
-    details = draft.details
+    details, is_of_days = draft.details, said.shift_minutes % DAY_MINUTES == 0
+    if said.start and not is_of_days:  # "Half an hour later, at 1:30" says one thing twice.
+        said = replace(said, shift_minutes=0)
+    if said.minutes or (said.end and not said.start):
+        said = replace(said, extra_minutes=0)
     if said.extra_minutes and details.minutes:
         draft.set(minutes=max(details.minutes + said.extra_minutes, 1))
     elif said.extra_minutes:
         draft.set(extra_minutes=said.extra_minutes)
-    if said.shift_minutes and details.date and (details.start or said.shift_minutes % DAY_MINUTES == 0):
+    if said.shift_minutes and details.date and (details.start or is_of_days):
         moved = shifted(details.date, details.start or time.min, said.shift_minutes)
         draft.set(date=moved.date(), start=details.start and moved.time())
     elif said.shift_minutes:

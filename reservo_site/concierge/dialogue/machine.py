@@ -107,6 +107,7 @@ class Machine:
             ids = [booking.pk for booking in chosen.bookings]
             bases = [bases[0].but(booking_ids=ids + [NO_BOOKING] * chosen.lacks_one)]
             variants = [self._against(said, chosen.bookings) for said in variants]
+            chosen = replace(chosen, is_ambiguous=True) if _would_collide(chosen.bookings, variants[0]) else chosen
         drafts = []
         for base in bases:
             for said in variants:  # Each takes what it leaves out from the one before.
@@ -219,6 +220,12 @@ class Machine:
             return focus.only("room", "tier", *TIMING).but(action="quote")
         bookings = self._bookings_for(replace(command, selection=selection), Details()).bookings
         return Details(action="booking", booking_ids=[bookings[0].pk]) if len(bookings) == 1 else None
+
+
+def _would_collide(bookings: list[Booking], said: Slots) -> bool:
+    """Two bookings cannot both be meant to start at one moment in one room."""
+    places = {(said.room or booking.room.name, said.day or booking.stay.day) for booking in bookings}
+    return said.start is not None and len(places) < len(bookings)
 
 
 def _carried(earlier: Details, request: Request) -> Details:

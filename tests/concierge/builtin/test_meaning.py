@@ -159,6 +159,10 @@ def test_a_time_is_read_by_its_role(line, language, part):
         ("search: [an hour]length [this week]day, not [Thursday]not", "en", "other_days=02-03,02-05,02-06,02-07"),
         ("edit: [lunch for 12]extra, or rather [seven]extra", "en", "extras=lunch,7"),
         ("edit: [almuerzo]extra: [8]extra, [tintico]extra: [12]extra", "es", "extras=lunch,8,coffee,12"),
+        ("book: [at five and a half]start", "en", "start(05:30/17:30)"),
+        ("search: un hueco [de 1h30]length", "es", "minutes=90"),
+        ("cancel+all: all [next week]pick, not [this Thursday]not", "en", "unwanted=days=02-04"),
+        ("(proposed move) no: no wait [11:30]start", "en", "Set(move start(11:30/23:30))"),
         ("why: y esos [43,50 euros]money", "es", "amount_cents=4350"),
     ],
 )
@@ -178,3 +182,13 @@ def test_an_extra_that_the_space_lacks_is_named_beside_one_that_it_has():
 
 def test_rooms_are_compared_with_the_same_extras():
     assert meaning("quote: [Birch]room and [Loft]room with [coffee for 4]extra").count("coffee,4") == 2
+
+
+def test_an_extra_for_a_booking_that_the_same_message_asks_for_goes_on_it():
+    line = "book: [Birch]room [on Friday]day [at 3]start, | edit: and [Friday's]pick with [coffee for 6]extra"
+    assert meaning(line) == "Start(book room=Birch day(02-05) start(03:00/15:00) extras=coffee,6)"
+
+
+def test_a_yes_beside_talk_of_another_length_is_no_plain_yes():
+    assert meaning("(proposed book) yes: Yes. | talk: We mean to be there all day.") == "yes_and"
+    assert meaning("(proposed book) yes: Yes. | talk: My client lands on Monday.") == "yes"

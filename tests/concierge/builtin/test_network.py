@@ -73,6 +73,8 @@ def test_the_runtime_agrees_with_the_trainer(tmp_path):
 def test_a_policy_is_found_in_the_other_language_and_none_is_cited_where_none_answers(space):
     Policy.objects.create(slug="umbrellas", title_en="Umbrellas", text_en="Reception lends umbrellas on rainy days.")
     assert find_policy("¿Me prestan un paraguas?").slug == "umbrellas"
+    Policy.objects.create(slug="violins", title_en="Violins", text_en="Violins may be played after six.")
+    assert find_policy("¿Puedo tocar el violín?").slug == "violins"  # No invented space has this subject.
     Policy.objects.exclude(slug="cancellation-policy").delete()
     assert [find_policy(text) for text in ("what are your opening hours", "¿hay duchas?")] == [None, None]
 

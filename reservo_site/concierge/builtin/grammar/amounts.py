@@ -138,6 +138,6 @@ def quantity_of_an_extra(match: Match) -> Tags | None:
     if token.start < match["extra"].start:
         is_something_else = "weak_number" in token or match.before().any(*LEADS)
     else:
-        is_something_else = match.after().any(*CLOCK_WORDS[:3], "day_unit", "month")
+        is_something_else = match.after().any(*CLOCK_WORDS[:3], "day_unit", "month") or "prior" in match.before()
     quantity = token.tags.get("number") or token.tags.get("head_count")
     return None if is_something_else else {"extra": match["extra"]["extra"], "quantity": min(quantity or 0, 10**6)}

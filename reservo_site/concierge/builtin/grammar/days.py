@@ -70,9 +70,7 @@ def _month_end(day: date) -> date:
 
 
 def days_later(start: date, count: int, unit: int) -> date | None:
-    if count > 1000:
-        return None
-    return start + (relativedelta(months=count) if unit == 30 else count * unit * DAY)
+    return start + (relativedelta(months=count) if unit == 30 else count * unit * DAY) if count <= 1000 else None
 
 
 def coming_month_of(month: int, today: date) -> tuple[date, date]:
@@ -89,9 +87,8 @@ def _stretch(today: date, unit: int, ahead: int) -> Tags | None:
 def _month_start(match: Match) -> date:
     """The first of the month that the match names, by name or as this or next month."""
     today = match.calendar.today
-    if "month" in match:
-        return coming_month_of(match.value("month"), today)[0]
-    return next_month(today) if "next" in match["next"] else today.replace(day=1)
+    near = next_month(today) if "next" in match["next"] else today.replace(day=1)
+    return coming_month_of(match.value("month"), today)[0] if "month" in match else near
 
 
 def starts_a_time(match: Match) -> bool:
@@ -162,8 +159,7 @@ def month_and_day(match: Match) -> Tags | None:
 @DAYS.rule(f"the? day_word? {DATE_NUMBER} day_word? of the? next day_unit")
 @DAYS.rule(f"the? day_word? {DATE_NUMBER} of the? this day_unit")
 def day_of_a_month(match: Match) -> Tags | None:
-    month = _month_start(match)
-    day = _on(month.year, month.month, number_in(match["d"]))
+    day = _on((month := _month_start(match)).year, month.month, number_in(match["d"]))
     return one_day(day, dated=True) if match.value("day_unit") == 30 else None
 
 

@@ -54,7 +54,7 @@ def twelve_noon(match: Match) -> Tags | None:
     return _clock(match["noon"]) if match.value("h", "number") == 12 else None
 
 
-@CLOCKS.rule("h:number|clock_hour and m:half|quarter|number", "h:number dash? m:number")
+@CLOCKS.rule("h:number|clock_hour and article? m:half|quarter|number", "h:number dash? m:number")
 def hour_then_minutes(match: Match) -> Tags | None:
     minutes, token = _minutes(match["m"]), match["m"]
     if "number" in token:

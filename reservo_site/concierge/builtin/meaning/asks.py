@@ -54,7 +54,7 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
             else:
                 leading.append(condition)
         elif clause.kind in TALK:
-            leading += [clause] * any(token.role for token in clause.tokens)
+            leading += [clause] * ("whenever" in clause.flags or any(token.role for token in clause.tokens))
         else:
             if not (ask := last if last and _goes_on(last, clause) else None):
                 asks.append(ask := Ask(clause.kind))
@@ -98,16 +98,18 @@ def _left_of(ask: Ask, following: Sequence[Clause]) -> list[Ask]:
 
 def _goes_on(ask: Ask, clause: Clause) -> bool:
     """One request may take several sentences. Another of its kind gives some value a second time."""
-    if clause.kind == "detail" or amends(clause, ask.kind):
+    days = [token["day"] for token in ask.having("day") if "day" in token]  # "Book Friday, and Friday's with coffee."
+    unsaid = tuple(token for token in clause.tokens if token.tags.get("day") not in days)
+    if clause.kind == "detail" or amends(replace(clause, tokens=unsaid), ask.kind):
         return True
     roles = {token.role for token in clause.tokens if token.kind}
     if clause.kind == ask.kind == "book" and "end" in roles and not roles & {"day", "start"}:  # "Then Loft until 12."
         return True
     earlier, later = ({token.role for token in one.tokens} - {"", "old"} for one in (ask, clause))
     picks_twice = all(one.flags & {"all", "series"} or _picks_one(one) for one in (ask, clause))
-    is_alike = clause.kind == ask.kind or {clause.kind, ask.kind} == {*LOOKING} or all(map(_only_looks, (ask, clause)))
+    is_alike = {clause.kind, ask.kind} in ({ask.kind}, {*LOOKING}) or (_only_looks(ask) and _only_looks(clause))
     is_a_lead_in = earlier == {"room"} if clause.kind == "book" else earlier <= {"pick"} and clause.kind == "move"
-    given_twice = earlier & later - ({"pick", "extra", "guest"} if ask.kind == "edit" else {"pick"})
+    given_twice = earlier & later - ({"pick", "extra", "guest"} if ask.kind == "edit" else {"pick", "need"})
     return is_alike and (is_a_lead_in or not (given_twice or picks_twice or "same" in clause.flags))
 
 

@@ -11,6 +11,7 @@ from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.dialogue.state import State
 
 COURTESY = {"talk", "hello", "thanks"}
+HOW_MUCH = ("length", "days_count", "all_day", "range", "end", "head_count")
 
 
 def assent_in(clauses: Sequence[Clause], *, asks_for_more: bool) -> Assent:
@@ -25,19 +26,22 @@ def assent_in(clauses: Sequence[Clause], *, asks_for_more: bool) -> Assent:
 
 def without_echoes(clauses: Sequence[Clause], state: State) -> list[Clause]:
     """ "Yes, Focus at ten" adds nothing to that proposal. Any other value in a yes counts, whatever its role."""
-    agreeing = ("yes", "detail") if any(clause.kind == "yes" for clause in clauses) else ()
+    agreeing = ("yes", "detail", "talk") if any(clause.kind == "yes" for clause in clauses) else ()
     return [_heard(clause, state) if clause.kind in agreeing else _unheard(clause, clauses) for clause in clauses]
 
 
 def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
     """What a no names matters only to a request beside it: "don't cancel Monday's, move it"."""
-    if clause.kind in ("no", "unsure") and all(one.kind in {*COURTESY, "no", "unsure"} for one in clauses):
-        return _with_no_roles(clause)
-    return clause
+    corrects = clause.kind == "no" and any(token.role in ("start", "end", "length") for token in clause.tokens)
+    is_alone = all(one.kind in {*COURTESY, "no", "unsure"} for one in clauses)
+    return _with_no_roles(clause) if clause.kind in ("no", "unsure") and is_alone and not corrects else clause
 
 
 def _heard(clause: Clause, state: State) -> Clause:
     proposed = state.focus
+    if clause.kind == "talk":  # "Yes. I plan to stay all day" may ask for a change, and a yes writes.
+        differs = any(t.any(*HOW_MUCH) and not any(_echoes(t, one) for one in proposed) for t in clause.tokens)
+        return replace(clause, kind="unsure") if differs else clause
     named = [t for t in clause.tokens if t.role or t.kind or 1 < t.tags.get("number", 0) < 10]
     values = [token for token in named if not is_a_link(token) and not _counts(token, state)]
     each_fits = all(any(_echoes(token, one) for one in proposed) for token in values)

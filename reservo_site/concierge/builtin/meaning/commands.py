@@ -22,8 +22,9 @@ from reservo_site.concierge.dialogue.state import State
 
 MEETING = ("title", "guest", "off", "extra")
 TIMING = ("room", "day", "start", "end", "length", *CHANGES)
-# What "cancel it" does where "it" is no booking.
-CANCELLING = {"proposed book": "no", "proposed again": "no", "proposed wait": "no", "done wait": "leave_wait"}
+# In each state, what "cancel it" does where "it" is no booking, and "do it" where nothing is proposed.
+BARE = {f"proposed {action}": {"cancel": "no"} for action in ("book", "again", "wait")}
+BARE |= {"done wait": {"cancel": "leave_wait"}, "answered what_if": {"yes": "move"}}
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ class Meaning:
 def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
     clauses = [replace(one, tokens=settled(_recounted(one, state), said.text, said.today)) for one in clauses]
     if not any(one.flags or any(token.role for token in one.tokens) for one in clauses):
-        cancelling = CANCELLING.get(state.words.removesuffix(" several"), "cancel")
-        clauses = [replace(one, kind=cancelling) if one.kind == "cancel" else one for one in clauses]
+        meant = BARE.get(state.words.removesuffix(" several"), {})
+        clauses = [replace(one, kind=meant.get(one.kind, one.kind)) for one in clauses]
     clauses = without_echoes(clauses, state)
     asks = _joined(asks_in(clauses), state)
     kinds = {clause.kind for clause in clauses}

@@ -38,11 +38,10 @@ def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     spares_a_week = any(one.days or one.day_number or one.first or one.places for one in unwanted)
     is_weekly |= bool(spares_a_week or wanted[0].places)
     is_several |= any("dated_span" in token for token in words)
-    count = None if wanted[0].places or excepted else next(iter(counts), None)
-    selection = Selection(wanted, unwanted, is_several, is_weekly, series="series" in ask.flags, count=count)
-    return selection, [
-        token for token in ask.having("pick", "not") if token.any("unread_day", "unread_time", "day_unit")
-    ]
+    stated = None if wanted[0].places or excepted else next(iter(counts), None)
+    selection = Selection(wanted, unwanted, is_several, is_weekly, series="series" in ask.flags, count=stated)
+    unread = ["unread_day", "unread_time"] + ["day_unit"] * (not any(token.any("day", "period") for token in words))
+    return selection, [token for token in ask.having("pick", "not") if token.any(*unread)]
 
 
 def places_in(run: Sequence[Token]) -> tuple[int, ...]:
@@ -77,8 +76,7 @@ def _count_in(token: Token) -> int:
 def _within(bounds: list[Token]) -> Description:
     within = Description()
     for token in bounds:
-        is_first, hours = token.role == "from", within.hours or range(24)
-        day = token.tags.get("day")
+        is_first, hours, day = token.role == "from", within.hours or range(24), token.tags.get("day")
         first, last = token.tags.get("period") or (day and day.date, day and day.date)
         if first:
             number = day.date.day if day and day.lacks == "month" and is_first else None
@@ -95,7 +93,7 @@ def _within(bounds: list[Token]) -> Description:
 def _descriptions(runs: list[list[Token]], shared: Description) -> tuple[Description, ...]:
     """A stretch of days holds for all that is named, as in "my Tuesdays in March", unless several are listed."""
     places = tuple(place for run in runs for place in places_in(run))
-    tokens = [t for run in runs for t in run if t.role != "option" and not (places_in(run) and _counts(t))]
+    tokens = [t for run in runs for t in run if t.role != "option" and not (places and _counts(t))]
     names = [token for token in tokens if token.is_plain and not is_a_link(token)]  # "Stan" is no slip for "stand".
     words = (*(token.text for token in names), *(token["respelled"] for token in names if "respelled" in token))
     shared = replace(shared, places=places or shared.places, words=words)
@@ -134,7 +132,7 @@ def _described(token: Token, base: Description) -> Description:
     if token.any("room", "family"):
         return replace(base, rooms=token.tags.get("family") or (token["room"],))
     if day := token.tags.get("day"):
-        if day.by_weekday:
+        if day.by_weekday and (day.lacks or token.role != "not"):
             return replace(base, weekday=day.date.weekday())
         if day.lacks == "month":
             return replace(base, day_number=day.date.day)

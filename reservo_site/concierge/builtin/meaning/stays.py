@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import pairwise
 from typing import Any
 
 from reservo_site.bookings.stays import DAY
@@ -34,8 +33,8 @@ TAKEN_BY = {
 }
 ASKED_FOR: dict[str, Missing] = {"day": "date", "start": "start", "length": "duration"}
 SETTING = ("room", "day", "start", "end", "length", "people", "plan", "or", "from", "until")
-LONGEST_TITLE, LONGEST_NAME = 200, 60
-HALF_A_YEAR_DAYS = 180
+COUNTING = ("ordinal", "number", "other_rhythm", "half", "quarter")
+LONGEST_TITLE, LONGEST_NAME, HALF_A_YEAR_DAYS = 200, 60, 180
 
 
 @dataclass(frozen=True)
@@ -253,11 +252,8 @@ def _without_the_excepted(window: Slots, ask: Ask, today: date) -> Slots:
 
 def _in_a_row(found: list[Slots]) -> list[Slots]:
     """In "… and then Studio until one", it starts when the one before ends."""
-    later = [
-        replace(one, start=before.end) if one.joint == "and" and one.end and not (one.start or one.day) else one
-        for before, one in pairwise(found)
-    ]
-    return [found[0], *later]
+    follows = [one.joint == "and" and one.end and not (one.start or one.day) for one in found]
+    return [replace(one, start=found[n - 1].end) if n and follows[n] else one for n, one in enumerate(found)]
 
 
 def _with_extras_in_place(found: list[Slots], variants: list[Variant], ask: Ask) -> list[Slots]:
@@ -298,7 +294,7 @@ def _unreadable(ask: Ask, role: str) -> list[Token]:
     if not is_read and ask.flags & {"whenever"} and role in ("day", "start"):
         return []
     words = [t for t in words if not (is_read and role == "from" and t.tags.get("ordinal") == 1)]  # "First on the 8th."
-    left_over = [t for t in words if t.any("ordinal", "number", "other_rhythm") and not (t.kind or "weak_number" in t)]
+    left_over = [t for t in words if t.any(*COUNTING) and not (t.kind or "weak_number" in t)]
     return left_over if is_read else words
 
 

@@ -26,10 +26,9 @@ PLAIN_ROLE = {
     "address": "guest",
 }
 # Words that only tie a value to its sentence.
-LINKS = (
-    *("the", "the_hour", "article", "of", "and", "or", "at", "on", "for", "in", "from", "to", "until", "between"),
-    *("own", "room_word", "roughly", "starting", "only", "idle", "day_word", "in_a_row", "of_the_month", "each"),
-)
+LINKS = ["the", "the_hour", "article", "of", "and", "or", "at", "on", "for", "in", "from", "to", "until", "between"]
+LINKS += ["own", "room_word", "roughly", "starting", "only", "idle", "day_word", "in_a_row", "of_the_month", "each"]
+LINKS += ["deadline"]
 LONGEST_BARE_HOURS = 12
 QUOTED = re.compile(r'["“«][^"“”«»\n]+["”»]')
 # How each role moves a stay, and how it lengthens it.
@@ -168,9 +167,11 @@ def _read_as(token: Token, role: str, today: date) -> Token:
 
 
 def _as_minutes(token: Token, number: float | None) -> int:
-    """Of "2", "90", "the hour", "a quarter", and "24 hours", which the grammar took for a time."""
+    """Of "2", "90", "the hour", "a quarter", and "24 hours" or "1:30", which the grammar took for times."""
     if hours := re.search(r"(\d+) h[a-z]+$", token.text):
         return int(hours[1]) * 60
+    if (clock := clock_in(token)) and clock.minute and clock.hour < LONGEST_BARE_HOURS:
+        return clock.hour * 60 + clock.minute
     if number:
         return round(number * 60 if number <= LONGEST_BARE_HOURS else number)
     return next((minutes for tag, minutes in (("hour", 60), ("half", 30), ("quarter", 15)) if tag in token), 0)

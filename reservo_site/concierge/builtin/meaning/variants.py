@@ -48,9 +48,8 @@ def variants_of(mentions: Sequence[Mention]) -> list[Variant]:
 
 
 def _says_the_same(one: Token, other: Token) -> bool:
-    if "now" in one and "now" in other:
-        return True
-    return bool(one.kind == other.kind and one.tags.get(one.kind, one.text) == other.tags.get(other.kind, other.text))
+    is_equal = one.kind == other.kind and one.tags.get(one.kind, one.text) == other.tags.get(other.kind, other.text)
+    return is_equal or ("now" in one and "now" in other)
 
 
 def _shared_backwards(variants: list[Variant]) -> list[Variant]:

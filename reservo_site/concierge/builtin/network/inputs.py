@@ -12,8 +12,8 @@ from reservo_site.concierge.builtin.tokens import KINDS, Token
 
 TAGS = (*KINDS, "number", "ordinal", "morning", "afternoon", "evening", "now", "repeats", "capital", "respelled")
 FEATURES = {name: place for place, name in enumerate((*TAGS, "opens_a_token", "state", "passage"))}
-# Rooms and addresses are alike to the network, so that no space's names are strange to it.
-STAND_FOR = {"room": "Atlas", "family": "Atlas", "address": "mail"}
+# Rooms and addresses are alike to the network, so that no space's names are strange to it. So are impossible times.
+STAND_FOR = {"room": "Atlas", "family": "Atlas", "address": "mail", "unread_time": "10:30"}
 MOST_PIECES, MOST_OF_A_TOKEN = 250, 12
 # The encoder knows little of slang, so each word, stem and ending also has a row in a table that is learnt here.
 SPELLINGS, NO_SPELLING = 40_000, [0, 0, 0, 0]

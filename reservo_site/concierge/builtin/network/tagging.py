@@ -13,7 +13,7 @@ from reservo_site.concierge.builtin.tokens import Token
 
 LEAST_DOUBT, MOST_DOUBTS = 0.015, 10
 WEIGHT_OF_A_WORD = 0.5  # Neighbours' scores are far from independent.
-ASIDE = 2.0  # Added to the score of talk, for a clause with no value beside one that has some.
+LEANING = 2.0  # To talk, for a clause with no value beside one that has some. From off-topic, if it names a room.
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tag
     clauses, doubts = [], []
     for number, (start, end) in enumerate(pairwise(_cuts(cut[:, 0], np.log(_chances(kind))))):
         is_an_aside = any(token.role for token in tokens) and not any(token.role for token in tokens[start:end])
-        of_kinds = _chances(kind[start:end].mean(axis=0) + ASIDE * is_an_aside * (np.array(kinds) == "talk"))
+        leanings = {"talk": is_an_aside, "other": -any("room" in token for token in tokens[start:end])}
+        of_kinds = _chances(kind[start:end].mean(axis=0) + [LEANING * leanings.get(name, 0) for name in kinds])
         of_flags = 1 / (1 + np.exp(-flag[start:end].mean(axis=0) - flag[start:end].max(axis=0)))
         flags = frozenset(name for name, chance in zip(FLAGS, of_flags, strict=True) if chance > 0.5)
         clauses.append(Clause(kinds[of_kinds.argmax()], tuple(tokens[start:end]), flags))
