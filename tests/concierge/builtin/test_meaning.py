@@ -192,3 +192,19 @@ def test_an_extra_for_a_booking_that_the_same_message_asks_for_goes_on_it():
 def test_a_yes_beside_talk_of_another_length_is_no_plain_yes():
     assert meaning("(proposed book) yes: Yes. | talk: We mean to be there all day.") == "yes_and"
     assert meaning("(proposed book) yes: Yes. | talk: My client lands on Monday.") == "yes"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "book: [Birch]room [on Friday]day [at 3]start, | move: and put my [Friday]pick booking in [Loft]room",
+        "move: put the [9am]pick in [Loft]room, | move: and the [4pm]pick [an hour]later",
+    ],
+)
+def test_changes_to_two_bookings_stay_apart(line):
+    assert meaning(line).count("Start(") == 2
+
+
+def test_nothing_that_picks_bookings_drops_out():
+    assert meaning("cancel+all: cancel my [Mondays]pick and [the 10th]pick") == "CannotHandle(nearest=cancel)"
+    assert "hours=" in meaning("cancel+all: cancela [todas las tardes]pick", "es")

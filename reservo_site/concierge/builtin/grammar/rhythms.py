@@ -17,6 +17,7 @@ NAMED = {
 }
 for tag, named in NAMED.items():
     RHYTHMS.fixed(tag, rhythm=named)
+RHYTHMS.fixed("every kept:morning|afternoon|evening", rhythm=NAMED["daily"])
 
 
 def _every(number: int, days: int) -> Tags | None:

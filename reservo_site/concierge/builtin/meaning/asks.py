@@ -99,14 +99,15 @@ def _left_of(ask: Ask, following: Sequence[Clause]) -> list[Ask]:
 def _goes_on(ask: Ask, clause: Clause) -> bool:
     """One request may take several sentences. Another of its kind gives some value a second time."""
     days = [token["day"] for token in ask.having("day") if "day" in token]  # "Book Friday, and Friday's with coffee."
-    unsaid = tuple(token for token in clause.tokens if token.tags.get("day") not in days)
+    unsaid = tuple(token for token in clause.tokens if clause.kind != "edit" or token.tags.get("day") not in days)
     if clause.kind == "detail" or amends(replace(clause, tokens=unsaid), ask.kind):
         return True
     roles = {token.role for token in clause.tokens if token.kind}
     if clause.kind == ask.kind == "book" and "end" in roles and not roles & {"day", "start"}:  # "Then Loft until 12."
         return True
     earlier, later = ({token.role for token in one.tokens} - {"", "old"} for one in (ask, clause))
-    picks_twice = all(one.flags & {"all", "series"} or _picks_one(one) for one in (ask, clause))
+    by_time = all(any(map(_is_a_time_picked, one.tokens)) for one in (ask, clause))
+    picks_twice = by_time or all(one.flags & {"all", "series"} or _picks_one(one) for one in (ask, clause))
     is_alike = {clause.kind, ask.kind} in ({ask.kind}, {*LOOKING}) or (_only_looks(ask) and _only_looks(clause))
     is_a_lead_in = earlier == {"room"} if clause.kind == "book" else earlier <= {"pick"} and clause.kind == "move"
     given_twice = earlier & later - ({"pick", "extra", "guest"} if ask.kind == "edit" else {"pick", "need"})
@@ -115,8 +116,11 @@ def _goes_on(ask: Ask, clause: Clause) -> bool:
 
 def _picks_one(part: Clause | Ask) -> bool:
     """A time by itself may be the one that is replaced: "instead of ten"."""
-    picks = [token for token in part.tokens if token.role == "pick"]
-    return any(part.kind != "move" or not token.any("start", "clock", *PARTS) or "day" in token for token in picks)
+    return any(t.role == "pick" and not (part.kind == "move" and _is_a_time_picked(t)) for t in part.tokens)
+
+
+def _is_a_time_picked(token: Token) -> bool:
+    return token.role == "pick" and token.any("start", "clock", *PARTS) and "day" not in token
 
 
 def _only_looks(part: Clause | Ask) -> bool:

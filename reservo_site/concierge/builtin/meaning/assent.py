@@ -48,10 +48,8 @@ def _heard(clause: Clause, state: State) -> Clause:
     none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)
     if each_fits and none_is_left_out and "only" not in clause.flags and (values or clause.kind == "yes"):
         return replace(_with_no_roles(clause), kind="yes")
-    if clause.kind == "detail":
-        return clause
     tokens = (replace(t, role=t.role or plain_role(t) or "bar" * (t in values)) for t in clause.tokens)
-    return replace(clause, tokens=tuple(tokens))
+    return clause if clause.kind == "detail" else replace(clause, tokens=tuple(tokens))
 
 
 def _with_no_roles(clause: Clause) -> Clause:

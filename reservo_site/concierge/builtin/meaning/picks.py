@@ -34,14 +34,15 @@ def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     is_several = bool(ask.flags & {"all", "series"} or bounds or (excepted and not picked))
     counts = [int(count) for token in words if is_several and (count := _count_in(token))]
     is_weekly = any("own" in token for token in before) or any("repeats" in token for token in words) or bool(counting)
-    is_weekly |= "series" in ask.flags or all(one.first or one.last for one in wanted)
-    spares_a_week = any(one.days or one.day_number or one.first or one.places for one in unwanted)
-    is_weekly |= bool(spares_a_week or wanted[0].places)
+    is_weekly |= "series" in ask.flags or all(one.first or one.last for one in wanted) or bool(wanted[0].places)
+    is_weekly |= any(one.days or one.day_number or one.first or one.places for one in unwanted)  # One week is spared.
     is_several |= any("dated_span" in token for token in words)
     stated = None if wanted[0].places or excepted else next(iter(counts), None)
     selection = Selection(wanted, unwanted, is_several, is_weekly, series="series" in ask.flags, count=stated)
     unread = ["unread_day", "unread_time"] + ["day_unit"] * (not any(token.any("day", "period") for token in words))
-    return selection, [token for token in ask.having("pick", "not") if token.any(*unread)]
+    dates = [token["day"].date for token in words if "day" in token and token.any("dated", "day_number")]
+    at_odds = [token for token in words if dates and "repeats" in token and not any(map(token["day"].fits, dates))]
+    return selection, at_odds + [token for token in ask.having("pick", "not") if token.any(*unread)]
 
 
 def places_in(run: Sequence[Token]) -> tuple[int, ...]:

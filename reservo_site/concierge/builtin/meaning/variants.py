@@ -42,9 +42,8 @@ def variants_of(mentions: Sequence[Mention]) -> list[Variant]:
         for number, picks in enumerate(islice(product(*slots.values()), MOST_VARIANTS + 1))
     ]
     variants = variants[not variants[0].tokens and len(variants) > 1 :]
-    if [one.joint for one in variants] == ["or", "and"]:  # "Loft will do if Birch is taken."
-        variants.reverse()
-    return _shared_backwards(variants)
+    fallback_leads = [one.joint for one in variants] == ["or", "and"]  # "Loft will do if Birch is taken."
+    return _shared_backwards(variants[::-1] if fallback_leads else variants)
 
 
 def _says_the_same(one: Token, other: Token) -> bool:
