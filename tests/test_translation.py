@@ -201,5 +201,5 @@ def test_a_spanish_conversation_its_page_and_its_mail_hold_no_english(spanish, p
     everything = "\n".join([*answers, *page.texts, *mail])
     phrases = {piece.strip() for text in spanish for piece in re.split(r"%\(\w+\)\w", text) if len(piece.split()) > 2}
     assert mail
-    assert answers[1].endswith("O puedo ponerte en la lista de espera.")
+    assert answers[1].endswith("También puedo ponerte en la lista de espera.")
     assert [phrase for phrase in phrases if phrase in everything] == []

@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.limits import Limits
-from reservo_site.bookings.models import Block, Booking, Room, Slot
+from reservo_site.bookings.models import Block, Booking, Room, Slot, Space
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.schedule import Schedule
 from reservo_site.bookings.stays import DAY, QUARTER, Span, Stay, instant, merged, next_quarter, quarters
@@ -70,10 +70,11 @@ def find_alternatives(
     allows = Limits(member, now=now, moving=ignoring).allows if member else None
 
     def vacancies(among: Sequence[Room], within: list[Span]) -> Iterator[Stay]:
-        return filter(allows, Vacancies(rooms=among, within=within, minutes=stay.minutes, now=now, ignoring=ignoring))
+        free = Vacancies(rooms=among, within=within, minutes=stay.minutes, now=now, ignoring=ignoring)
+        return filter(allows, (other for other in free if not (ignoring and other == ignoring.stay)))
 
     whole_day = (instant(stay.day), instant(stay.day + DAY))
-    that_day = [other for other in vacancies([stay.room], [whole_day]) if not (ignoring and other == ignoring.stay)]
+    that_day = list(vacancies([stay.room], [whole_day]))
     found = [other for other in that_day if other.starts_at < stay.starts_at][-1:]
     found += [other for other in that_day if other.starts_at > stay.starts_at][:1]
 
@@ -88,3 +89,16 @@ def find_alternatives(
         later = vacancies([stay.room], [(start, start + length) for start in starts])
         found += [other for other in later if other.starts_at in starts]
     return found[:MOST_ALTERNATIVES]
+
+
+def nearest_allowed(stay: Stay, *, now: datetime, ignoring: Booking | None, member: User | None) -> list[Stay]:
+    """For a stay that is too short, off the grid, past or out of hours: the likest in its room that can be had."""
+    if stay.minutes <= 0:
+        return []
+    length = -(-max(stay.minutes, Space.load().shortest_minutes) // 15) * QUARTER
+    starts_at = stay.starts_at - (stay.starts_at - instant(stay.day)) % QUARTER
+    like = Stay(stay.room, starts_at, starts_at + length)
+    span, allows = (like.starts_at, like.ends_at), Limits(member, now=now, moving=ignoring).allows if member else None
+    free = Vacancies(rooms=[like.room], within=[span], minutes=like.minutes, now=now, ignoring=ignoring)
+    itself = [one for one in filter(allows, free) if not (ignoring and one == ignoring.stay)]
+    return itself or find_alternatives(like, now=now, rooms=[like.room], ignoring=ignoring, member=member)

@@ -212,7 +212,8 @@ class LateCost:
     def __str__(self) -> str:
         fee = formats.money(self.fee_cents)
         lost = _("%(fee)s and %(length)s of included time") % {"fee": fee, "length": formats.length(self.lost_minutes)}
-        return lost if self.lost_minutes else fee
+        only_time = _("%(length)s of included time") % {"length": formats.length(self.lost_minutes)}
+        return fee if not self.lost_minutes else lost if self.fee_cents else only_time
 
 
 def cancellation_fee_cents(*, booking: Booking, now: datetime) -> int:

@@ -27,13 +27,16 @@ class Schedule:
         hours = {weekday: (opens, closes) for weekday, opens, closes in rows}
         return cls(hours, dict(Holiday.objects.values_list("date", "name")))
 
+    def hours_on(self, day: date) -> Hours | None:
+        return None if day in self.holidays else self.hours.get(day.weekday())
+
     def open_spans(self, first: date, last: date) -> list[Span]:
         """The open stretches of these days, joined where they meet at midnight."""
         spans = []
         for offset in range(-1, (last - first).days + 1):  # The day before may close after midnight.
             day = first + offset * DAY
-            if day.weekday() in self.hours and day not in self.holidays:
-                opens, closes = self.hours[day.weekday()]
+            if hours := self.hours_on(day):
+                opens, closes = hours
                 spans.append((instant(day, opens), instant(day + DAY if closes <= opens else day, closes)))
         start, end = instant(first), instant(last + DAY)
         return [(max(a, start), min(b, end)) for a, b in merged(spans) if a < end and b > start]
@@ -50,7 +53,9 @@ class Schedule:
         hours = _describe_hours(self.hours[day.weekday()])
         return _("On %(day)s we are open %(hours)s.") % {"day": formats.day(day), "hours": hours}
 
-    def describe_week(self, *, today: date) -> str:
+    @property
+    def usual_week(self) -> list[str]:
+        """A phrase for each run of days with the same hours."""
         parts = []
         for hours, group in groupby(range(7), self.hours.get):
             days = [formats.weekday(number) for number in group]
@@ -62,6 +67,10 @@ class Schedule:
                 when = formats.all_of(days)
             if hours:
                 parts.append(f"{when} {_describe_hours(hours)}")
+        return parts
+
+    def describe_week(self, *, today: date) -> str:
+        parts = self.usual_week
         if soon := [day for day in sorted(self.holidays) if 0 <= (day - today).days <= 60][:5]:
             parts.append(_("closed on %(days)s") % {"days": formats.all_of(map(formats.day, soon))})
         return "; ".join(parts)

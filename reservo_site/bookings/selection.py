@@ -61,6 +61,11 @@ class Description:
         says_which = self.names_any(bookings) or self.places or self.hours
         return self.placed(self.fitting(bookings)) if says_which else []
 
+    def outranks(self, exception: "Description") -> bool:
+        """In "the 17th, but keep my Wednesdays", the exception is of the others."""
+        is_a_weekday = exception.weekday is not None and replace(exception, weekday=None, words=()) == Description()
+        return is_a_weekday and bool(self.days or self.day_number)
+
     def readings(self, bookings: Sequence[Booking]) -> list["Description"]:
         """A first day with no month is one on which a booking falls, if there is any."""
         days = sorted({booking.stay.day for booking in self.fitting(bookings)} if self.first_number else ())
@@ -80,6 +85,7 @@ class Chosen:
     bookings: list[Booking]
     is_ambiguous: bool = False  # The member must say which of these.
     lacks_one: bool = False  # Something was named that they do not have.
+    readings: tuple["Chosen", ...] = ()  # What each month would pick, where a first day has none.
 
 
 @dataclass(frozen=True)
@@ -100,11 +106,17 @@ class Selection:
         chosen: dict[Booking, None] = {}
         lacks_one, excepted = False, set()
         for description in self.wanted:
-            description, *other_readings = description.readings(bookings)
+            description, *others = description.readings(bookings)
+            if others:
+                each = (
+                    replace(self, wanted=(replace(one, first_number=None),), series=False, several=True)
+                    for one in (description, others[0])
+                )
+                return Chosen(description.fitting(bookings), True, readings=tuple(one.among(bookings) for one in each))
             group = description.fitting(bookings)
             # "All my meetings with Ana" must not become all the meetings.
             is_a_guess = self.several and description.words and not description.names_any(group)
-            if other_readings or (is_a_guess and len(group) > 1):
+            if is_a_guess and len(group) > 1:
                 return Chosen(group, is_ambiguous=True)
             if self.series and len(runs := _series_in(bookings, group)) != 1:
                 return Chosen(group, is_ambiguous=len(group) > 1, lacks_one=not group)
@@ -113,7 +125,7 @@ class Selection:
             elif description.weekday is not None and not (self.every_week or description.first or description.last):
                 group = [booking for booking in group if booking.stay.day == group[0].stay.day]
             group = description.placed(group)
-            exceptions = {other: other.excepts(group) for other in self.unwanted}
+            exceptions = {other: other.excepts(group) for other in self.unwanted if not description.outranks(other)}
             excepted |= {other for other, hits in exceptions.items() if hits}
             group = [booking for booking in group if not any(booking in hits for hits in exceptions.values())]
             if len(group) > 1 and not (self.several or self.series or description.places):

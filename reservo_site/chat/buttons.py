@@ -28,7 +28,7 @@ from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.dialogue.state import details_of
 from reservo_site.concierge.facts import Offer, StayRow, of_kind
 from reservo_site.concierge.refusals import RefusalFact
-from reservo_site.concierge.situation import Situation
+from reservo_site.concierge.situation import Exchange, Situation
 
 LONGEST_COMMENT = 1000
 
@@ -43,6 +43,17 @@ def press_confirm_all(turn: Turn, *, now: datetime) -> Turn:
     chosen = [proposal for proposal in shown if proposal.status == Proposal.Status.PENDING] or shown
     with translation.override(turn.language):
         return _press(turn, _("Confirm all"), f"all:{turn.pk}", lambda s: settling.confirm(chosen, s), now)
+
+
+def press_card(turn: Turn, action: str, *, agree: bool, now: datetime) -> Turn:
+    """For the one card of an answer's several proposals of one action. It settles exactly those."""
+    chosen, settle = (
+        list(turn.proposals.filter(action=action).order_by("id")),
+        settling.confirm if agree else settling.decline,
+    )
+    with translation.override(turn.language):
+        text = _("Confirm") if agree else _("Decline")
+        return _press(turn, text, f"card:{turn.pk}:{action}:{agree}", partial(settle, chosen), now)
 
 
 def press_decline(turn: Turn, proposal: Proposal, *, now: datetime) -> Turn:
@@ -94,9 +105,30 @@ def refusals_in(turn: Turn) -> list[RefusalFact]:
 
 
 def press_wait(turn: Turn, number: int, *, now: datetime) -> Turn:
-    propose = partial(settling.wait_for, refusals_in(turn)[number])
+    propose = partial(settling.request, refusals_in(turn)[number].known.but(action="wait"))
     with translation.override(turn.language):
         return _press(turn, _("Put me on the waitlist"), f"wait:{turn.pk}:{number}", propose, now)
+
+
+def requests_in(turn: Turn) -> list[Details]:
+    return [details for fact in read_facts(turn.facts) for details in fact.requests]
+
+
+def press_request(turn: Turn, number: int, *, key: str, now: datetime) -> Turn:
+    details = requests_in(turn)[number]
+    with translation.override(turn.language):
+        text = _("Change my booking") if details.booking_ids else _("Book %(name)s") % {"name": details.room}
+        return _press(turn, text, f"request:{number}:{key}", partial(settling.request, details), now)
+
+
+def offers_reception(turn: Turn) -> bool:
+    return any(fact.is_an_offer for fact in read_facts(turn.facts))
+
+
+def press_pass_on(turn: Turn, *, now: datetime) -> Turn:
+    pass_on = partial(settling.pass_on, Exchange(turn.text, turn.answer, read_facts(turn.facts)))
+    with translation.override(turn.language):
+        return _press(turn, _("Pass it to reception"), f"reception:{turn.pk}", pass_on, now)
 
 
 def waits_in(turn: Turn) -> list[StayRow]:

@@ -10,23 +10,30 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.chat.models import Conversation, Enquiry, StaffReply, Turn
+from reservo_site.chat.models import Conversation, Enquiry, Message, StaffReply, Turn
 from reservo_site.chat.notices import mail_the_desk
 from reservo_site.concierge.capabilities.person import PersonFact
 
-FOR_STAFF = Q(wants_person=True) | Q(to_staff=True)
+FOR_STAFF = Q(to_staff=True) | Q(pk__in=Message.objects.values("turn"))
 
 
 def hand_to_staff(turn: Turn, facts: Sequence[PersonFact]) -> None:
-    """Call this in the transaction that stores the turn's answer."""
+    """Call this in the transaction that stores the turn's answer. Only asking for a person silences the assistant."""
     enquiry = Enquiry.objects.select_for_update().get_or_create(conversation_id=turn.conversation_id)[0]
-    for subject in ({"topic": fact.topic, "room": fact.room} for fact in facts):
-        if subject not in enquiry.subjects:
-            enquiry.subjects.append(subject)
-    enquiry.topic_to_mail = "fault" if any(fact.topic == "fault" for fact in facts) else enquiry.topic_to_mail or "help"
-    enquiry.is_live, enquiry.waiting_since = True, enquiry.waiting_since or turn.created_at
+    for fact in facts:
+        said = {"topic": fact.topic, "room": fact.room or "", "text": fact.part or turn.text}
+        if not enquiry.messages.filter(**said, reply=None).update(turn=turn):  # Said twice, it is one message.
+            enquiry.messages.create(**said, turn=turn, created_at=turn.created_at)
+    enquiry.is_live |= turn.wants_person
+    enquiry.waiting_since = enquiry.waiting_since or turn.created_at
     enquiry.save()
     mail_the_desk(now=turn.created_at)
+
+
+def open_messages(member: User) -> list[tuple[str, datetime, str | None]]:
+    """Of all their conversations: each one's words, when it was sent, and any reply."""
+    messages = Message.objects.filter(enquiry__conversation__member=member).exclude(topic=Message.Topic.HELP)
+    return list(messages.values_list("text", "created_at", "reply__text"))
 
 
 def pass_on_if_with_staff(turn: Turn) -> None:
@@ -53,10 +60,11 @@ def choose_listener(conversation: Conversation, *, staff: bool) -> None:
 @transaction.atomic
 def reply_to(turn: Turn, *, author: User, text: str, now: datetime) -> None:
     """Answers that turn, and a request for a person that was made under it. Anything else still waits."""
-    _add_reply(turn, author=author, text=text, now=now)
+    reply = _add_reply(turn, author=author, text=text, now=now)
     requests = turn.conversation.turns.filter(pk__gt=turn.pk, wants_person=True, by_button=True)
     answered = [turn.pk, *(request.pk for request in requests if request.asked_under == turn)]
     Turn.objects.filter(pk__in=answered).update(needs_review=False)
+    Message.objects.filter(turn__in=answered).update(reply=reply)
     _stop_waiting(turn.conversation, answered=Q(pk__in=answered) | Q(replies__isnull=False))
 
 
@@ -65,7 +73,9 @@ def reply_in(enquiry: Enquiry, *, author: User, text: str, read_up_to: int | Non
     """Answers all that the member wrote to staff up to the turn `read_up_to`, or with None up to the last."""
     conversation = enquiry.conversation
     last = conversation.turns.latest("id")
-    _add_reply(last, author=author, text=text, now=now)
+    reply = _add_reply(last, author=author, text=text, now=now)
+    read_messages = enquiry.messages.filter(turn__lte=read_up_to or last.pk)
+    (read_messages.filter(reply=None) or read_messages).update(reply=reply)
     read = Q(pk__lte=read_up_to or last.pk)
     conversation.turns.filter(read, Q(wants_person=True) | Q(pk=last.pk)).update(needs_review=False)
     _stop_waiting(conversation, answered=read)
@@ -73,7 +83,10 @@ def reply_in(enquiry: Enquiry, *, author: User, text: str, read_up_to: int | Non
 
 @transaction.atomic
 def hand_back(enquiry: Enquiry, *, author: User, text: str, read_up_to: int, now: datetime) -> bool:
-    """With `text` as a last reply. Refuses if the member has written to staff since the turn `read_up_to`."""
+    """With `text` as a last reply. Refuses if the member has written to staff since the turn `read_up_to`.
+
+    Faults and messages stay open, unless they are all that the conversation is on the list for.
+    """
     Enquiry.objects.select_for_update().filter(pk=enquiry.pk).first()
     turns = enquiry.conversation.turns
     if turns.filter(FOR_STAFF, pk__gt=read_up_to).exists():
@@ -81,8 +94,22 @@ def hand_back(enquiry: Enquiry, *, author: User, text: str, read_up_to: int, now
     if text:
         reply_in(enquiry, author=author, text=text, read_up_to=read_up_to, now=now)
     turns.filter(wants_person=True, needs_review=True).update(needs_review=False)
-    enquiry.delete()
+    Enquiry.objects.filter(pk=enquiry.pk).update(is_live=False)
+    _close(enquiry, Q(topic=Message.Topic.HELP) if enquiry.is_with_a_person else Q(), answered=Q(to_staff=True))
     return True
+
+
+@transaction.atomic
+def close_message(message: Message) -> None:
+    if enquiry := Enquiry.objects.select_for_update().filter(pk=message.enquiry_id).first():
+        _close(enquiry, Q(pk=message.pk), answered=Q(replies__isnull=False))
+
+
+def _close(enquiry: Enquiry, which: Q, *, answered: Q) -> None:
+    """A member stays on the list while they are writing to staff, and until what they wrote is `answered`."""
+    Message.objects.filter(which, enquiry=enquiry).delete()
+    _stop_waiting(enquiry.conversation, answered=answered)
+    Enquiry.objects.filter(pk=enquiry.pk, is_live=False, waiting_since=None, messages=None).delete()
 
 
 def mark_seen(turns: Iterable[Turn]) -> None:
@@ -94,16 +121,18 @@ def mark_seen(turns: Iterable[Turn]) -> None:
         StaffReply.objects.filter(pk__in=new).update(is_delivered=True)
 
 
-def _add_reply(turn: Turn, *, author: User, text: str, now: datetime) -> None:
+def _add_reply(turn: Turn, *, author: User, text: str, now: datetime) -> StaffReply:
     Enquiry.objects.select_for_update().filter(pk=turn.conversation_id).first()  # First, as a member's message does.
     Conversation.objects.filter(pk=turn.conversation_id).update(updated_at=now)
-    turn.replies.create(author=author, text=text, created_at=now)
+    return turn.replies.create(author=author, text=text, created_at=now)
 
 
 def _stop_waiting(conversation: Conversation, *, answered: Q) -> None:
     """From now on the member has waited since their first message to staff that is not `answered`, if any."""
     if enquiry := Enquiry.objects.filter(conversation=conversation, waiting_since__isnull=False).first():
-        waiting = conversation.turns.filter(FOR_STAFF, created_at__gte=enquiry.waiting_since).exclude(answered)
-        enquiry.waiting_since = waiting.aggregate(first=Min("created_at"))["first"]
-        enquiry.topic_to_mail = enquiry.topic_to_mail if enquiry.waiting_since else ""
-        enquiry.save(update_fields=["waiting_since", "topic_to_mail"])
+        written = conversation.turns.filter(to_staff=True, created_at__gte=enquiry.waiting_since).exclude(answered)
+        firsts = (
+            rows.aggregate(first=Min("created_at"))["first"] for rows in (written, enquiry.messages.filter(reply=None))
+        )
+        enquiry.waiting_since = min(filter(None, firsts), default=None)
+        enquiry.save(update_fields=["waiting_since"])

@@ -84,7 +84,7 @@ class Turn(models.Model):
 
     answer = models.TextField(_("answer"), blank=True)
     facts = models.JSONField(default=list)
-    # The answer's paragraphs, as {text, facts}, each with the places in `facts` of those that it tells.
+    # The answer's typed parts, as `concierge.parts` stores them.
     parts = models.JSONField(default=list)
     proposals = models.ManyToManyField(Proposal, related_name="turns")
     trace = models.OneToOneField(Trace, models.SET_NULL, null=True, related_name="turn")
@@ -153,15 +153,11 @@ class StaffReply(models.Model):
 
 
 class Enquiry(models.Model):
-    """A conversation on staff's list. The row lasts from the member's request until staff hand it back."""
-
-    TOPICS = {"help": _("Asked for a person"), "fault": _("Reported a fault")}
+    """A conversation on staff's list. The row lasts for as long as it has an open message."""
 
     conversation = models.OneToOneField(Conversation, models.CASCADE, primary_key=True, related_name="enquiry")
-    subjects = models.JSONField(default=list)  # Each is {topic, room}.
-    is_live = models.BooleanField(default=True)  # Whether the member's messages go to staff.
+    is_live = models.BooleanField(default=False)  # Whether the member's messages go to staff.
     waiting_since = models.DateTimeField(null=True)  # Of the first message that staff have not answered.
-    topic_to_mail = models.CharField(max_length=8, blank=True)  # Empty once the desk knows.
 
     class Meta:
         verbose_name = _("member's message")
@@ -171,14 +167,48 @@ class Enquiry(models.Model):
         ordering = [F("waiting_since").asc(nulls_last=True), "pk"]
 
     def __str__(self) -> str:
-        labels = ((str(self.TOPICS[subject["topic"]]), subject["room"]) for subject in self.subjects)
-        return " · ".join(f"{topic} ({room})" if room else topic for topic, room in labels)
+        return " · ".join(dict.fromkeys(message.subject for message in self.messages.all()))
 
     def get_absolute_url(self) -> str:
         return reverse("admin:chat_enquiry_change", args=[self.pk])
 
     @property
+    def is_with_a_person(self) -> bool:
+        """Whether there is a conversation to hand back, and not only messages to close."""
+        return self.is_live or any(message.topic == Message.Topic.HELP for message in self.messages.all())
+
+    @property
     def mark(self) -> int:
         """Changes with whatever staff's pages say of it, the minutes waited included."""
         minutes = self.waiting_since and (timezone.now() - self.waiting_since).total_seconds() // 60
-        return zlib.crc32(repr((self.pk, self.subjects, self.is_live, minutes, self.conversation.updated_at)).encode())
+        messages = [(message.pk, message.reply_id) for message in self.messages.all()]
+        return zlib.crc32(repr((self.pk, messages, self.is_live, minutes, self.conversation.updated_at)).encode())
+
+
+class Message(models.Model):
+    """Something that a member has passed to staff. The row lasts until staff close it."""
+
+    class Topic(models.TextChoices):
+        HELP = "help", _("Asked for a person")
+        FAULT = "fault", _("Reported a fault")
+        REQUEST = "request", _("Left a message")
+
+    enquiry = models.ForeignKey(Enquiry, models.CASCADE, related_name="messages")
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="messages")
+    topic = models.CharField(max_length=8, choices=Topic)
+    room = models.CharField(max_length=200, blank=True)
+    text = models.TextField()  # The member's own words.
+    created_at = models.DateTimeField()
+    reply = models.ForeignKey(StaffReply, models.SET_NULL, null=True, related_name="messages")  # The latest.
+    is_mailed = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return Truncator(self.text).chars(60)
+
+    @property
+    def subject(self) -> str:
+        return f"{self.get_topic_display()} ({self.room})" if self.room else self.get_topic_display()

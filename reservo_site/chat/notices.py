@@ -9,23 +9,29 @@ from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.desk_mail import tell_desk
-from reservo_site.chat.models import Conversation, Enquiry, StaffReply
+from reservo_site.chat.models import Conversation, Message, StaffReply
 from reservo_site.mail.outbox import queue_mail
 
 TIME_TO_SEE = timedelta(minutes=2)
-DESK_SUBJECTS = {"help": _("A member asks for a person"), "fault": _("A member reports a fault")}
+DESK_SUBJECTS = {
+    Message.Topic.HELP: _("A member asks for a person"),
+    Message.Topic.FAULT: _("A member reports a fault"),
+    Message.Topic.REQUEST: _("A member has left a message"),
+}
 
 
 def mail_the_desk(*, now: datetime) -> None:
     """What arrives too soon after a mail on its topic goes in the next one, unless staff answer it first."""
     for topic, subject in DESK_SUBJECTS.items():
-        untold = Enquiry.objects.filter(topic_to_mail=topic).select_related("conversation__member")
+        untold = Message.objects.filter(topic=topic, is_mailed=False, reply=None).select_related(
+            "turn__member", "enquiry"
+        )
         if not untold.exists():  # Reading does not queue behind SQLite's writers.
             continue
         with transaction.atomic():
             rows = list(untold.select_for_update(of=["self"], skip_locked=True))
-            if rows and tell_desk(topic, subject=subject, template="mail/enquiries.txt", now=now, enquiries=rows):
-                untold.filter(pk__in=[row.pk for row in rows]).update(topic_to_mail="")
+            if rows and tell_desk(topic, subject=subject, template="mail/enquiries.txt", now=now, messages=rows):
+                untold.filter(pk__in=[row.pk for row in rows]).update(is_mailed=True)
 
 
 def mail_unseen_replies(*, now: datetime) -> None:

@@ -18,7 +18,7 @@ from agents.records import Branch
 from agents.store import storable, store_report
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.proposals import close_proposals
-from reservo_site.chat.enquiries import hand_to_staff, staff_came_between
+from reservo_site.chat.enquiries import hand_to_staff, open_messages, staff_came_between
 from reservo_site.chat.models import Turn
 from reservo_site.chat.offers import offer_came_between
 from reservo_site.common.logs import logging_turn
@@ -54,7 +54,8 @@ def situation_before(turn: Turn, *, now: datetime) -> Situation:
         Exchange(text, answer, read_facts(facts), [one for turn_id, one in shown if turn_id == pk])
         for pk, text, answer, facts in reversed(rows)
     ]
-    return Situation(turn.member, now, recent, last_confirmed=partial(_last_confirmed, turn.conversation_id))
+    confirmed, messages = partial(_last_confirmed, turn.conversation_id), partial(open_messages, turn.member)
+    return Situation(turn.member, now, recent, last_confirmed=confirmed, open_messages=messages)
 
 
 def _proposals_shown(turn_ids: list[int]) -> list[tuple[int, Proposal]]:
@@ -117,13 +118,12 @@ def _answer(turn: Turn, now: datetime) -> bool:
             _lock_claim(turn)
             store_answer(turn, settle())
         return True
-    show_again = assent is Assent.YES_AND
     answer = answer_message(
         turn.text,
         situation,
         model_name=settings.RESERVO_MODEL,
         watch=_Watcher(turn),
-        show_again=show_again,
+        agrees=assent is Assent.YES_AND,
         builtin=builtin,
     )
     with transaction.atomic():
@@ -182,7 +182,7 @@ def store_answer(turn: Turn, answer: Answer) -> None:
     for name, value in storable(answer.as_fields()).items():
         setattr(turn, name, value)
     for_staff = of_kind(answer.facts, PersonFact)
-    turn.outcome, turn.wants_person = _outcome(answer), bool(for_staff)
+    turn.outcome, turn.wants_person = _outcome(answer), any(fact.topic == "help" for fact in for_staff)
     model_failed = bool(answer.report and answer.report.abandoned)
     unanswered = turn.outcome in (Turn.Outcome.UNANSWERED, Turn.Outcome.FAILED)
     turn.needs_review = unanswered or model_failed or turn.guard_fired or turn.wants_person

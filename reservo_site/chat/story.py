@@ -121,4 +121,4 @@ def entries_of(history: list[Json]) -> list[Entry]:
 def _result_text(result: Json) -> list[str]:
     if result["is_error"]:
         return [_("The call was not valid, so nothing was run.")]
-    return [part.text for part in describe(facts_in([result["content"]]))]
+    return [part.plain for part in describe(facts_in([result["content"]]))]

@@ -28,7 +28,7 @@ TURNS_A_PAGE = 100
 CONVERSATIONS_A_PAGE = 50
 
 
-def _own_turn(request: HttpRequest, turn_id: int) -> Turn:
+def own_turn(request: HttpRequest, turn_id: int) -> Turn:
     return get_object_or_404(Turn.objects.select_related("trace"), pk=turn_id, member=signed_in(request))
 
 
@@ -68,7 +68,7 @@ def _page(request: HttpRequest, conversation: Conversation | None, *, status: in
     return render(request, "chat/page.html", context, status=status)
 
 
-def _show(request: HttpRequest, turn: Turn, template: str = "chat/update.html") -> HttpResponse:
+def show_turn(request: HttpRequest, turn: Turn, template: str = "chat/update.html") -> HttpResponse:
     """The turn and, once it has ended, the proposals that are settled or expired, wherever they are on the page."""
     if not is_htmx(request):
         return redirect(f"{turn.conversation.get_absolute_url()}#turn-{turn.pk}")
@@ -124,20 +124,20 @@ def send(request: HttpRequest) -> HttpResponse:
     if is_new:
         dispatch.start(turn)
     if conversation:
-        return _show(request, turn)
-    return push_url(_show(request, turn, "chat/opened.html"), turn.conversation.get_absolute_url())
+        return show_turn(request, turn)
+    return push_url(show_turn(request, turn, "chat/opened.html"), turn.conversation.get_absolute_url())
 
 
 @login_required
 @require_GET
 @never_cache
 def poll(request: HttpRequest, turn_id: int) -> HttpResponse:
-    turn, now = _own_turn(request, turn_id), timezone.now()
+    turn, now = own_turn(request, turn_id), timezone.now()
     if turn.lease_until and turn.lease_until < now:
         dispatch.recover_turns(now=now, conversation=turn.conversation)
         turn.refresh_from_db()
     if turn.is_finished or not is_htmx(request):
-        return _show(request, turn)
+        return show_turn(request, turn)
     # Swap as little as possible, so that Stop keeps the focus and a screen reader hears only what is new.
     if request.GET.get("seen") == turn.progress_mark:
         return HttpResponse(status=204)
@@ -148,84 +148,18 @@ def poll(request: HttpRequest, turn_id: int) -> HttpResponse:
 @login_required
 @require_POST
 def stop(request: HttpRequest, turn_id: int) -> HttpResponse:
-    turn = _own_turn(request, turn_id)
+    turn = own_turn(request, turn_id)
     stop_turn(turn)
-    return _show(request, turn)
-
-
-@login_required
-@require_POST
-def settle(request: HttpRequest, turn_id: int, proposal_id: int, *, agree: bool) -> HttpResponse:
-    turn = _own_turn(request, turn_id)
-    press = buttons.press_confirm if agree else buttons.press_decline
-    return _show(request, press(turn, get_object_or_404(turn.proposals, pk=proposal_id), now=timezone.now()))
-
-
-@login_required
-@require_POST
-def confirm_all(request: HttpRequest, turn_id: int) -> HttpResponse:
-    turn = _own_turn(request, turn_id)
-    if not turn.proposals.exists():
-        raise Http404
-    return _show(request, buttons.press_confirm_all(turn, now=timezone.now()))
-
-
-@login_required
-@require_POST
-def check_again(request: HttpRequest, turn_id: int, proposal_id: int) -> HttpResponse:
-    turn, now = _own_turn(request, turn_id), timezone.now()
-    expired = signed_in(request).proposals.filter(expires_at__lt=now).exclude(status=Proposal.Status.CONFIRMED)
-    return _show(request, buttons.press_check_again(turn, get_object_or_404(expired, pk=proposal_id), now=now))
-
-
-@login_required
-@require_POST
-def pick(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
-    turn = _own_turn(request, turn_id)
-    if number >= len(buttons.alternatives_in(turn)):
-        raise Http404
-    key = hashlib.sha256(f"{turn.pk}{request.POST.get('key')}".encode()).hexdigest()
-    return _show(request, buttons.press_alternative(turn, number, key=key, now=timezone.now()))
-
-
-@login_required
-@require_POST
-def cancel(request: HttpRequest, turn_id: int, booking_id: int) -> HttpResponse:
-    turn, booking = _own_turn(request, turn_id), get_object_or_404(signed_in(request).bookings, pk=booking_id)
-    return _show(request, buttons.press_cancel(turn, booking, now=timezone.now()))
-
-
-@login_required
-@require_POST
-def wait(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
-    turn = _own_turn(request, turn_id)
-    if number >= len(buttons.refusals_in(turn)):
-        raise Http404
-    return _show(request, buttons.press_wait(turn, number, now=timezone.now()))
-
-
-@login_required
-@require_POST
-def leave(request: HttpRequest, turn_id: int, number: int) -> HttpResponse:
-    turn = _own_turn(request, turn_id)
-    if number >= len(buttons.waits_in(turn)):
-        raise Http404
-    return _show(request, buttons.press_leave(turn, number, now=timezone.now()))
-
-
-@login_required
-@require_POST
-def ask_for_person(request: HttpRequest, turn_id: int) -> HttpResponse:
-    return _show(request, buttons.press_ask_for_person(_own_turn(request, turn_id), now=timezone.now()))
+    return show_turn(request, turn)
 
 
 @login_required
 @require_POST
 def feedback(request: HttpRequest, turn_id: int) -> HttpResponse:
-    turn, given = _own_turn(request, turn_id), request.POST.get("feedback", "")
+    turn, given = own_turn(request, turn_id), request.POST.get("feedback", "")
     if given in Turn.Feedback.values and turn.is_finished:
         buttons.give_feedback(turn, feedback=given, comment=request.POST.get("comment"))
-    return render(request, "chat/feedback.html", {"turn": turn}) if is_htmx(request) else _show(request, turn)
+    return render(request, "chat/feedback.html", {"turn": turn}) if is_htmx(request) else show_turn(request, turn)
 
 
 @login_required

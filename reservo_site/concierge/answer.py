@@ -7,8 +7,10 @@ from typing import Self
 from agents.messages import Json
 from agents.records import Report
 from reservo_site.bookings.models import Proposal
-from reservo_site.concierge.changes import Deed, proposal_fact
-from reservo_site.concierge.facts import Fact, Part, describe
+from reservo_site.concierge.capabilities.unanswered import UnansweredFact
+from reservo_site.concierge.changes import Deed, describe_proposals
+from reservo_site.concierge.facts import Fact, Place, describe
+from reservo_site.concierge.parts import Part, as_text
 
 
 @dataclass
@@ -25,15 +27,19 @@ class Answer:
 
     @classmethod
     def of(cls, facts: Sequence[Fact] = (), proposals: Sequence[Proposal] = (), *, opening: str = "") -> Self:
-        """Worded by code alone."""
-        parts = describe([*facts, *map(proposal_fact, proposals)])
-        return cls([Part(opening), *parts] if opening else parts, [*facts], [*proposals])
+        """Worded by code alone. It closes with any offer of reception, the proposals, and any question."""
+        facts = [one.beside_a_proposal() if proposals and isinstance(one, UnansweredFact) else one for one in facts]
+        questions = [fact for fact in facts if fact.place == Place.QUESTION]
+        offers = [fact for fact in facts if fact.is_an_offer]
+        rest = sorted((fact for fact in facts if fact not in questions + offers), key=lambda fact: fact.place)
+        parts = [*describe(rest), *describe(offers), *describe_proposals(proposals), *describe(questions)]
+        return cls([Part(opening), *parts] if opening else parts, rest + offers + questions, [*proposals])
 
     @property
     def text(self) -> str:
-        return "\n\n".join(part.text for part in self.parts)
+        return as_text(self.parts)
 
     def as_fields(self) -> Json:
-        """As a turn stores it. A part names its facts by their places among the turn's."""
-        parts = [{"text": part.text, "facts": [*map(self.facts.index, part.facts)]} for part in self.parts]
+        """As a turn stores it."""
+        parts = [part.as_json(self.facts) for part in self.parts]
         return {"answer": self.text, "facts": [fact.as_json() for fact in self.facts], "parts": parts}

@@ -38,6 +38,7 @@ class Capability:
     needs: tuple[Missing, ...] = ()  # What it asks for, if that is left out or unclear.
     proposes: bool = False
     follows_up: bool = False  # It is always about the request in focus, as "why?" is.
+    is_an_aside: bool = False  # It leaves the request in focus as it was, as "when do you close?" does.
     chat_only: bool = False  # It makes sense only inside a conversation, so it is no MCP tool.
 
     @property

@@ -1,30 +1,33 @@
 """The facts of a change: its proposal, and its outcome after the member's yes. Each action words its own."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from pydantic import Field
 
 from agents.messages import Json
 from agents.tools import Arguments, Outcome
-from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.prices import Price
-from reservo_site.bookings.queries import own_booking
+from reservo_site.bookings.queries import own_booking, upcoming_bookings
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.supposing import supposing
 from reservo_site.common import formats
 from reservo_site.concierge.capability import Capability, registry
 from reservo_site.concierge.details import Details, Number
-from reservo_site.concierge.facts import BookingRow, Fact, Moment, Part, Place, StayRow, found
+from reservo_site.concierge.facts import Amount, BookingRow, Fact, Moment, Place, StayRow, found
+from reservo_site.concierge.parts import Changes, Listing, Part
 from reservo_site.concierge.prices import what_it_covers
-from reservo_site.concierge.refusals import RefusalFact
+from reservo_site.concierge.refusals import RefusalFact, facts_of_refusal
+from reservo_site.concierge.situation import Situation
 
 MOST_CHANGED = 400  # By one request. It holds the longest series.
+MOST_SPELT_OUT = 6  # Dates. Of more, a sentence gives the first and the last.
 
 
 class Replacing(Arguments):
@@ -75,6 +78,12 @@ class ChangeFact(StayRow, Fact):
         return [sentence] if self.needs_approval else []
 
     @property
+    def amounts(self) -> list[Amount]:
+        cents = self.fee_cents if self.action == Proposal.Action.CANCEL else self.price_cents
+        series = _("%(count)d dates in %(room)s") % self.words
+        return [Amount(series if self.count > 1 else self.room, cents)] if cents else []
+
+    @property
     def change(self) -> "Change":
         capability = registry()[self.action]
         assert isinstance(capability, Change)
@@ -89,6 +98,7 @@ class ProposalFact(ChangeFact):
     replaces: int | None = None
     replaces_all: bool | None = None
     extras_left_out: list[str] | None = None  # Of those that were waited for.
+    uninvited: list[str] | None = None
 
     @property
     def meeting(self) -> list[str]:
@@ -99,11 +109,9 @@ class ProposalFact(ChangeFact):
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
-        sentences = [fact.change.proposed(fact) for fact in facts]
+        parts = [alike[0].change.card_of(alike) for alike in _by_action(facts)]
         ask = ngettext("Shall I go ahead?", "Shall I go ahead with all of these?", len(facts))
-        if len(facts) == 1:
-            return [Part(f"{sentences[0]} {ask}")]
-        return [Part("\n".join(f"• {sentence}" for sentence in sentences)), Part(ask)]
+        return [*parts[:-1], replace(parts[-1], question=ask)]
 
 
 class OutcomeFact(ChangeFact):
@@ -119,11 +127,36 @@ class OutcomeFact(ChangeFact):
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
-        return [Part("\n".join(fact.change.done(fact) for fact in facts), facts)]
+        return [alike[0].change.outcome_of(alike) for alike in _by_action(facts)]
 
     @property
     def focus(self) -> list[Details]:
         return [self.over(Details(action="bookings" if self.booking_ids else "waits", booking_ids=self.booking_ids))]
+
+
+Alike = TypeVar("Alike", bound=ChangeFact)
+
+
+def _by_action(facts: Sequence[Alike]) -> list[list[Alike]]:
+    actions = dict.fromkeys(fact.action for fact in facts)
+    return [sorted((one for one in facts if one.action == action), key=lambda one: one.start) for action in actions]
+
+
+def totals_of(facts: Sequence[ChangeFact]) -> Json:
+    """The placeholders of a sentence on several."""
+    days = sorted(day for fact in facts for day in fact.dates)
+    span = _("on %(first)s") if days[0] == days[-1] else _("from %(first)s to %(last)s")
+    return {
+        "count": len(days),
+        "span": span % {"first": formats.day(days[0]), "last": formats.day(days[-1])},
+        "price": formats.money(sum(fact.price_cents for fact in facts)),
+        "fee": formats.money(sum(fact.fee_cents for fact in facts)),
+    }
+
+
+def _line(fact: ChangeFact) -> str:
+    series = _("%(room)s, %(count)d dates, the first on %(when)s: %(price)s.")
+    return " ".join([(series if fact.count > 1 else _("%(room)s, %(when)s: %(price)s.")) % fact.words, *fact.meeting])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,8 +165,27 @@ class Change(Capability):
 
     proposed: Callable[[ProposalFact], str] = Fact.sentence
     done: Callable[[OutcomeFact], str]
+    line: Callable[[ChangeFact], str] = _line  # One of several, in their list.
+    # Several together. With none, each has its sentence.
+    all_proposed: Callable[[Sequence[ProposalFact]], str] | None = None
+    all_done: Callable[[Sequence[OutcomeFact]], str] | None = None
+    card_says_all: bool = True  # Else its sentence stands above its card.
     facts: tuple[type[Fact], ...] = (ProposalFact, OutcomeFact, RefusalFact)
     proposes: bool = True
+
+    def card_of(self, facts: Sequence[ProposalFact]) -> Changes:
+        if not facts[1:]:
+            says_all = self.card_says_all and not facts[0].extras_left_out
+            return Changes(self.proposed(facts[0]), action=self.name, is_on_the_card=says_all)
+        if self.all_proposed:
+            return Changes(self.all_proposed(facts), items=[*map(self.line, facts)], action=self.name)
+        heading = _("%(count)d changes, %(span)s:") % totals_of(facts)
+        return Changes(heading, items=[*map(self.proposed, facts)], action=self.name)
+
+    def outcome_of(self, facts: Sequence[OutcomeFact]) -> Part:
+        if not (facts[1:] and self.all_done) or any(fact.needs_approval for fact in facts):
+            return Part("\n".join(map(self.done, facts)), facts)
+        return Listing(self.all_done(facts), facts, [] if facts[MOST_SPELT_OUT:] else [*map(self.line, facts)])
 
 
 @dataclass(frozen=True)
@@ -143,9 +195,15 @@ class Deed:
     do: Callable[[], object]
 
 
-def for_each_booking(known: Details, given: Replacing, propose: Callable[[Booking], Proposal], member: User) -> Outcome:
+def for_each_booking(
+    known: Details,
+    given: Replacing,
+    propose: Callable[[Booking], Proposal],
+    situation: Situation,
+    refused: Callable[[Refusal, Details, Situation], list[Fact]] = facts_of_refusal,
+) -> Outcome:
     """A proposal or a refusal for each of `known.booking_ids`."""
-    facts: list[Fact] = []
+    member, facts = situation.member, list[Fact]()
     made: list[Proposal] = []
     ids = list(dict.fromkeys(known.booking_ids or [0]))
     for booking_id in ids[:MOST_CHANGED]:
@@ -154,7 +212,7 @@ def for_each_booking(known: Details, given: Replacing, propose: Callable[[Bookin
                 made.append(propose(own_booking(member=member, booking_id=booking_id)))
             facts.append(proposal_fact(made[-1], given))
         except Refusal as refusal:
-            facts.append(RefusalFact.of(refusal, known.but(booking_ids=[booking_id] if booking_id else [])))
+            facts += refused(refusal, known.but(booking_ids=[booking_id] if booking_id else []), situation)
     if left := member.bookings.filter(pk__in=ids[MOST_CHANGED:]).order_by("starts_at", "id"):
         message = _(
             "One yes changes at most %(most)d bookings, so I have left out the last %(count)d, from %(stay)s on."
@@ -170,6 +228,26 @@ def proposal_fact(proposal: Proposal, given: Replacing | None = None) -> Proposa
         more["moved_from"] = BookingRow.of_booking(proposal.booking)
     if proposal.booking and proposal.action == Proposal.Action.EDIT:
         more["needs_approval"] = proposal.booking.awaits_approval
+        more["uninvited"] = [guest for guest in proposal.booking.guests if guest not in proposal.guests] or None
     if proposal.wait and proposal.is_offer:
         more["extras_left_out"] = [*map(str, proposal.wait.extras_missing_from(proposal.extras))]
     return ProposalFact.of_proposal(proposal, **more)
+
+
+def describe_proposals(proposals: Sequence[Proposal]) -> list[Part]:
+    """With what stays, where several of the member's bookings change."""
+    parts = ProposalFact.describe([*map(proposal_fact, proposals)]) if proposals else []
+    changed = {proposal.booking_id: proposal.action for proposal in proposals if proposal.booking_id}
+    for place, part in enumerate(parts):
+        if isinstance(part, Changes) and part.items and part.action in changed.values():
+            others = upcoming_bookings(member=proposals[0].member, now=timezone.now()).exclude(pk__in=changed)
+            parts[place] = replace(part, footer=_what_stays(others.count(), others[:2]))
+            break
+    return parts
+
+
+def _what_stays(count: int, first: Iterable[Booking]) -> str:
+    if count > 2:
+        return _("Your other %(count)d bookings stay as they are.") % {"count": count}
+    stays = formats.all_of(_("%(room)s on %(day)s") % {"room": b.room, "day": formats.day(b.starts_at)} for b in first)
+    return _("You keep %(stays)s.") % {"stays": stays} if count else ""

@@ -2,67 +2,74 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
-from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
 from agents.guards import amounts_in
 from agents.records import Report, Run
+from reservo_site.bookings.drafts import price_together
 from reservo_site.bookings.models import Proposal
-from reservo_site.bookings.proposals import price_together
 from reservo_site.common.text import UNPRINTABLE
+from reservo_site.concierge import passing_on
 from reservo_site.concierge.answer import Answer
-from reservo_site.concierge.capabilities.policy import PolicyFact
-from reservo_site.concierge.capabilities.policy.fees import FeeFact, priced_among
+from reservo_site.concierge.capabilities.hours import HoursFact
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.quote import QuoteFact
+from reservo_site.concierge.capabilities.terms import is_a_rule_on_fees
+from reservo_site.concierge.capabilities.terms.fees import FeeFact
 from reservo_site.concierge.capabilities.unanswered import UnansweredFact
 from reservo_site.concierge.capability import facts_of, read_facts
-from reservo_site.concierge.changes import Deed, ProposalFact, proposal_fact
+from reservo_site.concierge.changes import Deed, ProposalFact
 from reservo_site.concierge.dialogue.replacing import replaced_by
-from reservo_site.concierge.facts import Fact, Part, Place, describe, of_kind
+from reservo_site.concierge.facts import Fact, Place, describe, of_kind
+from reservo_site.concierge.order import Piece, in_order
+from reservo_site.concierge.parts import Part
+from reservo_site.concierge.proposing import earlier_proposals, new_proposals, without_half_a_swap
 from reservo_site.concierge.redaction import without_echoes
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.screening import evidence_in, may_speak, screen, written_by_code
 from reservo_site.concierge.situation import Situation
 from reservo_site.concierge.together import checked_together
+from reservo_site.concierge.working_out import with_fees, with_tax
 
 MOST_GAPS = 10
+ONLY_MISSES = ({("unanswered", True)}, {("unanswered", False)})
 FAILED = UnansweredFact(part="", cause="failed")
 
 
-def compose(report: Report, situation: Situation, *, show_again: bool = False) -> Answer:
-    """With `show_again`, the last answer's proposals are repeated unless this turn changes them."""
-    stopped = _screened(report, _fees_in(report, situation.now))
-    standing, replaced = _earlier(report, situation, show_again)
+def compose(report: Report, situation: Situation, *, agrees: bool = False) -> Answer:
+    """`agrees` is for a yes with more to it: the last proposals are repeated, or the last offer is taken."""
+    stopped = _screened(report, situation)
+    standing, replaced = earlier_proposals(report, situation, agrees=agrees)
     whole = checked_together(report, situation, standing=standing)
-    runs, fees = [*whole.runs, whole.supervisor], _fees_in(whole, situation.now)
-    facts: list[Fact] = []
-    parts: list[Part] = []
-    for run in runs:
-        fresh = _new(_to_show(run), facts, stopped)
-        facts += fresh
-        parts += _told(run, [fact for fact in fresh if fact.place == Place.INFORMATION])
-    gaps = [UnansweredFact.of_gap(gap) for gap in report.gaps[:MOST_GAPS]]
-    facts += _new([*fees, *gaps], facts, stopped)
-
-    proposals = _new_proposals(runs)
-    if _is_half_a_swap(proposals, facts):
-        proposals = [proposal for proposal in proposals if proposal.action != Proposal.Action.CANCEL]
-        parts.append(Part(_("Since the new booking cannot be had, I have not proposed cancelling the other.")))
+    proposals = new_proposals([*whole.runs, whole.supervisor])
     if proposals[1:]:
         price_together(proposals, now=situation.now)
-    replaced = list(dict.fromkeys([*replaced, *replaced_by(proposals, facts, situation)]))
+    pieces = with_tax(with_fees(_pieces(whole), situation), proposals, situation)
+
+    takes_the_offer = agrees and not any(fact.kind == "person" for piece in pieces for fact in piece.facts)
+    told: list[Fact] = [passing_on.accepted(one) for one in situation.offering if takes_the_offer]
+    parts, closing = describe(told), list[Fact]()
+    is_alone = {(fact.kind, fact.is_an_offer) for piece in pieces for fact in piece.facts} in ONLY_MISSES
+    for piece in pieces:
+        fresh = _new(_to_show(piece), told + closing, stopped)
+        fresh = [passing_on.for_the_member(one, report.supervisor.task, situation, is_alone=is_alone) for one in fresh]
+        here = [fact for fact in fresh if not _closes(fact, piece)]
+        told, closing = told + here, closing + [fact for fact in fresh if fact not in here]
+        parts += _with_its_verdict(_told(piece, here, situation), piece) * (not _is_proposed(here, proposals))
+    closing += passing_on.offer_if_stuck(closing + told, situation)
+
+    proposals, closing = without_half_a_swap(proposals, closing)
+    replaced = list(dict.fromkeys([*replaced, *replaced_by(proposals, closing, situation)]))
     proposals = [old for old in standing if old not in replaced] + proposals
-    facts = [fact for fact in facts if not isinstance(fact, ProposalFact)]
-    if proposals and not describe(facts):
-        parts = []  # Small talk would only stand between the member and the question.
-    parts += describe([*(fact for fact in facts if fact.place != Place.INFORMATION), *map(proposal_fact, proposals)])
-    if not parts:
-        facts, parts = [FAILED], describe([FAILED])
-    deeds = [value for run in runs for value in run.values if isinstance(value, Deed)]
-    return Answer(list({part.text: part for part in parts}.values()), facts, proposals, replaced, report, deeds=deeds)
+    if not (told or closing or proposals) and not (
+        parts := parts or _told(Piece(report.supervisor, []), [], situation)
+    ):
+        closing = [FAILED]
+    end = Answer.of([fact for fact in closing if not isinstance(fact, ProposalFact)], proposals)
+    deeds = [value for run in [*whole.runs, whole.supervisor] for value in run.values if isinstance(value, Deed)]
+    once = {part.plain: part for part in parts + end.parts}
+    return Answer([*once.values()], told + end.facts, proposals, replaced, report, deeds=deeds)
 
 
 def nothing_to_show(report: Report) -> Answer:
@@ -71,51 +78,27 @@ def nothing_to_show(report: Report) -> Answer:
     return replace(Answer.of([FAILED]), report=kept)
 
 
-def _earlier(report: Report, situation: Situation, show_again: bool) -> tuple[list[Proposal], list[Proposal]]:
-    """The pending proposals that this answer asks about again, and those that it withdraws."""
-    runs = [*report.runs, report.supervisor]
-    new, just_proposed = _new_proposals(runs), situation.just_proposed
-    replaced = replaced_by(new, [fact for run in runs for fact in _to_show(run)], situation)
-    if show_again and new and not written_by_code(report.supervisor) and len(just_proposed) == 1:
-        replaced = list({*replaced, *just_proposed})  # "Yes, but at five", whatever the model left out.
-    standing = [old for old in situation.still_open(just_proposed) if old not in replaced]
-    return standing if show_again or replaced else [], replaced
-
-
-def _is_half_a_swap(proposals: list[Proposal], facts: list[Fact]) -> bool:
-    actions = {proposal.action for proposal in proposals}
-    refused = {fact.known.action for fact in of_kind(facts, RefusalFact)}
-    return Proposal.Action.CANCEL in actions and Proposal.Action.BOOK in refused - actions
-
-
-def _fees_in(report: Report, now: datetime) -> list[FeeFact]:
-    """After a handoff about fees. The package only chooses among the tools' prices, and failing that each has one."""
-    fees = []
-    for sender, receiver in (pair for branch in report.branches for pair in pairwise(branch.runs)):
-        if sender.handoff and any(policy.about_fees for policy in of_kind(facts_of(receiver), PolicyFact)):
-            priced = priced_among(facts_of(sender))
-            named = [fact for fact in priced if fact.price_cents == sender.handoff.context.get("price_cents")]
-            fees += [FeeFact.of(subject, now) for subject in named[:1] or priced]
-    return fees
-
-
-def _screened(report: Report, fees: list[FeeFact]) -> set[str]:
+def _screened(report: Report, situation: Situation) -> set[str]:
     """Puts what models wrote before the guards, and returns the texts that they stopped."""
     if runs := [run for run in report.all_runs if not written_by_code(run)]:
+        fees = [fee for piece in with_fees(in_order(report), situation) for fee in of_kind(piece.facts, FeeFact)]
         evidence = evidence_in([*(fact for run in report.all_runs for fact in facts_of(run)), *fees])
         for run in runs:
             screen(run, evidence=evidence, message=report.supervisor.task)
     return {stop.text for run in runs for stop in run.stops}
 
 
-def _to_show(run: Run) -> list[Fact]:
-    facts = facts_of(run)
-    if {fact.kind for fact in facts} & {"proposal", "booking", "question"} and run.context.get("action") != "bookings":
+def _pieces(report: Report) -> list[Piece]:
+    gaps: list[Fact] = [*map(UnansweredFact.of_gap, report.gaps[:MOST_GAPS])]
+    return in_order(report) + [Piece(report.supervisor, gaps)] * bool(gaps)
+
+
+def _to_show(piece: Piece) -> list[Fact]:
+    facts, kinds = piece.facts, {fact.kind for fact in piece.facts}
+    if kinds & {"proposal", "booking", "question"} and piece.run.context.get("action") != "bookings":
         facts = [fact for fact in facts if fact.kind != "bookings"]  # The list was only a way to find the booking.
-    if of_kind(facts, ProposalFact):  # A fallback was had, so the first choice needs no alternatives.
-        for index, fact in enumerate(facts):
-            if isinstance(fact, RefusalFact) and fact.alternatives:
-                facts[index] = fact.model_copy(update={"alternatives": []})
+    if "proposal" in kinds:  # A fallback was had, so the first choice needs no alternatives.
+        return [fact.without_alternatives() if isinstance(fact, RefusalFact) else fact for fact in facts]
     return facts
 
 
@@ -129,20 +112,52 @@ def _new(facts: Iterable[Fact], earlier: list[Fact], stopped: set[str]) -> list[
     return [fact for key, fact in {identity(fact): fact for fact in facts}.items() if key not in seen]
 
 
-def _told(run: Run, information: list[Fact]) -> list[Part]:
-    if not may_speak(run) or (facts_of(run) and (written_by_code(run) or not information)):
-        return describe(information)
+def _closes(fact: Fact, piece: Piece) -> bool:
+    """Whether it needs the member's answer, or explains something that does."""
+    if fact.place >= Place.PROPOSAL or fact.is_an_offer:
+        return True
+    if isinstance(fact, RefusalFact) and (fact.choices or fact.known.action == "book"):
+        return True
+    return (fact.place == Place.NOTE or bool(fact.choices)) and any(one.place >= Place.PROPOSAL for one in piece.facts)
+
+
+def _told(piece: Piece, facts: list[Fact], situation: Situation) -> list[Part]:
+    run, information = piece.run, [fact for fact in facts if fact.place == Place.INFORMATION]
+    if not may_speak(run) or (piece.facts and (written_by_code(run) or not information)):
+        return describe([fact for fact in facts if not _goes_without_saying(fact, piece, situation)])
     stated = amounts_in(run.text)
-    left_out = [quote for quote in of_kind(information, QuoteFact) if quote.price_cents not in stated]
-    told = [fact for fact in information if fact not in left_out]
-    return [Part(UNPRINTABLE.sub("", run.text), told), *describe(left_out)]
+    worded = [fact for fact in information if not isinstance(fact, QuoteFact) or fact.price_cents in stated]
+    return [Part(UNPRINTABLE.sub("", run.text), worded), *describe([fact for fact in facts if fact not in worded])]
 
 
-def _new_proposals(runs: list[Run]) -> list[Proposal]:
-    """One for each thing asked, however often a model asked for it."""
-    made = [value for run in runs for value in run.values if isinstance(value, Proposal)]
-    unique = {
-        (p.action == Proposal.Action.EDIT, p.booking_id or (p.room_id, p.starts_at, p.ends_at, p.count)): p
-        for p in made
-    }
-    return sorted(unique.values(), key=lambda proposal: (proposal.booking_id is None, proposal.starts_at))
+def _goes_without_saying(fact: Fact, piece: Piece, situation: Situation) -> bool:
+    """What was only looked up on the way to a fee or a tax, and what is told already."""
+    kinds = {one.kind for one in piece.facts}
+    if kinds == {"hours", "policy"}:  # The policy has the usual week, and may have more.
+        return (fact.kind == "policy") == any(one.date for one in of_kind(piece.facts, HoursFact))
+    if is_a_rule_on_fees(fact):
+        return "fee" in kinds and any(fact in one.facts for one in situation.recent[-1:])
+    is_taxed = any(getattr(one, "tax_cents", 0) for one in piece.facts)
+    return fact.kind in ("booking", "quote") and (is_taxed or _only_prices(piece.run))
+
+
+def _is_proposed(facts: list[Fact], proposals: list[Proposal]) -> bool:
+    """Whether they are one price, which a proposal gives anyway."""
+    prices = [(proposal.room.name, proposal.price_cents) for proposal in proposals]
+    return len(facts) == 1 and any((quote.room, quote.price_cents) in prices for quote in of_kind(facts, QuoteFact))
+
+
+def _only_prices(run: Run) -> bool:
+    return run.handoff is not None and run.handoff.task == run.task
+
+
+def _with_its_verdict(parts: list[Part], piece: Piece) -> list[Part]:
+    """The built-in engine's yes or no. Another model writes its own."""
+    asking = piece.sender if piece.sender and _only_prices(piece.sender) else piece.run
+    if not (parts and (whether := asking.context.get("whether"))):
+        return parts
+    kinds = dict.fromkeys(type(fact) for fact in reversed(piece.facts))
+    verdicts = (kind.confirms(of_kind(piece.facts, kind), opposite=whether == "opposite") for kind in kinds)
+    if (verdict := next((one for one in verdicts if one is not None), None)) is None:
+        return parts
+    return parts[0].opened_with(_("Yes.") if verdict else _("No.")) + parts[1:]

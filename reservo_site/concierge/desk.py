@@ -39,9 +39,14 @@ _threads = Threads(name="agent", size=settings.RESERVO_TURNS_AT_ONCE * 4)
 
 def assent_in(text: str, situation: Situation, *, builtin: BuiltinModel | None = None) -> Assent:
     """A yes writes, so it is read by the built-in engine whichever model is configured."""
-    if not (situation.asked_about or situation.awaited):
+    if not (situation.asked_about or situation.awaited or situation.offering):
         return Assent.NEITHER
-    return (builtin or BuiltinModel(situation)).reader_of(text).meaning.assent
+    meaning = (builtin or BuiltinModel(situation)).reader_of(text).meaning
+    if not (situation.offering and meaning.assent is Assent.YES_AND):
+        return meaning.assent
+    if meaning.talk not in ("yes", "thanks"):
+        return Assent.NEITHER
+    return Assent.YES_AND if meaning.commands else Assent.YES  # Passing a message on needs no great certainty.
 
 
 def answer_message(
@@ -50,7 +55,7 @@ def answer_message(
     *,
     model_name: str,
     watch: Watch = lambda branches: True,
-    show_again: bool = False,
+    agrees: bool = False,
     builtin: BuiltinModel | None = None,
 ) -> Answer:
     """Pass the `builtin` that `assent_in` was given, and the message is not read again."""
@@ -59,7 +64,7 @@ def answer_message(
     model = builtin if model_name == builtin.name or skipped else providers.remote_model(model_name)
     # A remote model takes seconds, in which staff may change a figure.
     with reading_once() if model is builtin else nullcontext():
-        answer = consult(model, text, situation, builtin=builtin, watch=watch, show_again=show_again)
+        answer = consult(model, text, situation, builtin=builtin, watch=watch, agrees=agrees)
     answer.model, answer.fallback = model_name, skipped
     if model is not builtin and answer.report:
         providers.note_health(model_name, answer.report, now=timezone.now())
@@ -73,7 +78,7 @@ def consult(
     *,
     builtin: BuiltinModel | None = None,
     watch: Watch = lambda branches: True,
-    show_again: bool = False,
+    agrees: bool = False,
 ) -> Answer:
     """Run the team on `model`. With `builtin`, that engine does again whatever the model fails at."""
     fallback = None if model is builtin else builtin
@@ -98,7 +103,7 @@ def consult(
     conversation = conversation_so_far(situation) if model.is_remote else ""
     report = supervise(text, session, conversation=conversation, fallback=fallback, is_sound=is_sound)
     try:
-        return compose(report, situation, show_again=show_again)
+        return compose(report, situation, agrees=agrees)
     except (OperationalError, InterfaceError):
         raise
     except Exception:

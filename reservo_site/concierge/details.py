@@ -48,6 +48,7 @@ Order = Annotated[
     WithJsonSchema({"type": "object", "description": "Quantities by slug: null if not said, 0 to take one off."}),
 ]
 Source = Literal["last", "usual"]
+Whether = Literal["whether", "opposite"]
 Missing = Literal["room", "date", "start", "duration", "booking", "count", "guests", "people", "meaning"]
 
 
@@ -147,6 +148,7 @@ class Details(Option, Search, Series, Meeting):
     booking_ids: list[Number] = []
     price_cents: Number | None = Field(None, description="Only a price that a tool returned.")
     replaces: Number | None = Field(None, description="The id of the pending proposal that this changes.")
+    instead_of: SkipJsonSchema[list[Number]] = []  # Bookings to cancel, once this one can be had.
 
     # The built-in engine says in these what an LLM says in the task's words, so they stay out of its schema.
     action: SkipJsonSchema[Name | None] = None
@@ -159,6 +161,8 @@ class Details(Option, Search, Series, Meeting):
     amount_cents: SkipJsonSchema[Number | None] = None  # A budget, or a charge that the member asks about.
     replaces_all: SkipJsonSchema[bool] = False
     cheapest: SkipJsonSchema[bool] = False  # Of the rooms that the step before priced.
+    whether: SkipJsonSchema[Whether | None] = None  # It is a yes-or-no question.
+    since: SkipJsonSchema[Day | None] = None  # The bookings are those from this day on.
     day_unclear: SkipJsonSchema[bool] = False
     then_ask: SkipJsonSchema[str | None] = None  # A question about missing or cancelling it, to hand off.
     # A change against what a booking has, as in "an hour later" or "half an hour more".

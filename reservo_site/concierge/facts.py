@@ -5,10 +5,9 @@ in which proposals, refusals and questions reach the member.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from enum import IntEnum, auto
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, NamedTuple, Self, TypeVar
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, WithJsonSchema
@@ -19,6 +18,7 @@ from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.details import Details
+from reservo_site.concierge.parts import Part
 
 Moment = Annotated[
     datetime,
@@ -36,13 +36,20 @@ Known = Annotated[Details, PlainSerializer(Details.as_json), WithJsonSchema({"ty
 
 
 class Place(IntEnum):
-    """Where in an answer a fact is told. A model may put information in its own words, and nothing else."""
+    """Where a fact is told among those of its request. A model may put information in its own words, and no other."""
 
     OUTCOME = auto()
+    LEAD = auto()
     INFORMATION = auto()
     NOTE = auto()
+    # These need the member's answer, so they close the whole answer.
     PROPOSAL = auto()
     QUESTION = auto()
+
+
+class Amount(NamedTuple):
+    subject: str
+    cents: int
 
 
 class Row(BaseModel):
@@ -90,14 +97,6 @@ class BookingRow(StayRow):
         return self.over(Details(action="bookings", booking_ids=[self.booking_id]))
 
 
-@dataclass(frozen=True)
-class Part:
-    """A paragraph of an answer, with the facts that it tells."""
-
-    text: str
-    facts: Sequence["Fact"] = ()
-
-
 class Fact(Row):
     place: ClassVar[Place] = Place.INFORMATION
 
@@ -106,10 +105,19 @@ class Fact(Row):
     def sentence(self) -> str:
         raise NotImplementedError
 
+    def parts(self) -> list[Part]:
+        """A kind that is more than a sentence overrides this."""
+        return [Part(self.sentence(), [self])]
+
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
-        """All of an answer's facts of this kind. A kind that is better told together overrides this."""
-        return [Part(fact.sentence(), [fact]) for fact in facts]
+        """All of a request's facts of this kind. A kind that is better told together overrides this."""
+        return [part for fact in facts for part in fact.parts()]
+
+    @classmethod
+    def confirms(cls, facts: Sequence[Self], *, opposite: bool) -> bool | None:
+        """The answer to a yes-or-no question, if these give one. docs/tags.md says what each kind is asked."""
+        return None
 
     @property
     def has_card(self) -> bool:
@@ -122,9 +130,29 @@ class Fact(Row):
         return []
 
     @property
+    def aside(self) -> Details | None:
+        """A question that "and on Friday?" may follow up, though it leaves the focus where it was."""
+        return None
+
+    @property
     def choices(self) -> list[Details]:
         """What it asks the member to pick from."""
         return []
+
+    @property
+    def amounts(self) -> list[Amount]:
+        """The prices that "and without tax?" would be about."""
+        return []
+
+    @property
+    def requests(self) -> list[Details]:
+        """What each button of its card asks for."""
+        return []
+
+    @property
+    def is_an_offer(self) -> bool:
+        """Whether it offers to pass something to reception."""
+        return False
 
 
 class Offer(Fact):
@@ -164,18 +192,10 @@ def found(*facts: Fact, proposals: Iterable[Proposal] = ()) -> Outcome:
     return Outcome({"facts": [fact.as_json() for fact in facts]}, tuple(proposals))
 
 
-def bullets(heading: str, lines: Iterable[str]) -> str:
-    return "\n".join([heading, *(f"• {line}" for line in lines)])
-
-
-def and_more(text: str, count: int) -> str:
-    """A list, and how many it leaves out."""
-    return "\n".join([text, _("And %(count)d more.") % {"count": count}]) if count else text
+def and_more(count: int) -> str:
+    """The footer of a list that leaves some out."""
+    return _("And %(count)d more.") % {"count": count} if count else ""
 
 
 def noting_approval(text: str, awaits_approval: bool | None) -> str:
     return _("%(booking)s, awaiting approval") % {"booking": text} if awaits_approval else text
-
-
-def numbered(heading: str, lines: Iterable[str]) -> str:
-    return "\n".join([heading, *(f"{number}. {line}" for number, line in enumerate(lines, 1))])

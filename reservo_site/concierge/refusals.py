@@ -8,23 +8,26 @@ from itertools import groupby
 from typing import Literal, Self, TypeVar
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from agents.tools import Arguments, Outcome
 from reservo_site.accounts.models import User
-from reservo_site.bookings.availability import find_alternatives
+from reservo_site.bookings.availability import find_alternatives, nearest_allowed
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.proposals import Skipped
-from reservo_site.bookings.refusals import Refusal, RoomTaken
+from reservo_site.bookings.refusals import InThePast, OffGrid, Refusal, RoomTaken, SpaceClosed, TooShort
 from reservo_site.bookings.rooms import rooms_that_fit
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.details import Details
-from reservo_site.concierge.facts import Offer, Place, StayRow, found, numbered
+from reservo_site.concierge.facts import Fact, Offer, Place, StayRow, found
+from reservo_site.concierge.parts import Caption, Listing, Part
 from reservo_site.concierge.situation import Situation
 
 Args = TypeVar("Args", bound=Arguments)
 Function = Callable[[Situation, Args], Outcome]
 
+MOST_NAMED = 5
 # What a refusal shows to be no use, and so is not carried into the member's next try.
 FORGOTTEN = {"unknown_room": ("room",), "too_late": ("room", "date", "start", "end", "minutes")}
 
@@ -38,14 +41,13 @@ class RefusalFact(Offer):
     alternatives: list[StayRow] | None = None
     dates: list[date] | None = None  # Of a series, which goes ahead without them.
     is_their_own: bool | None = None  # What is in the way, which then comes into focus.
+    bookings: list[StayRow] | None = None  # The first that they do have, where they named one that they do not.
 
     @classmethod
     def of(cls, refusal: Refusal, known: Details) -> Self:
-        alternatives = (
-            [*map(StayRow.of, refusal.alternatives)]
-            if refusal.reason in ("taken", "nothing_fits", "short_notice")
-            else None
-        )
+        has_some = refusal.alternatives or refusal.reason in ("taken", "nothing_fits", "short_notice")
+        in_time = sorted(refusal.alternatives, key=lambda stay: stay.starts_at)
+        alternatives = [*map(StayRow.of, in_time)] if has_some else None
         return cls(reason=refusal.reason, message=refusal.message, known=known, alternatives=alternatives)
 
     @classmethod
@@ -64,17 +66,28 @@ class RefusalFact(Offer):
                 return _("%(why)s That date is left out.") % {"why": self.message}
             which = first if first == last else _("%(first)s to %(last)s") % {"first": first, "last": last}
             return _("%(why)s Left out: %(dates)s.") % {"why": self.message, "dates": which}
-        if self.alternatives:
-            heading = (
-                _("You can have the room without it:")
-                if self.reason == "short_notice"
-                else _("These are free instead:")
-            )
-            offer = numbered(f"{self.message} {heading}", (row.label for row in self.alternatives))
-            return "\n".join([offer, _("Or I can put you on the waitlist for it.")]) if self.can_wait else offer
-        if self.reason == "no_booking":
-            return " ".join([self.message, _("Ask me for your bookings to see what you have.")])
-        return self.message
+        if self.known.instead_of:
+            return " ".join([self.message, _("So I have not proposed cancelling the other yet.")])
+        return " ".join([self.message, _("You have no upcoming bookings.")]) if self.bookings == [] else self.message
+
+    def parts(self) -> list[Part]:
+        if self.bookings:
+            heading = " ".join([self.message, ngettext("Your next one is:", "Your next ones are:", len(self.bookings))])
+            return [Listing(heading, [self], [row.label for row in self.bookings])]
+        wait = [Caption(_("I can also put you on the waitlist for it."))] * self.can_wait
+        if not self.alternatives:
+            return [*super().parts(), *wait]
+        instead = ngettext("I can offer this instead:", "I can offer these instead:", len(self.alternatives))
+        heading = _("You can have the room without it:") if self.reason == "short_notice" else instead
+        return [Listing(f"{self.sentence()} {heading}", [self], [row.label for row in self.alternatives], True), *wait]
+
+    def without_alternatives(self) -> Self:
+        return self.model_copy(update={"alternatives": self.alternatives and []})
+
+    @classmethod
+    def confirms(cls, facts: Sequence[Self], *, opposite: bool) -> bool | None:
+        is_a_no = (facts[0].known.action, facts[0].reason) in {("booking", "no_booking"), ("search", "nothing_fits")}
+        return False if is_a_no and not opposite else None
 
     @property
     def can_wait(self) -> bool:
@@ -99,6 +112,13 @@ class RefusalFact(Offer):
         return [known] if known.action and not self.is_their_own else []
 
 
+def facts_of_refusal(refusal: Refusal, known: Details, situation: Situation) -> list[Fact]:
+    fact = RefusalFact.of(refusal, known)
+    if refusal.reason != "no_booking" or any(known.booking_ids):
+        return [fact]
+    return [fact.model_copy(update={"bookings": [StayRow.of(one.stay) for one in situation.bookings[:MOST_NAMED]]})]
+
+
 def refusals_as_facts(action: str) -> Callable[[Function[Args]], Function[Args]]:
     def decorate(function: Function[Args]) -> Function[Args]:
         @wraps(function)
@@ -106,7 +126,7 @@ def refusals_as_facts(action: str) -> Callable[[Function[Args]], Function[Args]]
             try:
                 return function(situation, given)
             except Refusal as refusal:
-                return found(RefusalFact.of(refusal, Details.of(action, given)))
+                return found(*facts_of_refusal(refusal, Details.of(action, given), situation))
 
         return answering
 
@@ -123,11 +143,17 @@ def offering_what_fits(
     moving: Booking | None = None,
     member: User | None = None,
 ) -> Iterator[None]:
-    """If the room is taken, the alternatives leave out the rooms that would not do."""
+    """If the room is taken, the alternatives leave out the rooms that would not do.
+
+    If the time is not allowed, they are the nearest that are.
+    """
     try:
         yield
+    except (SpaceClosed, InThePast, OffGrid, TooShort) as refusal:
+        refusal.alternatives = nearest_allowed(stay, now=now, ignoring=moving, member=member)
+        raise
     except RoomTaken as taken:
-        if taken.alternatives and (people or equipment):
+        if taken.stay and taken.alternatives and (people or equipment):
             rooms = rooms_that_fit(people=people, equipment=equipment)
             taken.alternatives = find_alternatives(stay, now=now, rooms=rooms, ignoring=moving, member=member)
         raise

@@ -1,9 +1,10 @@
 """Who is asking, when, and what has been said so far."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Protocol
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Plan, Policy, Proposal
@@ -13,6 +14,10 @@ from reservo_site.concierge.facts import Fact, Place
 
 REMEMBERED_TURNS = 6
 MOST_RECALLED = 100
+
+
+class PolicyFinder(Protocol):
+    def __call__(self, question: str, *, on_fees: bool = False) -> Policy | None: ...
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,9 @@ class Situation:
     now: datetime
     recent: Sequence[Exchange] = ()  # The last few, oldest first.
     # Which policy answers a question. That takes a knowledge of language, so the desk lends the engine's.
-    find_policy: Callable[[str], Policy | None] = lambda question: None
+    find_policy: PolicyFinder = lambda question, *, on_fees=False: None
     last_confirmed: Callable[[], Sequence[Proposal]] = tuple  # By the conversation's latest yes, however long ago.
+    open_messages: Callable[[], Iterable[tuple[str, datetime, str | None]]] = tuple  # Text, when sent, and reply.
 
     @cached_property
     def plan(self) -> Plan:
@@ -60,6 +66,12 @@ class Situation:
         """The last answer's questions and lists of alternatives, to which a yes is no answer."""
         facts = self.recent[-1].facts if self.recent else []
         return [fact for fact in facts if fact.place == Place.QUESTION or fact.choices]
+
+    @property
+    def offering(self) -> list[Exchange]:
+        """The last exchange, if a yes would take its offer to pass something to reception."""
+        last = [] if self.just_proposed else self.recent[-1:]
+        return [exchange for exchange in last if any(fact.is_an_offer for fact in exchange.facts)]
 
     @property
     def asked_about(self) -> list[Proposal]:

@@ -45,8 +45,14 @@ TEAM = Team(
             BOOKING_AGENT,
             "Rooms, one quote, free times, the member's bookings and any change to them, the waitlist, checking in.",
         ),
-        _agent(POLICY_AGENT, "House rules, facilities and opening hours."),
-        _agent(PRICING_AGENT, "Comparing or explaining prices, the list of extras, the member's plan and charges."),
+        _agent(
+            POLICY_AGENT,
+            "House rules, facilities, opening hours, cancellation terms, and wishes that only staff can serve.",
+        ),
+        _agent(
+            PRICING_AGENT,
+            "Comparing or explaining prices, what a change would cost, tax, extras, plans, and the member's charges.",
+        ),
     ],
     context=Details,
 )

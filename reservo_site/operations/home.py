@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.core.paginator import Paginator
+from django.db.models import F, Q
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -11,9 +13,11 @@ from reservo_site.bookings.approvals import bookings_to_approve
 from reservo_site.bookings.models import Membership, OpeningHours, Plan, Policy, Room
 from reservo_site.bookings.queries import bookings_to_prepare
 from reservo_site.bookings.today import rooms_today
-from reservo_site.chat.models import Turn
+from reservo_site.chat.models import Message, Turn
 from reservo_site.operations.troubles import all_troubles
 from reservo_site.review.enquiries import ENQUIRIES, may_answer
+
+MESSAGES_SHOWN = 8
 
 
 @dataclass(frozen=True)
@@ -39,9 +43,11 @@ def home_context(request: HttpRequest) -> dict[str, object]:
     if may("bookings.change_booking"):
         context["to_approve"] = bookings_to_approve().count()
     if may_answer(request):
-        enquiries = list(ENQUIRIES.all())
-        context["waiting"] = [enquiry for enquiry in enquiries if enquiry.waiting_since]
-        context["faults"] = [e for e in enquiries if any(subject["topic"] == "fault" for subject in e.subjects)]
+        asking = Message.objects.filter(topic=Message.Topic.HELP).values("enquiry")
+        has_written = Q(is_live=True) | Q(pk__in=asking) | ~Q(pk__in=Message.objects.values("enquiry"))
+        context["waiting"] = list(ENQUIRIES.filter(has_written, waiting_since__isnull=False))
+        left = Message.objects.exclude(topic=Message.Topic.HELP).select_related("turn__member", "enquiry")
+        context["left"] = Paginator(left.order_by(F("reply").asc(nulls_first=True), "id"), MESSAGES_SHOWN).page(1)
     if may("chat.read_traces"):
         context["to_review"] = Turn.objects.filter(needs_review=True)[:1000].count()
     return context

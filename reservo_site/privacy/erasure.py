@@ -8,6 +8,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import F, Q
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 from icalendar import Calendar
@@ -19,6 +20,7 @@ from reservo_site.bookings.leavers import end_membership
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Invitation, Membership
 from reservo_site.bookings.notices import tell_guests_cancelled
 from reservo_site.bookings.stays import DAY
+from reservo_site.chat.models import Turn
 from reservo_site.common import formats
 from reservo_site.common.models import SentForm
 from reservo_site.common.text import fold
@@ -78,6 +80,9 @@ def _delete_mail(member: User) -> None:
     guests = {guest for guests in member.bookings.values_list("guests", flat=True) for guest in guests}
     guests.update(Invitation.objects.filter(member=member).values_list("address", flat=True))
     Mail.objects.filter(recipient__iexact=member.email).delete()
+    for turn in Turn.objects.filter(member=member, facts__icontains='"person"').values("conversation").distinct():
+        link = reverse("admin:chat_enquiry_change", args=[turn["conversation"]])
+        Mail.objects.filter(body__contains=link).delete()  # The desk's mail quotes their words.
     to_guests = Mail.objects.filter(recipient__in=guests)
     to_guests.filter(~Q(status=Mail.Status.WAITING) | Q(body__contains=member.get_full_name())).delete()
 

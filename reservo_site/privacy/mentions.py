@@ -12,7 +12,7 @@ from icalendar import Calendar, vText
 
 from agents.models import AgentRun, Handoff
 from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Holiday, Proposal, Wait
-from reservo_site.chat.models import Conversation, StaffReply, Turn
+from reservo_site.chat.models import Conversation, Message, StaffReply, Turn
 from reservo_site.common.lookups import any_spelling
 from reservo_site.common.text import fold
 from reservo_site.mail.models import Mail
@@ -29,6 +29,7 @@ FREE_TEXT: dict[type[Model], list[str]] = {
     Conversation: ["title"],
     Turn: ["text", "answer", "facts", "parts", "progress", "comment"],
     StaffReply: ["text"],
+    Message: ["text"],
     AgentRun: ["task", "briefing", "history", "steps", "gaps", "stops", "error"],
     Handoff: ["reason", "task", "context"],
     Mail: ["subject", "body", "error"],

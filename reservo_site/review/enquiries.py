@@ -1,5 +1,6 @@
 """The list of members who wait for staff, and the page on which staff answer one. Both keep themselves up to date."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -7,7 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, Max
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -16,12 +17,13 @@ from django_htmx.http import HTMX_STOP_POLLING
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.chat.cards import with_proposals
-from reservo_site.chat.enquiries import hand_back, reply_in
-from reservo_site.chat.models import Enquiry
+from reservo_site.chat.enquiries import close_message, hand_back, reply_in
+from reservo_site.chat.models import Enquiry, Message, StaffReply
 from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page
 from reservo_site.common.errors import is_htmx
+from reservo_site.review.teaching import ReplyAsPolicyForm
 
-ENQUIRIES = Enquiry.objects.select_related("conversation__member")
+ENQUIRIES = Enquiry.objects.select_related("conversation__member").prefetch_related("messages")
 SHOWN_TURNS = 50
 
 
@@ -61,22 +63,27 @@ class EnquiryAdmin(ReadOnlyAdmin):
             self._page("<int:pk>/", "change", require_GET(conversation_page)),
             self._page("<int:pk>/reply/", "reply", reply),
             self._page("<int:pk>/hand-back/", "hand_back", finish),
+            self._page("<int:pk>/close/<int:number>/", "close", close),
+            path("replies/<int:number>/policy/", self._guarded(keep_as_policy), name="chat_enquiry_policy"),
         ]
 
     def _page(self, route: str, name: str, view: Any) -> URLPattern:
-        def guarded(request: HttpRequest, pk: int | None = None) -> Any:
+        return path(route, self._guarded(view), name=f"chat_enquiry_{name}")
+
+    def _guarded(self, view: Any) -> Callable[..., HttpResponse]:
+        def guarded(request: HttpRequest, pk: int | None = None, **more: int) -> Any:
             if not may_answer(request):
                 raise PermissionDenied
             if pk is None:
-                return view(request)
+                return view(request, **more)
             enquiry = ENQUIRIES.filter(pk=pk).first()
-            return view(request, enquiry) if enquiry else _already_handed_back(request)
+            return view(request, enquiry, **more) if enquiry else _already_handed_back(request)
 
-        return path(route, self.admin_site.admin_view(guarded), name=f"chat_enquiry_{name}")
+        return self.admin_site.admin_view(guarded)
 
 
 def _already_handed_back(request: HttpRequest) -> HttpResponse:
-    text = _("That conversation has already been handed back to the assistant.")
+    text = _("That conversation has already been closed or handed back to the assistant.")
     if is_htmx(request):
         return HttpResponse(text, status=HTMX_STOP_POLLING, content_type="text/plain; charset=utf-8")
     messages.warning(request, text)
@@ -106,7 +113,15 @@ def conversation_page(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
     turns = conversation.turns.filter(lease_until=None).order_by("-id")
     mark = "{}-{count}-{rated}".format(enquiry.mark, **turns.aggregate(count=Count("id"), rated=Max("feedback_at")))
     shown = turns.prefetch_related(with_proposals(), "replies__author")[:SHOWN_TURNS]
-    return _live_page(request, "conversation", title=str(conversation.member), mark=mark, enquiry=enquiry, turns=shown)
+    context = {"enquiry": enquiry, "turns": shown, "policy_form": _policy_form(request, enquiry)}
+    return _live_page(request, "conversation", title=str(conversation.member), mark=mark, **context)
+
+
+def _policy_form(request: HttpRequest, enquiry: Enquiry) -> ReplyAsPolicyForm | None:
+    """For the last reply, unless it is to a fault, which must go on reaching staff. A poll leaves the form alone."""
+    replies = StaffReply.objects.filter(turn__conversation=enquiry.pk)
+    last = None if is_htmx(request) else replies.last()
+    return ReplyAsPolicyForm(last) if last and not last.messages.filter(topic=Message.Topic.FAULT) else None
 
 
 @require_POST
@@ -123,8 +138,29 @@ def finish(request: HttpRequest, enquiry: Enquiry) -> HttpResponse:
     if not (form := HandBackForm(request.POST)).is_valid():
         report_errors(request, form)
     elif hand_back(enquiry, author=signed_in(request), now=timezone.now(), **form.cleaned_data):
-        messages.success(request, _("The conversation is back with the assistant."))
+        handed_back = _("The conversation is back with the assistant.")
+        messages.success(request, handed_back if enquiry.is_with_a_person else _("The message is closed."))
         return redirect("admin:chat_enquiry_changelist")
     else:
-        messages.warning(request, _("The member has just written. Read that before you hand the conversation back."))
+        messages.warning(request, _("The member has just written. Read that first."))
     return conversation_page(request, enquiry)
+
+
+@require_POST
+def close(request: HttpRequest, enquiry: Enquiry, number: int) -> HttpResponse:
+    for message in enquiry.messages.filter(pk=number).exclude(topic=Message.Topic.HELP):
+        close_message(message)
+    messages.success(request, _("The message is closed."))
+    if "from_today" in request.POST:
+        return redirect("admin:index")
+    return redirect(Enquiry.objects.filter(pk=enquiry.pk).first() or "admin:chat_enquiry_changelist")
+
+
+@require_POST
+def keep_as_policy(request: HttpRequest, number: int) -> HttpResponse:
+    reply = get_object_or_404(StaffReply, pk=number)
+    if not (form := ReplyAsPolicyForm(reply, request.POST)).is_valid():
+        return admin_page(request, "admin/enquiries/policy.html", title=_("Make this reply a policy"), policy_form=form)
+    text = _("“%(policy)s” is now a policy, and the assistant will answer with it.") % {"policy": form.save()}
+    messages.success(request, text)
+    return redirect(Enquiry.objects.filter(pk=reply.turn.conversation_id).first() or "admin:chat_enquiry_changelist")

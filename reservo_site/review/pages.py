@@ -121,7 +121,7 @@ def replay_page(request: HttpRequest, pk: int) -> HttpResponse:
         title=_("Replay of turn %(number)d") % {"number": turn.pk},
         turn=turn,
         old_blocks=lay_out(turn),
-        new_blocks=lay_out(new),
+        new_blocks=lay_out(new, answer.proposals),
         answer=answer,
         pattern=Trace.Pattern(answer.report.pattern).label,
         cost_micros=cost_micros,

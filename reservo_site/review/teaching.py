@@ -1,12 +1,17 @@
-"""Turning a question that went unanswered into an example for a policy."""
+"""Turning a question that went unanswered into an example for a policy, and a reply into a policy."""
 
 from collections.abc import Iterable
+from itertools import count
 
+from django import forms
 from django.db import transaction
+from django.http import QueryDict
+from django.utils.text import Truncator, slugify
+from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models import Policy
 from reservo_site.bookings.policies import claim_examples, wording_of
-from reservo_site.chat.models import Turn
+from reservo_site.chat.models import StaffReply, Turn
 from reservo_site.common.text import one_line
 
 LONGEST_QUESTION = 300
@@ -38,6 +43,32 @@ def add_example(policy: Policy, question: str) -> None:
         policy.examples = "\n".join([*policy.example_list, one_line(question)])
         policy.save(update_fields=["examples"])
     claim_examples(policy, [question])
+
+
+class ReplyAsPolicyForm(forms.ModelForm[Policy]):
+    """Filled in, so that one press saves it. The reply stands in both languages until one is translated."""
+
+    question = forms.CharField(label=_("The question that it answers"), max_length=LONGEST_QUESTION)
+
+    class Meta:
+        model = Policy
+        fields = ["question", "title_es", "text_es", "title_en", "text_en"]
+        widgets = {name: forms.Textarea({"rows": 2}) for name in ("text_es", "text_en")}
+        help_texts = {"text_en": ""}
+
+    def __init__(self, reply: StaffReply, data: QueryDict | None = None) -> None:
+        self.reply, message = reply, reply.messages.last()
+        question = _as_example(message.text if message else reply.turn.text)
+        initial = dict.fromkeys(("title_es", "title_en"), Truncator(question).chars(60))
+        super().__init__(data, initial=initial | {"question": question, "text_es": reply.text, "text_en": reply.text})
+
+    @transaction.atomic
+    def save(self, commit: bool = True) -> Policy:
+        stem = slugify(self.cleaned_data["title_en"])[:40].strip("-") or "reply"
+        slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+        self.instance.slug = next(slug for slug in slugs if not Policy.objects.filter(slug=slug).exists())
+        add_example(policy := super().save(), self.cleaned_data["question"])
+        return policy
 
 
 def _as_example(text: str) -> str:

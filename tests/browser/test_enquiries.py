@@ -18,8 +18,8 @@ def test_member_and_desk_write_to_each_other_without_a_reload(visit, pro, screen
     desk.goto("/admin/chat/enquiry/")
     expect(desk.get_by_text("Nobody is waiting.")).to_be_visible()
 
-    say(member, "The projector in Boardroom is broken")
-    expect(desk.get_by_text("Reported a fault (Boardroom)")).to_be_visible()
+    say(member, "I'd like to talk to a person")
+    expect(desk.get_by_text("Asked for a person")).to_be_visible()
     assert serious_findings(desk) == []
     desk.get_by_role("link", name="Pro Demo").click()
     desk.get_by_role("textbox").fill("On my way.")
@@ -67,3 +67,26 @@ def test_a_reply_to_a_thumbs_down_arrives_without_a_reload(visit, pro, office):
     expect(member.get_by_role("button", name="Ask a person")).to_be_visible()
     office.post(f"/admin/chat/turn/{Turn.objects.get().pk}/reply/", {"text": "Sorry about that."})
     expect(member.get_by_text("Sorry about that.")).to_be_in_viewport(timeout=15_000)
+
+
+@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.soak), PHONE], ids=["wide", "phone"])
+def test_a_question_goes_to_the_desk_and_its_reply_becomes_a_policy(visit, pro, screen):
+    clerk = User.objects.create_user("desk", name="Dana Desk", is_staff=True)
+    clerk.groups.add(Group.objects.get(name="Front desk"))
+    member, desk = visit(pro, **screen), visit(clerk, **screen)
+    say(member, "Is there a prayer room?").get_by_role("button", name="Pass it to reception").click()
+    expect(member.get_by_text("I have passed that to reception.")).to_be_visible()
+
+    desk.goto("/admin/")
+    assert serious_findings(desk) == []
+    desk.locator("#left").get_by_role("link", name="Pro Demo").click()
+    desk.get_by_role("textbox").fill("Yes, on the second floor.")
+    desk.get_by_role("button", name="Send the reply").click()
+    expect(member.get_by_text("Yes, on the second floor.")).to_be_visible()
+    desk.get_by_text("Make this reply a policy").click()
+    assert serious_findings(desk) == []
+    desk.get_by_role("button", name="Save as a policy").click()
+    desk.goto("/admin/")
+    desk.get_by_role("button", name="Close: Is there a prayer room?").click()
+    expect(desk.get_by_text("No message is open.")).to_be_visible()
+    expect(say(member, "Is there a prayer room?")).to_contain_text("Yes, on the second floor.")

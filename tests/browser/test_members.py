@@ -22,7 +22,7 @@ def test_a_member_asks_reads_the_histories_and_books_and_staff_find_the_handoff(
     for summary in turn.locator("summary").all():
         summary.click()
     expect(turn.get_by_text("Handoff: Booking agent → Policy agent")).to_be_visible()
-    expect(turn.get_by_text("Searched the policies")).to_be_visible()
+    expect(turn.get_by_text("Looked up the cancellation terms")).to_be_visible()
 
     proposal = say(page, "book it tomorrow at 10")
     expect(proposal).to_contain_text("Cancelling is free until Wednesday 3 March at 08:00")

@@ -55,7 +55,7 @@ def test_a_morning_at_the_front_desk(visit, pro, basic, clock):
 
 
 def test_from_an_unanswered_question_to_a_policy_that_answers_the_next_member(visit, pro, basic, staff):
-    expect(say(visit(pro), "Do you have showers?")).to_contain_text("Our policies say nothing")
+    expect(say(visit(pro), "Do you have showers?")).to_contain_text("I don't know that")
 
     office = visit(staff)
     office.get_by_role("link", name="1 turn is waiting").click()
@@ -68,7 +68,7 @@ def test_from_an_unanswered_question_to_a_policy_that_answers_the_next_member(vi
     office.get_by_label("Text in Spanish:").fill("Hay dos duchas en la planta baja.")
     office.get_by_role("button", name="Save", exact=True).click()
     office.get_by_role("button", name="Replay").click()
-    expect(office.locator("#old")).to_contain_text("Our policies say nothing")
+    expect(office.locator("#old")).to_contain_text("I don't know that")
     expect(office.locator("#new")).to_contain_text("two showers on the ground floor")
     office.get_by_role("button", name="Mark as reviewed").click()
     expect(office.locator(".paginator")).to_contain_text("0 ")

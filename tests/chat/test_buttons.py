@@ -79,7 +79,7 @@ def test_checking_again_offers_alternatives_to_a_room_that_was_taken_meanwhile(c
     turn = offer(pro, chat.id, 1)
     clock.shift(timedelta(minutes=16))
     book(basic, "Focus", "04-01 10:00", "11:00")
-    assert "These are free instead" in press(turn.pk, f"again/{Proposal.objects.get().pk}").text
+    assert "I can offer these instead" in press(turn.pk, f"again/{Proposal.objects.get().pk}").text
 
 
 def test_checking_a_series_again_keeps_the_dates_that_are_still_free(chat, basic, press, clock):

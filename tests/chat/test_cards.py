@@ -33,8 +33,9 @@ def press(chat, route, number=0):
 
 @pytest.mark.parametrize("opening", ["Which rooms are there?", "¿Qué salas hay?"])
 def test_a_room_a_day_a_start_and_a_length_are_tapped_into_a_proposal(chat, opening):
-    turn = chat.say(opening)
-    for _ in ("room", "day", "start", "length"):
+    chat.say(opening)
+    press(chat, "request", 1)
+    for _ in ("day", "start", "length"):
         turn = chat.say(sayings(chat)[1])
     assert proposed(turn) == [("book", "Studio", "03-03 09:00", "10:00")]
 
@@ -141,3 +142,32 @@ def test_the_list_marks_the_bookings_that_await_approval(chat, pro):
         "<strong>Focus",
         "Waiting for approval",
     ]
+
+
+def test_book_on_an_older_card_proposes_that_cards_quote(chat):
+    chat.say("How much is Focus on Friday from 10 to 12?")
+    (address,) = re.findall(r'hx-post="([^"]+/request/\d+/)"', page_of(chat))
+    chat.say("How much is Focus on Monday from 3 to 4?")
+    chat.client.post(address)
+    assert str(Proposal.objects.get().stays[0]) == "Focus, Friday 5 March, 10:00–12:00"
+
+
+def test_the_card_of_a_priced_change_proposes_the_move(chat, pro):
+    book(pro, "Focus", "03-04 10:00", "11:00")
+    chat.say("How much would it cost if I moved it to Studio?")
+    assert press(chat, "request") == [("move", "Studio, Thursday 4 March, 10:00–11:00")]
+
+
+def test_several_of_one_kind_are_one_card_whose_button_does_all_or_none(chat, pro):
+    for day in ("03-04", "03-05", "03-08", "03-09"):
+        book(pro, "Focus", f"{day} 10:00", "11:00")
+    turn = chat.say("Cancel all my bookings except Friday's")
+    page = page_of(chat)
+    assert (page.count('class="card proposal"'), page.count(">Confirm<"), "Confirm all" in page) == (1, 1, False)
+    assert "I can cancel 3 bookings, from Thursday 4 March to Tuesday 9 March, at no charge. You keep Focus on" in page
+    assert "Shall I go ahead" not in page.partition('class="flow')[0]
+    chat.post(f"proposals/{turn['proposals'][0]['id']}/decline/")
+    chat.client.post(f"/chat/turns/{turn['id']}/card/cancel/confirm/")
+    assert not Booking.objects.filter(status="cancelled")
+    chat.client.post(f"/chat/turns/{Turn.objects.latest('id').pk}/card/cancel/confirm/")
+    assert Booking.objects.filter(status="cancelled").count() == 2

@@ -83,7 +83,7 @@ def test_a_yes_for_a_slot_that_has_gone_gets_alternatives_to_pick_from(chat, bas
     chat.say(ASK)
     book(basic, "Focus", "03-03 10:00", "11:00")
     assert facts(chat.say("yes"), "refusal", "reason") == ["taken"]
-    assert proposed(chat.say("the second one")) == [("book", "Focus", "03-03 11:00", "12:00")]
+    assert proposed(chat.say("the third one")) == [("book", "Focus", "03-03 11:00", "12:00")]
 
 
 @pytest.mark.parametrize("text", ["mañana confirmo", "confirm tomorrow", "is it ok", "y si", "book two"])

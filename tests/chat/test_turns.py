@@ -49,7 +49,7 @@ def test_the_page_works_with_plain_posts_and_keeps_a_refused_text(pro):
 def test_a_click_on_an_alternative_proposes_it_with_no_model_call(chat, basic):
     book(basic, "Focus", "03-03 10:00", "11:00")
     turn = chat.say("Book Focus tomorrow 10 to 11")
-    chat.client.post(f"/chat/turns/{turn['id']}/pick/2/")
+    chat.client.post(f"/chat/turns/{turn['id']}/pick/1/")
     picked = Turn.objects.latest("id")
     assert (picked.trace, str(picked.proposals.get().stays[0])) == (None, "Studio, Wednesday 3 March, 10:00–11:00")
 

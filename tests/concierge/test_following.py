@@ -27,7 +27,7 @@ def test_a_day_with_no_month_is_that_of_a_booking_and_two_readings_are_asked_abo
     assert dates(chat.say("cancel my booking on the 7th")) == ["04-07"]
     assert dates(chat.say("cancel all my bookings from the 21st on")) == ["04-21", "05-14"]
     turn = chat.say("cancel all my bookings from the 14th on")
-    assert (facts(turn, "question", "missing"), turn["proposals"]) == ([["booking"]], [])
+    assert (facts(turn, "question", "missing"), turn["proposals"]) == ([["booking", "meaning"]], [])
 
 
 def test_a_booking_is_picked_by_its_title_or_a_guest_and_an_unknown_name_is_no_obstacle(chat, pro):

@@ -7,7 +7,7 @@ import pytest
 from agents.interface import Fault, ModelError, Reply
 from agents.messages import Text, Thinking
 from agents.scripted import ScriptedModel, call
-from reservo_site.bookings.models import Booking, Plan, Policy
+from reservo_site.bookings.models import Booking, Plan, Policy, Space
 from reservo_site.chat.models import Turn
 from reservo_site.concierge import providers
 from tests.support.space import book, facts, proposed
@@ -15,7 +15,7 @@ from tests.support.space import book, facts, proposed
 QUOTE = call("get_quote", room="Focus", minutes=180)
 BOOK = {"room": "Focus", "date": "2027-03-03", "start": "10:00", "end": "13:00"}
 RULE = [call("search_docs", query="What if I don't show up?"), "Then there is a fee."]
-PARTLY = "I could deal with only some of “Do it.”. Please ask me again for the rest."
+PARTLY = "I could deal with only some of “Do it”. Please ask me again for the rest."
 
 
 @pytest.fixture
@@ -231,3 +231,34 @@ def test_one_yes_carries_out_a_move_that_needs_a_later_one_to_go_first(ask, chat
     ask(booking_agent=[[call("move_booking", booking_id=one.pk, date=day) for one, day in moves], "Here."])
     chat.say("yes")
     assert [str(booking.stay.day) for booking in Booking.objects.order_by("id")] == ["2027-03-11", "2027-03-19"]
+
+
+def test_the_answer_follows_the_message_whatever_order_the_model_works_in(ask):
+    parts = [
+        {"agent": "booking_agent", "task": "How much is Focus for 3 hours? Give the price."},
+        {"agent": "policy_agent", "task": "Are you open on Sunday?"},
+    ]
+    turn = ask(
+        "Are you open on Sunday? The lift is stuck. How much is Focus for 3 hours?",
+        supervisor=[[call("split_into_subtasks", subtasks=parts), call("report_fault", part="The lift is stuck.")]],
+        booking_agent=[QUOTE, "It is $60.00."],
+        policy_agent=[call("get_hours", date="2027-03-07"), "Yes, from 08:00 to 20:00."],
+    )
+    assert [fact["kind"] for fact in turn["facts"]] == ["hours", "policy", "person", "quote"]
+    assert (turn["answer"][:26], turn["answer"][-13:]) == ("Yes, from 08:00 to 20:00.\n", "It is $60.00.")
+
+
+def test_staff_get_the_members_words_and_never_the_models(ask, chat):
+    route = call("route_to_agent", agent="policy_agent", task="They want storage.")
+    turn = ask("Can I get a locker?", supervisor=[route], policy_agent=[call("offer_reception", query="storage")])
+    assert turn["answer"] == "I can't sort that out from here, I'm afraid. Shall I pass it to reception?"
+    assert facts(ask("yes", supervisor=[]), "person", "topic", "part") == [("request", "Can I get a locker?")]
+
+
+def test_code_adds_the_tax_to_a_models_price(ask):
+    Space.objects.update(tax_percent=21)
+    turn = ask(
+        supervisor=[call("route_to_agent", agent="pricing_agent", task="Do it.")],
+        pricing_agent=[[QUOTE, call("explain_tax")], "It is $60.00."],
+    )
+    assert turn["answer"].endswith("For Focus, $60.00 is $49.59 before tax, plus $10.41 of tax.")

@@ -41,7 +41,7 @@ def test_a_window_is_booked_only_when_the_choice_is_left_to_us(chat, pro):
 def test_when_nothing_fits_the_nearest_can_be_picked(chat, basic):
     book(basic, "Studio", "03-04 08:00", "12:00")
     assert facts(chat.say("find an hour in Studio on Thursday morning"), "refusal", "reason") == ["nothing_fits"]
-    assert proposed(chat.say("the first one")) == [("book", "Studio", "03-04 12:00", "13:00")]
+    assert proposed(chat.say("the second one")) == [("book", "Studio", "03-04 12:00", "13:00")]
 
 
 def test_a_search_feeds_a_booking_whose_fee_is_handed_off(chat):

@@ -51,10 +51,11 @@ def test_home_shows_what_to_prepare_who_waits_and_what_is_broken(desk, pro, basi
     book(pro, "Studio", "03-02 15:00", "16:00", extras={"tea": 5})
     block("Boardroom", "03-02 15:00", "03-03 16:00")
     Chat(basic).say("The projector in Studio is broken")
+    Chat(pro).say("I'd like to talk to a person")
     clock.move_to(at("03-02 12:00").timestamp())
     assert re.findall(r"Tea × \d", panel(desk, "to-prepare")) == ["Tea × 5"]
-    assert "Basic Demo" in panel(desk, "waiting")
-    assert "Reported a fault (Studio)" in panel(desk, "broken")
+    assert "Pro Demo" in panel(desk, "waiting")
+    assert "Reported a fault (Studio)" in panel(desk, "left")
     assert "Boardroom: &lt;New&gt; carpet" in panel(desk, "broken")
 
 

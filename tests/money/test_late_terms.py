@@ -4,7 +4,7 @@ import pytest
 
 from reservo_site.bookings import proposals
 from reservo_site.concierge.capabilities.booking import BookingFact
-from reservo_site.concierge.capabilities.policy.fees import FeeFact
+from reservo_site.concierge.capabilities.terms.fees import FeeFact
 from reservo_site.mail.models import Mail
 from tests.support.space import NOW, book, client_for, stay
 

@@ -1,6 +1,7 @@
 """Each release keeps a dump of its data here, and every later version must open them all.
 
 To add one: run `demo --activity` in a new data folder, and save the database's `iterdump()` as VERSION.sql.gz.
+That of commit f73f6c2 also has the harbour example, a closed month, a wait, a picture and members who wrote to staff.
 """
 
 import gzip
@@ -42,15 +43,36 @@ for month in Charge.objects.dates("day", "month"):
     close_month(month, by=None, now=Booking.objects.latest("ends_at").ends_at + timedelta(days=40))
 print(all(sum(line.amount_cents for line in b.lines) == b.price_cents for b in Booking.objects.all()))
 """
+READ_PARTS = """
+from reservo_site.chat.models import Turn
+from reservo_site.concierge.parts import as_text, read_part
+for turn in Turn.objects.exclude(parts=[]):
+    print(as_text([read_part(row, turn.facts) for row in turn.parts]) == turn.answer)
+"""
 OWED = "SELECT member_id, date(day, 'start of month'), SUM(amount_cents) FROM bookings_charge GROUP BY 1, 2"
 
 
-@pytest.mark.parametrize("version", ["1.0.0"])
-def test_a_releases_data_opens_whole(version, tmp_path):
-    (tmp_path / "data").mkdir()
-    with closing(sqlite3.connect(tmp_path / "data/reservo.sqlite3")) as database:
+def released(version, folder):
+    (folder / "data").mkdir()
+    with closing(sqlite3.connect(folder / "data/reservo.sqlite3")) as database:
         database.executescript(gzip.decompress(Path(__file__).with_name(f"{version}.sql.gz").read_bytes()).decode())
-    space = Space(tmp_path)
+    return Space(folder)
+
+
+def test_faults_stay_on_staffs_list_and_answers_keep_their_words(tmp_path):
+    space = released("f73f6c2", tmp_path)
+    space.run("migrate")
+    messages = space.rows("SELECT topic, room, text, reply_id IS NOT NULL FROM chat_message ORDER BY id")
+    assert [*map(tuple, messages)][-2:] == [
+        ("fault", "Deck", "The screen in Deck is broken", 0),
+        ("help", "", "I'd like to talk to a person", 1),
+    ]
+    assert set(space.run("shell", "-v0", "-c", READ_PARTS).split()) == {"True"}
+
+
+@pytest.mark.parametrize("version", ["1.0.0", "f73f6c2"])
+def test_a_releases_data_opens_whole(version, tmp_path):
+    space = released(version, tmp_path)
 
     def contents():
         return {table: space.rows(f"SELECT {columns} FROM {table} ORDER BY id") for table, columns in KEPT.items()}

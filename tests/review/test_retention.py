@@ -23,10 +23,10 @@ def kept_after(space, clock):
     return kept_after
 
 
-def test_a_fault_report_stays_until_it_is_handed_back(chat, staff, kept_after):
+def test_a_fault_report_stays_until_it_is_closed(chat, staff, kept_after):
     said = ["The projector in Boardroom is broken", "It smokes"]
     last = [chat.say(text) for text in said][-1]
-    assert (kept_after(31), str(Enquiry.objects.get())) == (said, "Reported a fault (Boardroom)")
+    assert (kept_after(31), Enquiry.objects.get().messages.count()) == (said, 2)
     client_for(staff).post(f"/admin/chat/enquiry/{chat.id}/hand-back/", {"read_up_to": last["id"]})
     assert kept_after(0) == []
 

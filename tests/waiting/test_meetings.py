@@ -64,7 +64,7 @@ def test_the_chat_takes_the_meeting_onto_the_waitlist(basic, messages):
 
 def test_a_refusal_holds_all_that_waiting_needs(basic):
     (refusal,) = read_facts(Chat(basic).say(f"book {ASKED}")["facts"])
-    (proposal,) = settling.wait_for(refusal, Situation(basic, NOW)).proposals
+    (proposal,) = settling.request(refusal.known.but(action="wait"), Situation(basic, NOW)).proposals
     assert (proposal.action, proposal.stays, meeting_of(proposal)) == ("wait", [stay(*SLOT)], MEETING)
 
 
@@ -73,7 +73,9 @@ def test_an_alternative_that_has_gone_meanwhile_is_the_one_to_wait_for(basic, th
     row = next(row for row in refusal.stays if row.room != "Focus")
     book(third, row.room, *SLOT[1:])
     (again,) = settling.pick_alternative(row, refusal, Situation(basic, NOW)).facts
-    assert settling.wait_for(again, Situation(basic, NOW)).proposals[0].stays == [stay(row.room, *SLOT[1:])]
+    assert settling.request(again.known.but(action="wait"), Situation(basic, NOW)).proposals[0].stays == [
+        stay(row.room, *SLOT[1:])
+    ]
 
 
 def test_the_api_takes_the_meeting_and_refuses_what_a_booking_would(basic):

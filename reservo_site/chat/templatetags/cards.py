@@ -5,12 +5,12 @@ from django import template
 from reservo_site.bookings.models import Room
 from reservo_site.bookings.venue import Venue
 from reservo_site.chat import strips
-from reservo_site.chat.buttons import alternatives_in, refusals_in, waits_in
+from reservo_site.chat.buttons import alternatives_in, refusals_in, requests_in, waits_in
 from reservo_site.chat.models import Turn
 from reservo_site.chat.quick_answers import quick_answers
 from reservo_site.concierge.capabilities.availability import AvailabilityFact
 from reservo_site.concierge.capabilities.quote import cheapest_of
-from reservo_site.concierge.facts import Offer, StayRow
+from reservo_site.concierge.facts import Fact, Offer, StayRow
 from reservo_site.concierge.refusals import RefusalFact
 
 register = template.Library()
@@ -23,6 +23,13 @@ register.simple_tag(quick_answers)
 def numbered_alternatives(turn: Turn, fact: Offer) -> list[tuple[int, StayRow]]:
     """The number is the alternative's place among all that the turn offers."""
     return [(number, row) for number, (row, offer) in enumerate(alternatives_in(turn)) if offer == fact]
+
+
+@register.simple_tag
+def request_number(turn: Turn, fact: Fact, place: int = 0) -> int | None:
+    """Of the fact's button at that place, among all the turn's. A replay's have none."""
+    requests, own = requests_in(turn), fact.requests[place]
+    return requests.index(own) if own in requests else None
 
 
 @register.filter

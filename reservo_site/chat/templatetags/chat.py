@@ -8,7 +8,7 @@ from django.utils import timezone
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Proposal
 from reservo_site.chat import cards, flow, story
-from reservo_site.chat.models import Conversation
+from reservo_site.chat.models import Conversation, Turn
 from reservo_site.common import formats
 from reservo_site.concierge.redaction import member_runs
 
@@ -16,13 +16,17 @@ LISTED_CONVERSATIONS = 30
 
 register = template.Library()
 register.filter("blocks", cards.lay_out)
-register.filter("brief_blocks", cards.lay_out_briefly)
 register.filter("member_runs", member_runs)
 register.filter("lanes", flow.lanes_of)
 register.filter("agent_label", story.agent_label)
 register.filter("entries", story.entries_of)
 register.filter("labelled", story.labelled)
 register.filter("elapsed", formats.elapsed)
+
+
+@register.filter
+def brief_blocks(turn: Turn) -> list[cards.Block]:
+    return cards.lay_out(turn, briefly=True)
 
 
 @register.filter
@@ -42,8 +46,8 @@ def latest_conversations(member: User) -> QuerySet[Conversation]:
 
 
 @register.filter
-def still_open(proposals: Iterable[Proposal]) -> list[Proposal]:
-    return [proposal for proposal in proposals if proposal.current_status == Proposal.Status.PENDING]
+def still_open(blocks: Iterable[cards.Block]) -> list[cards.Block]:
+    return [one for one in blocks if one.proposals and one.telling.current_status == Proposal.Status.PENDING]
 
 
 @register.filter

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Self
 
@@ -70,6 +70,8 @@ class Catalog:
             tagged.append(join(run, {found[0]: found[1], **also}) if found else run[0])
             position += size
         families = _families(self)
+        plurals = {fold(name) + end: names[0] for names in self.plans for name in names for end in ("s", "es")}
+        tagged = [replace(t, tags={**t.tags, "planned": plurals[t.text]}) if t.text in plurals else t for t in tagged]
         return [join([t], {"family": families[t.text]}) if "word" in t and t.text in families else t for t in tagged]
 
     def _name_at(self, tokens: list[Token], language: str) -> tuple[int, tuple[str, str] | None]:
@@ -114,7 +116,7 @@ def _index(catalog: Catalog) -> Index:
             index |= {_key_of(name): (kind, own[0]) for name in group if own}
     by_size = sorted(zip(catalog.seats, (names[0] for names in catalog.rooms), strict=False))
     for language in LANGUAGES if by_size else ():
-        for size, place in (("smallest", 0), ("largest", -1)):
+        for size, place in [("smallest", 0), ("largest", -1), *[("middle", 1)] * (len(by_size) == 3)]:
             ways = listed(vocabulary(language).data["sizes"][size])
             index |= dict.fromkeys(map(_key_of, ways), ("room", by_size[place][1]))
     named = {"equipment": catalog.equipment, "extra": catalog.extras, "plan": catalog.plans, "room": catalog.rooms}

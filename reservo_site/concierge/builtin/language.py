@@ -10,7 +10,7 @@ from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary, wor
 
 # Typed alike in every language.
 NEUTRAL = frozenset(
-    words_in("ok okay no wifi wi fi h hr hrs min mins m am pm a me plan vs x k pls plz internet parking")
+    words_in("ok okay no ya wifi wi fi h hr hrs min mins m am pm a me plan vs x k pls plz internet parking")
 )
 LEAST_LEAD = 1.0
 

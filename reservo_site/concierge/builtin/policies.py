@@ -11,6 +11,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from reservo_site.bookings.models import Policy
+from reservo_site.bookings.policies import is_about_fees
 from reservo_site.common.reading import read_once
 from reservo_site.concierge.builtin.network.pieces import Vectors
 from reservo_site.concierge.builtin.network.running import Network, network
@@ -18,6 +19,7 @@ from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary, wor
 
 LIKE_AN_EXAMPLE = 92  # Percent.
 SENTENCES_IN_A_PASSAGE, MOST_PASSAGES = 4, 6
+NOT_ON_FEES = 2  # How much liker a policy on fees must be to any other question.
 STEM = 5  # Letters.
 Key = TypeVar("Key")
 
@@ -27,18 +29,24 @@ def _policies() -> list[Policy]:
     return list(Policy.objects.all())
 
 
-def find_policy(question: str) -> Policy | None:
-    return taught_policy(question) or best_of({one: _texts_of(one) for one in _policies()}, question, network())
+def find_policy(question: str, *, on_fees: bool = False) -> Policy | None:
+    """A question that is known to be `on_fees` gets the likeliest policy that has them, however unlike it is."""
+    texts = {one: _texts_of(one) for one in _policies()}
+    on_them = {one: own for one, own in texts.items() if is_about_fees(one)}
+    found = best_of(texts, question, network())
+    if found in on_them if not on_fees else not found:
+        found = best_of(on_them, question, network(), margin=-math.inf if on_fees else NOT_ON_FEES)
+    return taught_policy(question) or found
 
 
-def best_of(texts: Mapping[Key, Sequence[str]], question: str, net: Network) -> Key | None:
+def best_of(texts: Mapping[Key, Sequence[str]], question: str, net: Network, *, margin: float = 0) -> Key | None:
     asked, weights = net.sense_of(question), net.facts["matching"]
     scores = {
         key: weights["sense"] * (_senses((*own,), net) @ asked).max() + weights["words"] * shared_words(question, own)
         for key, own in texts.items()
     }
     best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] > weights["none"] else None
+    return best if best and scores[best] > weights["none"] + margin else None
 
 
 def taught_policy(question: str) -> Policy | None:

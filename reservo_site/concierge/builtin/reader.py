@@ -1,5 +1,6 @@
 """Reads one message: grammar, network, meaning."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
 from math import inf
@@ -11,11 +12,12 @@ from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.confidence import Effect, sure_meaning
 from reservo_site.concierge.builtin.grammar import read_tokens
 from reservo_site.concierge.builtin.grammar.patterns import Calendar
-from reservo_site.concierge.builtin.meaning.commands import Meaning
+from reservo_site.concierge.builtin.meaning.commands import Meaning, meaning_of
 from reservo_site.concierge.builtin.meaning.stays import Said
 from reservo_site.concierge.builtin.network.running import network
 from reservo_site.concierge.builtin.network.tagging import tag
 from reservo_site.concierge.builtin.policies import taught_policy
+from reservo_site.concierge.builtin.tags import Clause
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 from reservo_site.concierge.dialogue.commands import Command, Start
@@ -52,8 +54,10 @@ class Reader:
 
 
 def read_meaning(tokens: list[Token], state: State, said: Said, effect: Effect = lambda commands: None) -> Meaning:
-    if plain := _plain_assent(tokens):
+    if (plain := _plain_assent(tokens)) and state.action != "what_if":
         return Meaning([], plain, plain.name.lower())
+    if state.are_numbered and said.text in map(str, range(1, len(state.choices) + 1)):  # As a choice's button sends.
+        return meaning_of([Clause("detail", (replace(tokens[0], role="option"),))], state, said)
     return sure_meaning(tag(said.text, tokens, state.words, network()), state, said, effect)
 
 

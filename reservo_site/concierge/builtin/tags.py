@@ -4,17 +4,27 @@ from dataclasses import dataclass
 
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import registry
+from reservo_site.concierge.details import Whether
 
 TALK = ("talk", "hello", "thanks", "help", "yes", "no", "unsure")
 # Kinds of request with no capability of their own, and the one that answers each.
-STAND_INS = {
-    **dict.fromkeys(("fee", "hours", "tax", "reception", "desk", "move_desk", "cancel_desk"), "policy"),
-    **dict.fromkeys(("desks", "desk_days", "buy_pack"), "policy"),
-    **dict.fromkeys(("other", "messages"), "unanswered"),
-    "balance": "statement",
-    "tell": "person",
-}
-FLAGS = ("any", "whenever", "cheapest", "all", "series", "same", "only", "usual", "last", "plans", "keep_end")
+STAND_INS = {"fee": "terms", "other": "unanswered", "desks": "policy", "desk_days": "policy"}
+STAND_INS |= dict.fromkeys(("desk", "move_desk", "cancel_desk", "buy_pack"), "reception")
+YES_OR_NO: tuple[Whether, ...] = ("whether", "opposite")
+FLAGS = (
+    "any",
+    "whenever",
+    "cheapest",
+    "all",
+    "series",
+    "same",
+    "only",
+    "usual",
+    "last",
+    "plans",
+    "keep_end",
+    *YES_OR_NO,
+)
 ROLES = (
     "",  # Only talk.
     *("room", "day", "start", "end", "length", "people", "need", "extra", "plan", "money", "repeat", "count"),

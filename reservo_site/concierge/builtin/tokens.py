@@ -20,7 +20,7 @@ PIECES = re.compile(
       | (?P<item>(?:(?<=\s)|^)\d\) | (?:^|(?<=\n))\ *(?:\d\.|[-•])(?=\ ))
       | (?P<hm>\d\d?[:h.]\d\d(?!\d)(?::00)?)
       | (?P<decimal>\d{1,6}[.,][257]5?(?!\d))
-      | (?P<word2>2(?:day|moro|morrow))
+      | (?P<word2>2(?:day|moro|morrow) | 1(?::|-on-)1(?:['’]?s)?(?!\w))
       | (?P<ordinal>\d\d?(?:st|nd|rd|th|ro|ero|do|er|ra|da|o|°)(?![a-z]))
       | (?P<number>\d+)
       | (?P<meridiem>(?<![a-z])(?:[ap]\ ?\.\ ?|(?<=\d\ )[ap]\ )m(?![a-z])(?:\ ?\.)?
@@ -118,7 +118,7 @@ def _read_piece(kind: str, piece: str) -> tuple[str, Tags]:
         case "meridiem":
             return "am" if piece[0] == "a" else "pm", {"word": True}
         case "word" | "word2":
-            return re.sub(r"[^a-z2]", "", piece), {"word": True}
+            return re.sub(r"[^a-z12]", "", piece), {"word": True}
         case "stop" | "item":
             return ("?" if "?" in piece else "."), {"stop": True}
     return piece, dict.fromkeys(MARKS.get(piece, "symbol").split(), True)

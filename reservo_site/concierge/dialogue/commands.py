@@ -1,6 +1,6 @@
 """What understanding a message ends in. There are no others, whatever the kind of request."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from reservo_site.bookings.selection import Selection
 from reservo_site.concierge.dialogue.slots import Slots
@@ -13,6 +13,12 @@ class Request:
     variants: tuple[Slots, ...] = (Slots(),)  # One for each room, day or time asked about.
     selection: Selection | None = None
     wants_the_cheapest: bool = False
+    clues: tuple[str, ...] = field(default=(), compare=False)  # Its uncommon words, which a booking's title may have.
+
+    @property
+    def is_bare(self) -> bool:
+        """It gives no value of its own."""
+        return [replace(said, joint="", whether=None, any_room=False) for said in self.variants] == [Slots()]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +61,7 @@ class Clarify:
 class CannotHandle:
     words: str = field(compare=False)
     nearest: str | None = None  # The capability that would have been started, but for these words.
+    of_the_space: bool = False  # Reception may know what to do with it.
 
 
 Command = Start | Set | Choose | AskFee | Clarify | CannotHandle

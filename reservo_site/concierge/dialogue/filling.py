@@ -83,7 +83,12 @@ class Filler:
             self._set_repeat(draft, said.repeat)
         _set_meeting(draft, said)
         draft.set(month=said.month, amount_cents=said.amount_cents, source=said.source, several=said.several)
+        draft.set(whether=said.whether)
         return draft
+
+    def is_far(self, day: date | None) -> bool:
+        """Within a week, a weekday is the coming one whatever is under discussion."""
+        return day is not None and day - self.today > timedelta(days=7)
 
     def beside(self, said: Slots, anchor: date | None) -> Slots:
         """A day with no month, or a bare weekday, is that of the day under discussion, unless that has passed."""
@@ -204,6 +209,8 @@ class Filler:
         day, ends = draft.details.date, said.end.readings if said.end else []
         if said.minutes:
             draft.set(minutes=said.minutes, end=None)
+        elif said.keeps_the_end and not ends and draft.details.start and draft.details.minutes:
+            ends = [shifted(self.today, draft.details.start, draft.details.minutes).time()]
         if said.until_closing:
             ends = [self._hours_on(day)[1]]
         if said.from_opening:
@@ -284,6 +291,6 @@ def _set_meeting(draft: Draft, said: Slots) -> None:
     draft.set(
         title=said.title or old.title,
         guests=guests,
-        extras=old.extras | dict(said.extras),
+        extras=old.extras | {slug: (old.extras.get(slug) or None) if n is None else n for slug, n in said.extras},
         uninvite=[*old.uninvite, *said.uninvite],
     )

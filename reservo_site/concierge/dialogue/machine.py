@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
 from typing import Any
 
-from reservo_site.bookings.models import Booking, Plan
-from reservo_site.bookings.selection import Chosen, Selection
-from reservo_site.common import formats
+from rapidfuzz import fuzz
+
+from reservo_site.bookings.models import Plan
+from reservo_site.bookings.selection import Selection
 from reservo_site.concierge.capability import registry
-from reservo_site.concierge.details import Details, Search
+from reservo_site.concierge.details import Details, Search, Series
 from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Clarify, Command, Request, Set, Start
-from reservo_site.concierge.dialogue.filling import DAY_MINUTES, Draft, Filler
+from reservo_site.concierge.dialogue.filling import Draft, Filler
+from reservo_site.concierge.dialogue.picking import Picker, readings_of
 from reservo_site.concierge.dialogue.routing import Agenda
-from reservo_site.concierge.dialogue.slots import Clock, Day, Slots
+from reservo_site.concierge.dialogue.slots import Day, Slots
 from reservo_site.concierge.dialogue.state import State, common_to
 from reservo_site.concierge.situation import Situation
 
@@ -35,15 +36,22 @@ class Machine:
         self.agenda = Agenda()
         self._state, self._situation, self._filler = state, situation, Filler(situation.now)
         self._earlier: list[Details] = []  # The last request of this same message.
+        self._aside = state.aside or Details()
 
     @property
     def _focus(self) -> list[Details]:
         return self._earlier or self._state.focus
 
+    @property
+    def _picker(self) -> Picker:
+        return Picker(self._state, self._situation, self._filler, self._earlier)
+
     def apply(self, command: Command) -> None:
         match command:
+            case Start() if registry()[command.action].is_an_aside:
+                self._request(self._with_the_plans(command), [self._aside_of(command)])
             case Start():
-                self._request(self._with_the_plans(command), self._left_unsaid(command))
+                self._request(self._with_the_plans(command), self._with_the_aside(self._left_unsaid(command), command))
             case Set():
                 self._request(command, self._amended(command))
             case Choose():
@@ -58,7 +66,10 @@ class Machine:
                 self.agenda.unanswered.append(command)
 
     def _as_if(self, request: Any) -> Details:
-        agenda = apply_commands([request], self._state, self._situation)
+        trial = Machine(self._state, self._situation)
+        trial._earlier = self._earlier
+        trial.apply(request)
+        agenda = trial.agenda
         return agenda.chains[0][-1].details if agenda.chains else Details(action=request.action)
 
     def _with_the_plans(self, command: Start) -> Start:
@@ -69,23 +80,21 @@ class Machine:
         names = [self._situation.plan.name, said.tier] if said.tier else Plan.objects.values_list("name", flat=True)
         return replace(command, variants=tuple(replace(said, tier=name) for name in names) or command.variants)
 
-    def _is_far(self, day: date | None) -> bool:
-        """Within a week, a weekday is the coming one whatever is under discussion."""
-        return day is not None and day - self._filler.today > timedelta(days=7)
+    def _aside_of(self, command: Start) -> Details:
+        """What a question beside the request takes: "and the day after?", "and Studio, without tax?"."""
+        said = command.variants[0]
+        if said.room and not self._state.booking_ids:
+            return common_to(self._focus).only(*TIMING)
+        is_relative = said.shift_minutes or (said.day and said.day.lacks) or command.follows_on
+        day = self._aside.date or (common_to(self._focus).date if command.follows_on else None)
+        return Details(date=day) if is_relative and command.action == "hours" else Details()
 
-    def _against(self, said: Slots, bookings: list[Booking]) -> Slots:
-        """For bookings that move, "next week" is their own weekday of it, and a series' new weekday is each week's."""
-        days = sorted({booking.stay.day for booking in bookings})
-        if said.keeps_the_end and (said.start or said.shift_minutes) and not said.end and len(bookings) == 1:
-            end = formats.local(bookings[0].ends_at)
-            kept = Clock(end.hour, end.minute, padded=end.hour < 12, half="pm" if end.hour == 12 else "")
-            said = replace(said, end=kept) if said.start else replace(said, extra_minutes=-said.shift_minutes)
-        if said.period and len(days) == 1 and said.period[1] - said.period[0] == timedelta(days=6):
-            return replace(said, period=None, day=Day(said.period[0] + timedelta(days=days[0].weekday())))
-        if said.day and said.day.by_weekday and len(days) > 1 and len({day.weekday() for day in days}) == 1:
-            return replace(said, day=None, shift_minutes=(said.day.date.weekday() - days[0].weekday()) * DAY_MINUTES)
-        is_beside = len(days) == 1 and (self._is_far(days[0]) or (said.day and said.day.lacks == "next"))
-        return self._filler.beside(said, days[0]) if is_beside else said
+    def _with_the_aside(self, bases: list[Details], command: Start) -> list[Details]:
+        """ "Are you open on Saturday?" gives the next request its day, and "on that plan" takes the one just told."""
+        if "booking_ids" in registry()[command.action].slots or command.variants[0].repeat:
+            return bases
+        tier = self._aside.tier if command.follows_on and command.action == "quote" else None
+        return [base.but(date=base.date or self._aside.date, tier=tier or base.tier) for base in bases]
 
     def _among_the_choices(self, said: Slots) -> Slots:
         """ "Tuesday's" is the Tuesday on offer, where the rest of the request is left to the offer too."""
@@ -101,13 +110,17 @@ class Machine:
             return
         bases = [base.but(action=request.action) for base in bases]
         variants = [self._among_the_choices(said) for said in request.variants]
-        if isinstance(request, Set) and (capability.proposes or self._is_far(bases[0].date)):
+        carries_on = isinstance(request, Set) or capability.is_an_aside
+        if carries_on and (capability.proposes or self._filler.is_far(bases[0].date)):
             variants = [self._filler.beside(said, bases[0].date) for said in variants]
-        if chosen := self._bookings_for(request, bases[0]) if "booking_ids" in capability.slots else None:
+        chosen = None
+        if "booking_ids" in capability.slots:
+            chosen, variants = self._picker.pick(request, bases[0], variants)
             ids = [booking.pk for booking in chosen.bookings]
             bases = [bases[0].but(booking_ids=ids + [NO_BOOKING] * chosen.lacks_one)]
-            variants = [self._against(said, chosen.bookings) for said in variants]
-            chosen = replace(chosen, is_ambiguous=True) if _would_collide(chosen.bookings, variants[0]) else chosen
+        is_for_a_stay = request.action == "rooms" and request.is_bare and self._earlier  # "Which room fits us?"
+        if is_for_a_stay:
+            bases = [self._earlier[0].only("people", "equipment").but(action="rooms")]
         drafts = []
         for base in bases:
             for said in variants:  # Each takes what it leaves out from the one before.
@@ -115,8 +128,8 @@ class Machine:
                 base = drafts[-1].details
         for draft in drafts:
             if chosen and chosen.is_ambiguous and (capability.proposes or "shift_minutes" in capability.slots):
-                draft.unclear = ["booking"]
-            elif not chosen:
+                draft.unclear, draft.readings = ["booking"], readings_of(chosen)
+            elif not (chosen or capability.is_an_aside):
                 draft.details = self._filler.with_default_day(draft.details)
             draft.unclear = [
                 slot for slot in draft.unclear if capability.proposes or slot in (*capability.needs, "booking")
@@ -126,8 +139,28 @@ class Machine:
             self.agenda.ask(draft)
         if clear := [draft for draft in drafts if not draft.unclear]:
             self.agenda.add(request, clear)
-            if capability.slots & {*A_STAY, "booking_ids"}:
-                self._earlier = [draft.details for draft in clear]
+            if not is_for_a_stay:
+                self._remember(request, [draft.details for draft in clear])
+        if request.action == "book" and not request.variants[0].is_complete:
+            self._complete_the_swap(request)
+
+    def _remember(self, request: Request, asked: list[Details]) -> None:
+        """For the rest of the message."""
+        capability = registry()[request.action]
+        if capability.is_an_aside:
+            self._aside = asked[0].only("action", "tier", *["date"] * (request.action == "hours"))
+        elif request.action == "rooms" and (stay := common_to(self._focus).only("room", *TIMING)).start:
+            # "Does it seat six? Then book it" is still about what was priced.
+            self._earlier = [self._filler.fill(stay.but(action="rooms"), said).details for said in request.variants]
+        elif capability.slots & {*A_STAY, "booking_ids"}:
+            self._earlier = asked
+
+    def _complete_the_swap(self, request: Request) -> None:
+        """Another try at a refused booking brings back the cancellations that went with it."""
+        if ids := [pk for details in self._state.focus for pk in details.instead_of]:
+            self.agenda.add(
+                Request(action="cancel", words=request.words), [Draft(Details(action="cancel", booking_ids=ids))]
+            )
 
     def _amended(self, command: Set) -> list[Details]:
         """The requests in focus that the command carries on, whole."""
@@ -141,6 +174,9 @@ class Machine:
         if capability.proposes:
             alike = [details for details in focus if details.action == command.action] or focus
             named = [one for one in alike if one.room == said.room or (said.day and one.date == said.day.date)]
+            named = named or [one for one in alike if said.day and one.date and said.day.fits(one.date)]
+            if command.only and said.guests:  # It takes the place of the address that is most like it.
+                return [one.but(guests=_less_the_likest(one.guests, said.guests[0])) for one in named[:1] or alike]
             return [details.but(replaces_all=command.only) for details in named[:1] or alike]
         return [common_to(focus)] if said.room or said.has_a_need or "date" not in capability.slots else focus
 
@@ -149,10 +185,8 @@ class Machine:
         focus, shared, said = self._focus, common_to(self._focus), command.variants[0]
         capability = registry()[command.action]
         is_about_bookings = any(details.booking_ids for details in focus)
-        if (shared.action, command.action) == ("what_if", "move") and command.selection == Selection():  # "Do that."
-            return [shared]
-        if capability.follows_up and command.selection is None and not said.room:  # "Why?", "anything cheaper?"
-            return [shared]
+        if about := self._followed_up(command):
+            return about
         if said.is_complete and (shared.action, command.action) != ("book", "wait"):
             return [Details()]
         if self._earlier and shared.action == "search" and capability.proposes:  # "Find two hours, and book them."
@@ -162,72 +196,79 @@ class Machine:
             return [shared.only("room", *TIMING)]  # "Is Studio free at one? Then move mine there."
         picks_its_own = "booking_ids" in capability.slots or (capability.proposes and not capability.needs)
         if not focus or picks_its_own or (is_about_bookings and not command.follows_on):
-            return [Details()]
+            clashed = self._state.clashed if command.action == "book" and not said.room else None
+            return [clashed.only("room") if clashed else Details()]
         if "date" not in capability.slots:
-            return [shared.only("room") if command.follows_on and not command.any_of_the_rooms else Details()]
+            is_that_room = command.follows_on and not command.any_of_the_rooms
+            return [shared.only(*["room"] * is_that_room, *["minutes"] * bool(said.room and not said.amount_cents))]
         if said.room:
-            matching = [details for details in focus if details.room == said.room]
-            if matching or command.follows_on:
-                return [_carried(matching[0] if len(matching) == 1 else shared, command)]
-            if shared.action == "search" and capability.proposes:
-                return [shared.only("date", "minutes")]
-            is_that_day = self._earlier or shared.action == "availability" or self._state.is_open
-            return [shared.only("date") if is_that_day else Details()]
+            return [self._for_a_room(command)]
         if command.wants_the_cheapest and capability.proposes and len(focus) > 1 and not self._earlier:
             return [self._state.cheapest().only(*A_STAY)]
         has_its_own_need = said.has_a_need and shared.action != "rooms" and not capability.proposes
         if has_its_own_need or (command.any_of_the_rooms and not command.wants_the_cheapest):
             return [shared.only("date") if shared.action == command.action == "book" else shared.only(*TIMING)]
-        return [_carried(shared, command)] if capability.proposes else [one.only(*A_STAY, "tier") for one in focus]
+        if capability.proposes:
+            return [_carried(shared, command)]
+        return [_carried(one, command).but(tier=one.tier) for one in focus]
 
-    def _bookings_for(self, request: Request, base: Details) -> Chosen:
-        """Among those just spoken of, if the request names none by itself."""
-        everything, selection = self._situation.bookings, request.selection
-        spoken_of = base.booking_ids or self._state.booking_ids
-        if selection == Selection():  # "Move Monday's... no, cancel it."
-            spoken_of = [pk for details in self._earlier for pk in details.booking_ids] or spoken_of
-        in_focus = [booking for booking in everything if booking.pk in spoken_of]
-        if selection is None:
-            is_asked = "booking" in self._state.missing and not isinstance(request, Choose)
-            return Chosen(in_focus if base.booking_ids else [], is_ambiguous=is_asked, lacks_one=False)
-        is_dated = request.action == "booking" and any(description.days for description in selection.wanted)
-        if (is_dated or "source" in registry()[request.action].slots) and not selection.among(everything).bookings:
-            had = selection.among(self._situation.past_bookings)  # One that is over can be copied or asked about.
-            return Chosen(had.bookings[:1], lacks_one=not had.bookings)
-        if any(description.names_any(everything) for description in selection.wanted):
-            if isinstance(request, Set) and (chosen := selection.among(in_focus)).bookings:
-                return chosen
-            return selection.among(everything)
-        is_a_set = selection.several or selection.series or selection.unwanted or selection.wanted[0].places
-        if is_a_set and len(in_focus) == 1:
-            in_focus = []
-        just_made = in_focus and self._state.stage == "done"  # "Cancel it", said of a series.
-        return replace(selection, several=selection.several or bool(just_made)).among(in_focus or everything)
+    def _followed_up(self, command: Start) -> list[Details]:
+        """For a request that has no subject of its own."""
+        shared, said, capability = common_to(self._focus), command.variants[0], registry()[command.action]
+        is_bare = command.action == "move" or command.is_bare  # "Do that", "how much would that be?"
+        if {shared.action, command.action} == {"what_if", "move"} and command.selection == Selection() and is_bare:
+            return [shared]
+        if self._state.stage in ("proposed", "done") and said.equipment and _is_of_that_room(command):
+            return [shared.only("room")]  # "Is there a projector?"
+        if capability.follows_up and command.selection is None and not said.room:  # "Why?", "anything cheaper?"
+            return [shared]
+        return []
+
+    def _for_a_room(self, command: Start) -> Details:
+        """What a request that names its room takes from the last."""
+        shared, said = common_to(self._focus), command.variants[0]
+        matching = [details for details in self._focus if details.room == said.room]
+        if matching or command.follows_on:
+            return _carried(matching[0] if len(matching) == 1 else shared, command)
+        if shared.action == "search" and registry()[command.action].proposes:
+            return shared.only("date", "minutes")
+        is_compared = command.action == "quote" and (self._state.is_open or shared.action == "quote")
+        if is_compared and not (said.minutes or said.start):
+            return shared.only(*TIMING)
+        is_that_day = self._earlier or shared.action == "availability" or self._state.is_open
+        return shared.only("date") if is_that_day else Details()
 
     def _fee(self, command: AskFee) -> None:
         """It goes to whoever can price the thing, who then hands off. With nothing to price, it is a plain question."""
         if self.agenda.attach_question(command.words):
             return
         subject = None if self.agenda.has_a_price else self._fee_subject(command)
-        self.agenda.add_policy_question(command.words, subject)
+        self.agenda.add_fee_question(command.words, subject and subject.but(whether=command.variants[0].whether))
 
     def _fee_subject(self, command: AskFee) -> Details | None:
         selection, focus, said = command.selection or Selection(), common_to(self._focus), command.variants[0]
         names_one = selection.wanted[0].names_any(self._situation.bookings)
         if said.room and (draft := self._filler.fill(Details(action="quote"), said)).details.minutes:
             return draft.details
+        if not names_one and self._state.stage == "proposed" and (focus.action == "move" or focus.is_a_series):
+            return None  # The proposal itself has the price.
         if not names_one and focus.room and focus.action in ("quote", "book") and not self._state.booking_ids:
-            return focus.only("room", "tier", *TIMING).but(action="quote")
-        bookings = self._bookings_for(replace(command, selection=selection), Details()).bookings
+            return focus.only("room", "tier", "extras", *TIMING).but(action="quote")
+        bookings = self._picker.bookings_for(replace(command, selection=selection), Details()).bookings
         return Details(action="booking", booking_ids=[bookings[0].pk]) if len(bookings) == 1 else None
 
 
-def _would_collide(bookings: list[Booking], said: Slots) -> bool:
-    """Two bookings cannot both be meant to start at one moment in one room."""
-    places = {(said.room or booking.room.name, said.day or booking.stay.day) for booking in bookings}
-    return said.start is not None and len(places) < len(bookings)
+def _is_of_that_room(command: Start) -> bool:
+    return command.action == "rooms" and not (command.any_of_the_rooms or command.variants[0].people)
+
+
+def _less_the_likest(addresses: list[str], new: str) -> list[str]:
+    likest = max(addresses, key=lambda old: fuzz.ratio(old, new), default=None)
+    return [address for address in addresses if address != likest]
 
 
 def _carried(earlier: Details, request: Request) -> Details:
     meeting = ("title", "guests") if {earlier.action, request.action} == ONE_MEETING else ()
-    return earlier.only(*A_STAY, *meeting)
+    actions, said = {earlier.action, request.action}, request.variants[0]
+    series = Series.model_fields if "quote" in actions and actions <= {"quote", "book"} and not said.day else ()
+    return earlier.only(*A_STAY, *meeting, *series)

@@ -33,7 +33,7 @@ class Agenda:
     def changes(self) -> list[Details]:
         """What would be proposed."""
         steps = (work.details for chain in self.chains for work in chain)
-        return [details for details in steps if registry()[details.action or ""].proposes]
+        return [details for details in steps if registry()[details.action or ""].proposes and not _only_asks(details)]
 
     def ask(self, draft: Draft) -> None:
         if draft.details.action == "book":  # All that is missing is asked for at once.
@@ -42,6 +42,8 @@ class Agenda:
 
     def add(self, request: Request, drafts: list[Draft]) -> None:
         capability = registry()[request.action]
+        if request.action == "availability" and request.is_bare and self.changes:
+            return  # "Book Loft at ten. Is it free?" is answered by the proposal or the refusal.
         if not capability.proposes:
             compares = len(drafts) > 1 or "room" in drafts[0].details.lacking_to_book
             for first in range(0, len(drafts), OPTIONS_IN_A_PART):
@@ -90,9 +92,17 @@ class Agenda:
         work.details, work.task = work.details.but(then_ask=question), f"{work.task} {question}"
         return True
 
-    def add_policy_question(self, question: str, subject: Details | None) -> None:
-        details = subject.but(then_ask=question) if subject else Details(action="policy")
+    def add_fee_question(self, question: str, subject: Details | None) -> None:
+        details = subject.but(then_ask=question) if subject else Details(action="terms")
         self.chains.append([Work(registry()[details.action or ""].agents[0], question, details)])
+
+
+def _only_asks(change: Details) -> bool:
+    if any("@" not in guest for guest in change.guests):
+        return True
+    if change.action == "edit":
+        return change.only("title", "guests", "uninvite", "extras") == Details()
+    return change.action == "book" and bool(change.lacking_to_book) and not (change.whenever or change.cheapest)
 
 
 def _is_corrected(earlier: Details, *, by: Details) -> bool:

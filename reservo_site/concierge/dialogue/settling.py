@@ -17,16 +17,19 @@ from reservo_site.bookings.rooms import find_room
 from reservo_site.bookings.stays import Stay
 from reservo_site.bookings.supposing import supposing
 from reservo_site.common import formats
+from reservo_site.concierge import passing_on
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.person import PersonFact
+from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import facts_in, registry
-from reservo_site.concierge.changes import OutcomeFact
+from reservo_site.concierge.changes import OutcomeFact, ProposalFact
+from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.dialogue.state import details_of
 from reservo_site.concierge.facts import Offer, StayRow, of_kind
 from reservo_site.concierge.refusals import RefusalFact
-from reservo_site.concierge.situation import Situation
+from reservo_site.concierge.situation import Exchange, Situation
 
 
 class Assent(Enum):
@@ -41,10 +44,14 @@ def settlement(assent: Assent, situation: Situation) -> Callable[[], Answer] | N
     proposed = situation.just_proposed
     if assent is Assent.NO and (proposed or situation.awaited):
         return partial(decline, proposed, situation)
+    if assent is Assent.NO and situation.offering:
+        return partial(Answer.of, opening=_("All right, I will not pass it on."))
     if assent is not Assent.YES:
         return None
     if proposed:
         return partial(confirm, proposed, situation)
+    if situation.offering:
+        return partial(pass_on, situation.offering[0], situation)
     offered = [(row, offer) for offer in of_kind(situation.awaited, Offer) for row in offer.stays]
     if len(offered) == 1 == len(situation.awaited):
         return partial(pick_alternative, *offered[0], situation)
@@ -131,32 +138,45 @@ def pick_alternative(row: StayRow, offer: Offer, situation: Situation) -> Answer
     member, now, known = situation.member, situation.now, offer.known
     try:
         stay = Stay(find_room(row.room), row.start, row.end)
-        if known.booking_ids:
-            booking = own_booking(member=member, booking_id=known.booking_ids[0])
-            proposal = proposing.propose_move(booking=booking, stay=stay, now=now)
-        else:
-            proposal = proposing.propose_booking(
-                member=member,
-                stays=[stay],
-                now=now,
-                title=known.title or "",
-                guests=known.guests,
-                extras=counted(known.extras, known.people) or {},
-            )
+        given_up = [own_booking(member=member, booking_id=pk) for pk in known.instead_of]
+        made = [proposing.propose_cancellation(booking=booking, now=now) for booking in given_up]
+        with supposing(made):
+            made.append(_proposal_for(stay, known, situation))
     except Refusal as refusal:
         return Answer.of([RefusalFact.of(refusal, row.over(known))])
-    return replace(
-        Answer.of([], [proposal]), replaced=replaced_by([proposal], [offer], situation, named=[known.replaces])
+    replaced = replaced_by(made, [offer], situation, named=[known.replaces])
+    beside = situation.still_open(situation.just_proposed) if offer in situation.awaited else []
+    if made[1:]:
+        proposing.price_together(made, now=now)
+    return replace(Answer.of([], [one for one in beside if one not in replaced] + made), replaced=replaced)
+
+
+def _proposal_for(stay: Stay, known: Details, situation: Situation) -> Proposal:
+    member, now = situation.member, situation.now
+    if known.booking_ids:
+        booking = own_booking(member=member, booking_id=known.booking_ids[0])
+        return proposing.propose_move(booking=booking, stay=stay, now=now)
+    extras = counted(known.extras, known.people) or {}
+    return proposing.propose_booking(
+        member=member, stays=[stay], now=now, title=known.title or "", guests=known.guests, extras=extras
     )
 
 
-def wait_for(refusal: RefusalFact, situation: Situation) -> Answer:
-    """Proposes waiting for the very booking that was refused. For a refusal that `can_wait`."""
-    wait = registry()["wait"]
-    outcome = wait.tool.call(situation, refusal.known.as_json(*wait.slots))
+def request(details: Details, situation: Situation) -> Answer:
+    """What a card's button asks for, with all that the card knew and nothing that was said since."""
+    capability = registry()[details.action or ""]
+    outcome = capability.tool.call(situation, details.as_json(*capability.slots))
     proposals = [value for value in outcome.values if isinstance(value, Proposal)]
-    answer = Answer.of([] if proposals else facts_in([outcome.content]), proposals)
-    return replace(answer, replaced=replaced_by(proposals, [], situation))
+    facts = [fact for fact in facts_in([outcome.content]) if not isinstance(fact, ProposalFact)]
+    return replace(Answer.of(facts, proposals), replaced=replaced_by(proposals, [], situation))
+
+
+def pass_on(offering: Exchange, situation: Situation) -> Answer:
+    """What the last answer still waits for is asked again."""
+    is_the_last = [offering.facts] == [one.facts for one in situation.recent[-1:]]
+    questions = of_kind(situation.awaited, QuestionFact) if is_the_last else []
+    proposals = situation.still_open(situation.just_proposed) if is_the_last else []
+    return Answer.of([passing_on.accepted(offering), *questions], proposals)
 
 
 def call_a_person(situation: Situation) -> Answer:

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from reservo_site.concierge.details import Missing, Source
+from reservo_site.concierge.details import Missing, Source, Whether
 
 PartOfDay = Literal["", "am", "pm", "morning", "afternoon", "evening"]
 Joint = Literal["", "and", "or"]
@@ -104,6 +104,7 @@ class Slots:
     source: Source | None = None
     month: dt.date | None = None
     amount_cents: int | None = None
+    whether: Whether | None = None
 
     unclear: tuple[Missing, ...] = ()  # Said, but not in a way that can be acted on.
     joint: Joint = ""  # How it hangs on the one before: as well, or failing that.

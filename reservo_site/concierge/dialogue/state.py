@@ -21,6 +21,7 @@ from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Exchange
 
 Stage = Literal["", "asked", "proposed", "refused", "answered", "done"]
+ASIDE_WORDS: dict[str | None, str] = {"terms": "fee"}
 
 
 @dataclass(frozen=True)
@@ -32,15 +33,24 @@ class State:
     are_numbered: bool = False  # A bare "2" picks one of them.
     told: str = ""  # What was done or answered, where the focus does not show it.
     stays: int = 1  # How many are proposed, with each date of a series.
+    aside: Details | None = None  # What the last answer was about, if that left the focus where it was.
+    offers: bool = False  # A yes would pass something to reception.
+    clashed: Details | None = None  # What was asked for, where the booking in focus was in its way.
+    is_declined: bool = False  # The focus is what the member said no to.
 
     @property
     def words(self) -> str:
         """As the examples write it, and the network reads it."""
+        if self.offers:
+            return "offered reception"
+        if self.aside and not self.is_open:
+            return f"answered {ASIDE_WORDS.get(self.aside.action, self.aside.action)}"
         if not self.focus:
             return f"answered {self.told}" if self.told else ""
         actions = sorted({details.action or "" for details in self.focus})
         is_several = self.stage == "proposed" and (len(self.focus) > 1 or self.focus[0].is_a_series)
-        missing = [name for name in self.missing if name != "duration" or "count" not in self.missing]
+        implied = {"duration": "count", "meaning": "booking"}
+        missing = [name for name in self.missing if implied.get(name) not in self.missing]
         return " ".join([self.stage, *([self.told] if self.told else actions), *missing, *["several"] * is_several])
 
     @property
@@ -90,7 +100,18 @@ def details_of(proposal: Proposal, requests: Sequence[RequestFact] = ()) -> Deta
 
 
 def state_after(recent: Sequence[Exchange]) -> State:
-    """Talk about policies, or about nothing, leaves the state as it was."""
+    if not recent:
+        return State()
+    facts, is_proposing = recent[-1].facts, any(one.status == Proposal.Status.PENDING for one in recent[-1].proposals)
+    kinds = {fact.kind for fact in facts}
+    is_its_subject = "tax" in kinds or ("fee" in kinds and "quote" not in kinds) or not any(f.focus for f in facts)
+    aside = next((fact.aside for fact in reversed(facts) if fact.aside), None) if is_its_subject else None
+    offers = not (is_proposing or "question" in kinds) and any(fact.is_an_offer for fact in facts)
+    return replace(_in_focus(recent), aside=None if is_proposing else aside, offers=offers)
+
+
+def _in_focus(recent: Sequence[Exchange]) -> State:
+    """Talk about policies, or about nothing, leaves it as it was."""
     requests = of_kind((fact for exchange in reversed(recent) for fact in exchange.facts), RequestFact)
     states = filter(lambda state: state.focus, (_state_of(exchange, requests) for exchange in reversed(recent)))
     told = [fact.kind for exchange in recent[-1:] for fact in exchange.facts if fact.kind in registry()]
@@ -124,4 +145,6 @@ def _state_of(exchange: Exchange, requests: Sequence[RequestFact]) -> State:
         [details for details in focus if details.action == focus[0].action],
         choices=offered,
         are_numbered=bool(offered),
+        clashed=next((one.known for one in of_kind(facts, RefusalFact) if one.is_their_own), None),
+        is_declined=any(one.status == Proposal.Status.DECLINED for one in exchange.proposals),
     )

@@ -66,6 +66,9 @@ class Example:
         stage, *words = self.state.split() or [""]
         words = [word for word in words if word != "several"]
         actions = words[:1] if stage == "asked" else words
+        aside = {"fee": "terms"}.get(name := "".join(words), name)
+        if stage == "offered" or (stage == "answered" and aside in registry() and registry()[aside].is_an_aside):
+            return State(offers=True) if stage == "offered" else State(aside=Details(action=aside))
         if stage == "done" or not set(actions) <= {
             name
             for name, one in registry().items()

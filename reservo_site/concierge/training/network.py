@@ -130,7 +130,7 @@ class TrainedNetwork(nn.Module):
 
     @classmethod
     def shipped(cls, kinds: list[str], folder: Path) -> Self:
-        """To go on from. A kind that it has never seen starts with no weights."""
+        """To go on from. A kind or a flag that it has never seen starts with no weights."""
         graph = onnx.load(folder / "network.onnx").graph
         stored = {one.name.replace("spellings.1", "spellings"): to_array(one) for one in graph.initializer}
         # The exporter stores weights that are equal only once.
@@ -139,7 +139,8 @@ class TrainedNetwork(nn.Module):
         weights = {name: _restored(name, stored) for name in network.state_dict().keys() - {"matching"}}
         known, after = facts["kinds"], 1 + len(facts["kinds"])
         columns = [0, *(1 + known.index(kind) if kind in known else -1 for kind in kinds)]
-        columns += range(after, after + len(FLAGS) + len(ROLES))
+        columns += [after + facts["flags"].index(flag) if flag in facts["flags"] else -1 for flag in FLAGS]
+        columns += range(after + len(facts["flags"]), after + len(facts["flags"]) + len(ROLES))
         for name in ("tags.weight", "tags.bias"):
             weights[name] = np.concatenate([weights[name], weights[name][..., :1] * 0], axis=-1)[..., columns]
         weights["matching"] = np.array(list(facts["matching"].values()))
@@ -159,7 +160,8 @@ class TrainedNetwork(nn.Module):
             kept = ["/features/MatMul", "/spelt/MatMul", "/tags/MatMul"]
             quantize_dynamic(exact, folder / "network.onnx", ["MatMul", "Gather"], nodes_to_exclude=kept, **options)
         matching = dict(zip(("sense", "words", "none"), self.matching.tolist(), strict=True))
-        (folder / "network.json").write_text(json.dumps({"kinds": self.kinds, "matching": matching}, indent=1) + "\n")
+        facts = {"kinds": self.kinds, "flags": FLAGS, "matching": matching}
+        (folder / "network.json").write_text(json.dumps(facts, indent=1) + "\n")
 
 
 def _restored(name: str, stored: dict[str, Any]) -> Any:

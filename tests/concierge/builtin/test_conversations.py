@@ -65,7 +65,7 @@ NUMBERS = [
         ("book Focus at 9 for an hour", ["date"]),
         ("book Focus Friday, March 4 from 10 to 11", ["date"]),
         ("book Focus Friday after next from 10 to 11", ["date"]),
-        ("book Focus on Easter Monday from 10 to 11", ["date"]),
+        ("book Focus on the Monday after Easter from 10 to 11", ["date"]),
         ("book Focus after Friday from 10 to 11", ["date"]),
         ("reserva Focus el viernes de la otra semana de 10 a 11", ["date"]),
         ("reserva Focus el viernes después de semana santa de 10 a 11", ["date"]),
@@ -159,7 +159,7 @@ def test_charges_are_explained_from_the_statement(chat, pro):
     why = chat.say("¿por qué me cobraron 30?")
     assert [line["charge"] for line in facts(why, "statement", "lines")[0]] == ["late_fee"]
     assert "50%" in why["answer"]
-    assert "total $62.00" in chat.say("how much have I spent this month?")["answer"]
+    assert "come to $62.00" in chat.say("how much have I spent this month?")["answer"]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import date, timedelta
 
+from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
 from reservo_site.bookings.ledger import next_month
@@ -97,6 +98,21 @@ def starts_a_time(match: Match) -> bool:
     ranges = after.any("dash", "to", "until") and second.any("number", "hm", "noon", "clock_hour")
     minutes = "and" in after and second.any("half", "quarter")
     return ranges or minutes or after.any("am", "pm", "oclock", "minus")
+
+
+@DAYS.rule("the? feast:feast|holy_week")
+def feast(match: Match) -> Tags:
+    today, feast, week = (
+        match.calendar.today,
+        match["feast"].tags.get("feast", 0),
+        str(match["feast"].tags.get("holy_week", "")),
+    )
+
+    def days_in(year: int) -> list[date]:
+        return [easter(year) + (int(n) - 7) * DAY for n in week] or [date(year, *divmod(feast, 100))]
+
+    days = days_in(today.year + (days_in(today.year)[-1] < today))
+    return period_of(*days) if days[1:] else one_day(days[0], dated=True)
 
 
 @DAYS.rule("the? relative_day")

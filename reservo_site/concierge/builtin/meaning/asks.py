@@ -10,6 +10,8 @@ from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import Capability, registry
 
 LONGEST_BACKGROUND = 30  # Words.
+TOLD = ("other", "reception", "talk")  # In the sentence of a "tell them", these are what to tell.
+ASKED_TWICE = ("quote", "hours")
 LOOKING = ("availability", "search")
 OF_A_SEARCH = {"room", "day", "start", "length", "people", "need", "from", "until", "or", "not"}
 
@@ -27,7 +29,7 @@ class Ask:
 
     @property
     def takes_values(self) -> bool:
-        return self.kind in ("detail", "fee") or bool(self.capability.slots & {"room", "booking_ids", "month"})
+        return self.kind in ("detail", "fee") or bool(self.capability.slots & {"room", "date", "booking_ids", "month"})
 
     def take(self, clause: Clause, *, is_its_own: bool = True) -> None:
         self.tokens = sorted([*self.tokens, *clause.tokens], key=lambda token: token.start)
@@ -53,7 +55,9 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
                 last.take(condition)
             else:
                 leading.append(condition)
-        elif clause.kind in TALK:
+        elif asks and asks[-1].kind == "tell" and clause.kind in TOLD and "stop" not in clauses[place - 1].tokens[-1]:
+            asks[-1].take(clause)
+        elif clause.kind in TALK or all(token.is_a_mark for token in clause.tokens):
             leading += [clause] * ("whenever" in clause.flags or any(token.role for token in clause.tokens))
         else:
             if not (ask := last if last and _goes_on(last, clause) else None):
@@ -62,18 +66,30 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
             ask.kind = clause.kind if ask.kind == "book" and clause.kind in LOOKING else ask.kind
             ask.take(clause)
             while leading and ask.takes_values and ask.kind != "fault":
-                ask.take(leading.pop(), is_its_own=False)
+                ask.take(_beside(ask, leading.pop()), is_its_own=False)
     if leading:
         if not (last := next((ask for ask in reversed(asks) if ask.takes_values), None)):
             asks.insert(0, last := Ask("detail"))
         for clause in leading:
-            last.take(clause, is_its_own=not last.own)
+            last.take(_beside(last, clause), is_its_own=not last.own)
     return asks
 
 
+def _beside(ask: Ask, talk: Clause) -> Clause:
+    """A room in a story is not one more to book."""
+    has_a_room = any("room" in token for token in ask.having("room")) and ask.kind in ("book", "detail")
+    return replace(
+        talk, tokens=tuple(replace(t, role="") if has_a_room and t.role == "room" else t for t in talk.tokens)
+    )
+
+
 def _sentences(clause: Clause) -> list[Clause]:
-    """Prices that are asked in two sentences may be two requests, which is for `_goes_on` to say."""
-    stops = [place for place, token in enumerate(clause.tokens, 1) if "stop" in token and clause.kind == "quote"]
+    """Prices or hours that are asked in two sentences may be two requests, which is for `_goes_on` to say."""
+    stops = [
+        place
+        for place, (before, token) in enumerate(pairwise(clause.tokens), 2)
+        if "stop" in token and not before.is_a_mark and clause.kind in ASKED_TWICE
+    ]
     parts = (clause.tokens[start:end] for start, end in pairwise([0, *stops, len(clause.tokens)]))
     return [replace(clause, tokens=tokens) for tokens in parts if tokens]
 
@@ -102,10 +118,20 @@ def _goes_on(ask: Ask, clause: Clause) -> bool:
     unsaid = tuple(token for token in clause.tokens if clause.kind != "edit" or token.tags.get("day") not in days)
     if clause.kind == "detail" or amends(replace(clause, tokens=unsaid), ask.kind):
         return True
+    if clause.kind == ask.kind == "hours":  # "Are you open on Sunday? Until when?"
+        return len(clause.tokens) < 6 and not any(token.role for token in clause.tokens)
     roles = {token.role for token in clause.tokens if token.kind}
     if clause.kind == ask.kind == "book" and "end" in roles and not roles & {"day", "start"}:  # "Then Loft until 12."
         return True
+    if (ask.kind, clause.kind) == ("quote", "book") and "for" in clause.tokens[0] and not ask.tokens[-1].is_a_mark:
+        return True  # "What would Loft cost for a workshop on Friday?"
     earlier, later = ({token.role for token in one.tokens} - {"", "old"} for one in (ask, clause))
+    if clause.kind == ask.kind == "book" and "start" in later - earlier and "stop" not in ask.tokens[-1]:
+        return True  # "Loft on Monday and Birch on Friday, both at four."
+    if ask.kind == "book" and _only_looks(ask) and clause.kind in LOOKING and later == {"start"}:
+        return True  # "I need a room tomorrow afternoon. What is there from four to six?"
+    if clause.kind == ask.kind and not later and [token for token in ask.having("pick") if "day" in token][1:]:
+        return True  # "I'm away on the 17th and the 24th. Cancel both" never means all that there are.
     by_time = all(any(map(_is_a_time_picked, one.tokens)) for one in (ask, clause))
     picks_twice = by_time or all(one.flags & {"all", "series"} or _picks_one(one) for one in (ask, clause))
     is_alike = {clause.kind, ask.kind} in ({ask.kind}, {*LOOKING}) or (_only_looks(ask) and _only_looks(clause))

@@ -19,7 +19,7 @@ def assent_in(clauses: Sequence[Clause], *, asks_for_more: bool) -> Assent:
     if any(clause.kind in ("yes", "unsure") and clause.tokens[-1].text == "?" for clause in clauses):  # "Ok?"
         return Assent.YES_AND
     if "yes" in kinds:
-        asks_for_more |= any("only" in clause.flags for clause in clauses)
+        asks_for_more |= any("only" in one.flags or (one.kind == "talk" and "but" in one.tokens[0]) for one in clauses)
         return Assent.YES if kinds - COURTESY == {"yes"} and not asks_for_more else Assent.YES_AND
     return Assent.NO if kinds & {"no", "retract"} and not asks_for_more else Assent.NEITHER
 
@@ -27,6 +27,8 @@ def assent_in(clauses: Sequence[Clause], *, asks_for_more: bool) -> Assent:
 def without_echoes(clauses: Sequence[Clause], state: State) -> list[Clause]:
     """ "Yes, Focus at ten" adds nothing to that proposal. Any other value in a yes counts, whatever its role."""
     agreeing = ("yes", "detail", "talk") if any(clause.kind == "yes" for clause in clauses) else ()
+    if state.offers and agreeing and all(clause.kind in {*COURTESY, "yes", "detail", "if"} for clause in clauses):
+        return [replace(_with_no_roles(clause), kind="yes") for clause in clauses]  # The rest is for reception to read.
     return [_heard(clause, state) if clause.kind in agreeing else _unheard(clause, clauses) for clause in clauses]
 
 

@@ -1,5 +1,6 @@
 """The one function from a tagged message to commands, and to whether it is a yes or a no."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -10,21 +11,31 @@ from reservo_site.concierge.builtin.meaning.asks import LOOKING, Ask, amends, as
 from reservo_site.concierge.builtin.meaning.assent import assent_in, without_echoes
 from reservo_site.concierge.builtin.meaning.picks import places_in, selection_in
 from reservo_site.concierge.builtin.meaning.stays import Said, month_in, stays_in
+from reservo_site.concierge.builtin.meaning.stories import pointed_back
 from reservo_site.concierge.builtin.meaning.values import CHANGES, is_a_link, plain_role, settled
-from reservo_site.concierge.builtin.tags import Clause
+from reservo_site.concierge.builtin.tags import YES_OR_NO, Clause
 from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.vocabulary import vocabulary
 from reservo_site.concierge.capability import registry
-from reservo_site.concierge.details import Details
+from reservo_site.concierge.details import Details, Whether
 from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Command, Set, Start
 from reservo_site.concierge.dialogue.settling import Assent
-from reservo_site.concierge.dialogue.slots import Slots
+from reservo_site.concierge.dialogue.slots import Repeat, Slots
 from reservo_site.concierge.dialogue.state import State
 
+COMMON = 250  # Times that the examples have a word.
 MEETING = ("title", "guest", "off", "extra")
 TIMING = ("room", "day", "start", "end", "length", *CHANGES)
 # In each state, what "cancel it" does where "it" is no booking, and "do it" where nothing is proposed.
 BARE = {f"proposed {action}": {"cancel": "no"} for action in ("book", "again", "wait")}
-BARE |= {"done wait": {"cancel": "leave_wait"}, "answered what_if": {"yes": "move"}}
+BARE |= {"done wait": {"cancel": "leave_wait"}, "answered what_if": {"yes": "move"}, "answered quote": {"yes": "book"}}
+# The roles with which a detail follows up each aside, and not the request in focus.
+ASIDES = {
+    "hours": {"day", "old", "not", "later", "earlier"},
+    "plan": {"plan", "day"},
+    "statement": {"day", "pick", "money"},
+}
+ASIDES |= {"tax": {"pick"}, "fee": {"pick", "day"}}
 
 
 @dataclass(frozen=True)
@@ -37,20 +48,27 @@ class Meaning:
 def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
     clauses = [replace(one, tokens=settled(_recounted(one, state), said.text, said.today)) for one in clauses]
     if not any(one.flags or any(token.role for token in one.tokens) for one in clauses):
-        meant = BARE.get(state.words.removesuffix(" several"), {})
+        meant = BARE.get(state.words.removesuffix(" several"), {}) if not state.options[1:] or state.is_open else {}
         clauses = [replace(one, kind=meant.get(one.kind, one.kind)) for one in clauses]
-    clauses = without_echoes(clauses, state)
+    clauses = [replace(one, kind="booking") if _asks_of_arriving(one, said) else one for one in clauses]
+    clauses = without_echoes(pointed_back(clauses), state)
     asks = _joined(asks_in(clauses), state)
     kinds = {clause.kind for clause in clauses}
     commands: list[Command] = []
     for ask in asks:
         is_instead = "no" in kinds and state.is_open and ask.kind == state.action == "book" and not ask.having("day")
-        ask = _with_what_stands(_as_an_answer(replace(ask, kind="detail") if is_instead else ask, state))
+        ask = _with_what_stands(_as_an_answer(replace(ask, kind="detail") if is_instead else ask, state), state)
         commands += [command for part in _parts(ask, state) for command in _commands(*part, state, said)]
     talk = next((kind for kind in ("help", "no", "retract", "unsure", "thanks", "yes", "hello") if kind in kinds), "")
     if clauses and not (commands or talk):
         commands = [CannotHandle(said.text)]
     return Meaning(commands, assent_in(clauses, asks_for_more=bool(asks)), talk)
+
+
+def _asks_of_arriving(clause: Clause, said: Said) -> bool:
+    """A question never checks a member in, unless a statement comes before it."""
+    text = said.text[clause.tokens[0].start : clause.tokens[-1].end] if clause.kind == "check_in" else ""
+    return bool(re.fullmatch(r"¿.*|[^,.!;¿]*\?+|.*, \w+\?", text))
 
 
 def _recounted(clause: Clause, state: State) -> Sequence[Token]:
@@ -83,22 +101,38 @@ def _as_an_answer(ask: Ask, state: State) -> Ask:
     return ask
 
 
-def _with_what_stands(ask: Ask) -> Ask:
+def _with_what_stands(ask: Ask, state: State) -> Ask:
     """In "at nine for an hour, sorry, at ten", the hour is not taken back, since nothing takes its place."""
     given = {token.role for token in ask.tokens}
     given |= {"length"} if "end" in given or any("range" in token for token in ask.having("start")) else set()
     old = {plain_role(token) for token in ask.having("old")} & {"room", "day", "start", "length"}
     stand = old - given if old & given and ask.kind in ("book", "quote") and not ask.flags else set()
+    says_which = ask.kind == "detail" and state.focus[1:] and given - {"", "old"} and "pick" not in given
+    stand |= old - given if says_which else set()
     tokens = [replace(t, role=plain_role(t)) if t.role == "old" and plain_role(t) in stand else t for t in ask.tokens]
     return replace(ask, tokens=tokens)
 
 
 def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
     """As requests of a capability's kind, each with whether it carries on the one under discussion."""
+    aside, roles = replace(state, stage="").words.removeprefix("answered "), {t.role for t in ask.tokens} - {""}
+    is_a_follow_up = ask.kind == "detail" and state.aside and roles and roles <= ASIDES.get(aside, set())
+    if is_a_follow_up and (not state.is_open or ask.tokens[-1].text == "?"):
+        ask = replace(
+            ask,
+            kind=aside,
+            tokens=[replace(t, role=t.role and "pick") for t in ask.tokens] if aside == "fee" else ask.tokens,
+        )
     ask = replace(ask, kind="detail") if state.is_open and amends(ask, state.action) else ask
     says_it_all = all(map(ask.having, ("room", "day", "start")))
-    if says_it_all and (state.stage, state.action) == ("asked", "book") and not {"room", "date"} & {*state.missing}:
+    is_past_it = state.stage == "refused" or (state.stage == "asked" and not {"room", "date"} & {*state.missing})
+    if says_it_all and is_past_it and state.action == "book":
         ask = replace(ask, kind="book") if ask.kind == "detail" else ask  # It is more than an answer.
+    keeps_its_room = state.stage == "refused" and any("room" in token for token in ask.having("pick"))
+    if ask.kind == "detail" and state.action == "move" and keeps_its_room and not ask.having("room"):
+        ask = replace(ask, kind="move")  # It starts over from the booking as it is.
+    if ask.kind == "rooms" and any("day" in token for token in ask.having("day")) and not ask.having("room"):
+        ask = replace(ask, kind="availability")
     is_complete = says_it_all and ask.kind == "book"
     is_an_answer = state.stage == "asked" and ask.kind == state.action and not is_complete
     carries_on = bool(state.focus) and (ask.kind == "detail" or is_an_answer)
@@ -108,7 +142,7 @@ def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
         can_change = state.stage == "done" or (registry()[kind].proposes and "booking" not in state.missing)
         is_a_change = state.booking_ids and ask.having(*TIMING, *MEETING) and can_change
         ask = replace(ask, kind="move" if is_a_change and kind not in ("again", "book") else kind)
-    ask = _with_its_roles(ask)
+    ask = _with_its_roles(_on_such_days(ask) if ask.kind == "hours" else ask)
     if ask.kind in ("search", "availability") and not carries_on:
         has_a_start = any(token.kind or "now" in token for token in ask.having("start"))
         is_a_search = not has_a_start and (ask.having("length") or (ask.kind == "search" and not ask.having("day")))
@@ -123,15 +157,26 @@ def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
     ]
 
 
+def _on_such_days(ask: Ask) -> Ask:
+    """The hours of several weekdays in general, or of a weekday and a date, are those of the usual week."""
+    days = [token for token in ask.tokens if token.role and token.any("day", "period", "rhythm")]
+    is_general = any(token.any("rhythm") or ("repeats" in token and days[1:]) for token in days)
+    return Ask(ask.kind, own=ask.own) if is_general else ask
+
+
 def _with_its_roles(ask: Ask) -> Ask:
     """A day can only pick a booking where none can be set, and only set one where none can be picked."""
     slots, roles = ask.capability.slots, {token.role for token in ask.tokens}
     can_pick, can_set = "booking_ids" in slots, "date" in slots or (ask.kind == "edit" and "pick" in roles)
+    has_a_day = any("day" in token for token in ask.having("pick"))  # "Move my Mondays to Tuesdays."
+    is_the_new_day = has_a_day or (ask.kind == "move" and "pick" in roles and not roles & {*TIMING})
     compared = {"room"} if ask.kind == "quote" else set()
 
     def role_of(token: Token) -> str:
         if token.role in ("room", "day", "start", "end", "length") and can_pick and not can_set:
             return "pick"
+        if token.role == "repeat" and ask.kind in ("move", "cancel") and not (is_the_new_day and "day" in token):
+            return "pick" * ("day" in token or ("rhythm" in token and token["rhythm"] == Repeat("week"))) or "repeat"
         if ask.kind == "release" and token.role in ("pick", "shorter", "length") and not token.any("room", "day"):
             return ""  # Only one booking can be under way.
         if token.role == "pick" and not can_pick and ask.kind != "fee" and plain_role(token) not in roles - compared:
@@ -148,7 +193,8 @@ def _with_its_roles(ask: Ask) -> Ask:
         is_a_bound = token.role == "start" and token.kind and "beyond" in token and "last_date" in slots
         return "from" if is_a_bound else token.role
 
-    return replace(ask, tokens=[replace(token, role=role_of(token)) for token in ask.tokens])
+    each = {"all"} if any(role_of(token) == "pick" for token in ask.having("repeat")) else set()
+    return replace(ask, tokens=[replace(token, role=role_of(token)) for token in ask.tokens], flags=ask.flags | each)
 
 
 def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Command]:
@@ -180,8 +226,13 @@ def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Comm
 
     if selection and not capability.proposes and ask.kind not in ("fee", "what_if"):
         selection = replace(selection, several=True)
+    variants[0] = replace(variants[0], whether=None if unused or variants[0].unclear else _whether(ask, variants[0]))
     request: dict[str, Any] = {"action": capability.name, "words": words, "selection": selection}
     request |= {"variants": tuple(variants), "wants_the_cheapest": "cheapest" in ask.flags}
+    counts = vocabulary(said.language).word_counts
+    request["clues"] = tuple(
+        t.text for t in ask.tokens if t.is_plain and not t.role and t.text[3:] and counts[t.text] < COMMON
+    )
     if ask.kind == "fee":
         return [AskFee(**request)]
     if chooses:
@@ -190,8 +241,16 @@ def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Comm
         return [Choose(**request, options=options, only="only" in ask.flags)]
     if carries_on:
         return [Set(**request, only="only" in ask.flags)]
-    request |= {"follows_on": "same" in ask.flags, "compares_plans": "plans" in ask.flags}
+    is_that_one = any("plan" not in t for t in ask.having("plan")) or any(t.any("that_day") for t in ask.tokens)
+    request |= {"follows_on": "same" in ask.flags or is_that_one, "compares_plans": "plans" in ask.flags}
     return [Start(**request, any_of_the_rooms="any" in ask.flags)]
+
+
+def _whether(ask: Ask, said: Slots) -> Whether | None:
+    """ "Are you open at seven?" has no sure yes or no, since it may be either seven."""
+    is_exact = said.start and not said.start.in_part(said.part).readings[1:]
+    is_vague = ask.kind == "hours" and ask.having("start", "from", "until") and not is_exact
+    return next((flag for flag in YES_OR_NO if flag in ask.flags and not is_vague), None)
 
 
 def _runs(tokens: list[Token], among: list[Token]) -> list[list[Token]]:

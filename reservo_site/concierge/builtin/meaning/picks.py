@@ -9,7 +9,7 @@ from reservo_site.bookings.selection import ONWARDS, Description, Selection
 from reservo_site.concierge.builtin.meaning.asks import Ask, runs_of
 from reservo_site.concierge.builtin.meaning.values import PARTS, clock_in, is_a_link, number_in, plain_role
 from reservo_site.concierge.builtin.meaning.variants import variants_of
-from reservo_site.concierge.builtin.tokens import Token
+from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.dialogue.slots import Clock
 
 HOURS = {"morning": range(14), "afternoon": range(12, 24), "evening": range(16, 24), "lunch": range(12, 16)}
@@ -19,7 +19,11 @@ MOST_PLACES = 400
 
 def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     """None if it says nothing of which. With the values that it could not use."""
-    picked = [*runs_of(ask.tokens, "pick"), *runs_of(ask.tokens, "option")]
+    counted = [
+        replace(t, role=a.role) if a.any("ordinal", "last") and "weeks" in t and not t.role else t
+        for a, t in pairwise([NOTHING, *ask.tokens])
+    ]
+    picked = [*runs_of(counted, "pick"), *runs_of(counted, "option")]
     excepted = runs_of(ask.tokens, "not")
     bounds = ask.having("from", "until")
     if not (picked or excepted or bounds or ask.flags & {"all", "series"}):
@@ -32,8 +36,11 @@ def selection_in(ask: Ask) -> tuple[Selection | None, list[Token]]:
     unwanted = tuple(one for run in excepted for one in _descriptions([run], Description()))
     words = [token for run in picked for token in run]
     is_several = bool(ask.flags & {"all", "series"} or bounds or (excepted and not picked))
-    counts = [int(count) for token in words if is_several and (count := _count_in(token))]
+    counts = [int(count) for token in words if is_several and token.role != "option" and (count := _count_in(token))]
+    # Of "all the Monday meetings", one day's could not all start at once, and "the Monday ones" are a known set.
+    nouns = [noun for day, noun in pairwise(ask.tokens) if day in words and "day" in day and day.text[-1] != "s"]
     is_weekly = any("own" in token for token in before) or any("repeats" in token for token in words) or bool(counting)
+    is_weekly |= "all" in ask.flags and any("ones" in n or bool("plural" in n and ask.having("start")) for n in nouns)
     is_weekly |= "series" in ask.flags or all(one.first or one.last for one in wanted) or bool(wanted[0].places)
     is_weekly |= any(one.days or one.day_number or one.first or one.places for one in unwanted)  # One week is spared.
     is_several |= any("dated_span" in token for token in words)
@@ -58,8 +65,15 @@ def places_in(run: Sequence[Token]) -> tuple[int, ...]:
             places += range(min(token.tags.get("weeks", count), MOST_PLACES))
         elif _is_a_place(token):
             places += range(count) if token["ordinal"] == 1 else [token["ordinal"] - (token["ordinal"] > 0)]
-    numbers = [number_in(t) for t in run if t.role == "option" and (len(run) == 1 or "weak_number" not in t)]
+    numbers = [number_in(t) for t in run if _is_a_number(t) and (len(run) == 1 or "weak_number" not in t)]
     return tuple(places or (int(number) - 1 for number in numbers if number))
+
+
+def _is_a_number(token: Token) -> bool:
+    """Of a list, as in "cancel 2" and "keep 2"."""
+    return token.role == "option" or (
+        token.role == "not" and "digits" in token and not token.kind and token.tags.get("number", 8) < 8
+    )
 
 
 def _is_a_place(token: Token) -> bool:
@@ -71,7 +85,8 @@ def _is_a_place(token: Token) -> bool:
 def _count_in(token: Token) -> int:
     """The Spanish "las dos" is a time to the grammar, where no "a" or "de" comes before it."""
     may_count = not token.any("at", "towards", "from", "day", "ordinal", "head_count", "weak_number", "end")
-    return int(number_in(token) or 0) if may_count and token.role != "option" else 0
+    may_count |= token.role == "option" and not token.any("ordinal", "weak_number")  # "A las dos primeras."
+    return int(number_in(token) or 0) if may_count else 0
 
 
 def _within(bounds: list[Token]) -> Description:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 from typing import Any
 
 from reservo_site.bookings.stays import DAY
@@ -88,7 +89,8 @@ def month_in(ask: Ask, said: Said) -> Slots:
             first = token["period"][0] if "period" in token else token["day"].date
             is_behind = not token.tags.get("year") and (first - said.today).days > HALF_A_YEAR_DAYS
             month = first.replace(year=first.year - is_behind, day=1)
-    return Slots(month=month, amount_cents=_money_in(ask, said.text))
+    tier = next((token["plan"] for token in reversed(ask.having("plan")) if "plan" in token), None)
+    return Slots(month=month, amount_cents=_money_in(ask, said.text), tier=tier)
 
 
 def _slot_of(token: Token) -> str:
@@ -142,7 +144,7 @@ def _shared(ask: Ask, said: Said) -> Slots:
         amount_cents=_money_in(ask, said.text),
         title=titles[-1][:LONGEST_TITLE] if titles else None,
         guests=_people_in(ask, "guest", said.text),
-        uninvite=_people_in(ask, "off", said.text),
+        uninvite=(*_people_in(ask, "off", said.text), *(t["address"] for t in ask.having("old") if "address" in t)),
         extras=_order_in(ask),
     )
 
@@ -276,6 +278,8 @@ def _unread(ask: Ask, first: Slots, *, picks: bool) -> list[Missing]:
     """What the member gave in words that the grammar cannot read, and so must be asked for."""
     unread = [slot for role, slot in ASKED_FOR.items() if _unreadable(ask, role)]
     unread += ["date"] * any(t.any("unread_day", "holiday", "vague_day") for t in ask.having("day", "from", "or"))
+    sides = [one for one, other in pairwise(ask.having("day")) if "period" in other and not one.kind]
+    unread += ["date"] * any(one.any("beyond", "prior") for one in sides)  # "The Friday after Holy Week."
     unread += ["start"] * any("unread_time" in token for token in ask.having("start"))
     is_vague = any("family" in t for t in ask.having("room")) and not first.equipment
     is_vague |= not picks and any("room" in t for t in ask.having("not"))

@@ -1,7 +1,7 @@
 """Reads a token as its role says: a bare 4 may be a start, a length, a head count or a day."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import groupby
@@ -61,18 +61,49 @@ def number_in(token: Token) -> float | None:
 
 
 def _with_titles_whole(tokens: Sequence[Token], text: str) -> Sequence[Token]:
-    """Quotation marks around any of a title say where it starts and ends."""
+    """Quotation marks say where a title starts and ends. Without them, it has no gap and no loose end."""
     for found in QUOTED.finditer(text):
         within = [token for token in tokens if found.start() < token.start < found.end()]
         if any(token.role == "title" for token in within):
             return [replace(t, role="title" if t in within else t.role * (t.role != "title")) for t in tokens]
-    return tokens
+    whole = [*tokens]
+    for place, token in enumerate(tokens[1:], 1):
+        goes_on = (
+            is_a_link(whole[place - 1])
+            or whole[place - 1].any("plus")
+            or any(t.role == "title" for t in tokens[place + 1 : place + 3])
+        )
+        if (
+            whole[place - 1].role == "title"
+            and goes_on
+            and not (token.role or token.is_a_mark or whole[place - 1].is_a_mark)
+        ):
+            whole[place] = replace(token, role="title")
+    return whole
+
+
+def _with_lists_whole(tokens: Sequence[Token], text: str) -> list[Token]:
+    """A role holds for all of "Marta Ruiz and Tom Becker", and for all of "the 10th, 17th and 24th"."""
+
+    def is_a_name(token: Token) -> bool:
+        opens = token is tokens[0] or text[: token.start].rstrip().endswith((".", "?", "!", "¿", "¡", ":"))
+        is_capital = text[token.start : token.end].istitle() and bool(token.text[2:]) and (token.role or not opens)
+        return token.is_plain and bool(is_capital) and token.role in ("", "guest")
+
+    def spread(tokens: Sequence[Token], role: str, is_one: Callable[[Token], bool], commas: bool) -> Iterator[Token]:
+        for _, group in groupby(tokens, lambda t: is_one(t) or "and" in t or (commas and t.text == ",")):
+            run = list(group)
+            is_listed = any(t.role == role for t in run) and (not commas or any("and" in t for t in run))
+            yield from (replace(t, role=role) if is_listed and is_one(t) else t for t in run)
+
+    named = [*spread(tokens, "guest", is_a_name, commas=False)]
+    return [*spread(named, "pick", lambda t: t.any("dated", "day_number") and t.role in ("", "pick"), commas=True)]
 
 
 def settled(tokens: Sequence[Token], text: str, today: date) -> tuple[Token, ...]:
     """Each token with the kind of value that its role asks for, where it can be read so."""
-    found: list[Token] = []
-    for token in _without_the_same(_with_titles_whole(tokens, text)):
+    found, has_a_place = list[Token](), any(t.role == "option" and t.any("ordinal", "last") for t in tokens)
+    for token in _without_the_same(_with_lists_whole(_with_titles_whole(tokens, text), text)):
         second, before = [NOTHING, NOTHING, *found][-2:]
         if "weak_number" in token and not token.kind and any(t.kind and t.role == token.role != "" for t in tokens):
             found.append(replace(token, role="") if token.role in ("length", "people") else token)  # "Each one."
@@ -80,7 +111,9 @@ def settled(tokens: Sequence[Token], text: str, today: date) -> tuple[Token, ...
             found.append(replace(token, role=""))  # "The third one."
         elif token.role == "count" and token.kind == "day" and "weeks" not in token:  # "In three weeks" is no series.
             found.append(replace(token, role="day"))
-        elif token.role == "option" and token.kind == "start" and token.any("at", "from"):  # "La de las 3."
+        elif (
+            token.role == "option" and token.kind == "start" and token.any("at", "from") and not has_a_place
+        ):  # "La de las 3."
             found.append(replace(token, role="start"))
         elif token.role == "turn":
             found += _turned(token)
@@ -131,7 +164,7 @@ def _from_now(tokens: list[Token]) -> list[Token]:
 
 def _turned(token: Token) -> list[Token]:
     if "range" in token:
-        old, new = ({"start": clock} for clock in token["range"])
+        old, new = ({"start": clock, "at": True} for clock in token["range"])
     elif "period" in token:
         old, new = ({"day": Day(day), "dated": True} for day in token["period"])
     else:
@@ -154,6 +187,8 @@ def _read_as(token: Token, role: str, today: date) -> Token:
         tags = {role: clock, **token.only("towards", "beyond", "at")} if clock else parts
     elif role in ("length", *CHANGES) and not token.any("days_count", "day", "length"):
         tags = {"length": max(1, min(minutes, 100_000))} if (minutes := _as_minutes(token, number)) else {}
+    elif role == "plan" and "planned" in token:  # "Residents" are a plan only where they have its role.
+        tags = {"plan": token["planned"]}
     elif role == "people" and whole:
         tags = {"head_count": min(whole, 10**6)}
     elif role == "count" and not token.any("weeks", "days_count"):
@@ -161,7 +196,9 @@ def _read_as(token: Token, role: str, today: date) -> Token:
         tags = {"weeks": min(whole, 1000)} if whole else one
     elif role == "day" and (dotted := re.search(r"\b(\d\d?)\.(\d\d)$", token.text)):
         tags = one_day(in_year(int(dotted[2]), int(dotted[1]), today), dated=True)
-    elif role == "day" and whole and not token.any("day", "days_count", "weeks", "head_count"):
+    elif (role == "not" and whole > 24 and not token.kind) or (
+        role == "day" and whole and not token.any("day", "days_count", "weeks", "head_count")
+    ):  # "Apart from the 28" is no hour and no place in a list.
         tags = numbered_day(whole, today)
     return replace(token, tags=tags) if tags else token
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from reservo_site.concierge.builtin.network.pieces import Vectors
 from reservo_site.concierge.builtin.network.running import Network
-from reservo_site.concierge.builtin.tags import FLAGS, ROLES, Clause
+from reservo_site.concierge.builtin.tags import FLAGS, ROLES, YES_OR_NO, Clause
 from reservo_site.concierge.builtin.tokens import Token
 
 LEAST_DOUBT, MOST_DOUBTS = 0.015, 10
 WEIGHT_OF_A_WORD = 0.5  # Neighbours' scores are far from independent.
-LEANING = 2.0  # To talk, for a clause with no value beside one that has some. From off-topic, if it names a room.
+LEANING = 2.0
+TO_A_ROLE = 0.5  # For a value that the grammar knows, since a member's figures are seldom idle.
+EITHER_WAY = 0.03  # A question that may be put either way round gets no yes or no, since it could be the wrong one.
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tag
     kinds = network.facts["kinds"]
     columns = np.cumsum([1, len(kinds), len(FLAGS)])
     cut, kind, flag, role = np.split(network.scores(text, tokens, state), columns, axis=1)
+    role[:, 0] -= [TO_A_ROLE * bool(token.kind) for token in tokens]
     roles = _chances(role)
     tokens = [replace(token, role=ROLES[_role_in(row)]) for token, row in zip(tokens, roles, strict=True)]
     for token, row in zip(tokens, roles, strict=True):  # A word of a name picks a booking only if one has it.
@@ -56,11 +59,11 @@ def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tag
             row[ROLES.index("" if token.role else "pick")] = 0
     clauses, doubts = [], []
     for number, (start, end) in enumerate(pairwise(_cuts(cut[:, 0], np.log(_chances(kind))))):
-        is_an_aside = any(token.role for token in tokens) and not any(token.role for token in tokens[start:end])
-        leanings = {"talk": is_an_aside, "other": -any("room" in token for token in tokens[start:end])}
+        leanings = _leanings(tokens, start, end, state)
         of_kinds = _chances(kind[start:end].mean(axis=0) + [LEANING * leanings.get(name, 0) for name in kinds])
         of_flags = 1 / (1 + np.exp(-flag[start:end].mean(axis=0) - flag[start:end].max(axis=0)))
         flags = frozenset(name for name, chance in zip(FLAGS, of_flags, strict=True) if chance > 0.5)
+        flags -= {*YES_OR_NO} if min(of_flags[FLAGS.index(name)] for name in YES_OR_NO) > EITHER_WAY else set()
         clauses.append(Clause(kinds[of_kinds.argmax()], tuple(tokens[start:end]), flags))
         # Chances that are spread thinly over many kinds are a doubt too.
         of_kinds[kinds.index("other")] += max(of_kinds[of_kinds <= LEAST_DOUBT].sum() - LEAST_DOUBT, 0)
@@ -69,6 +72,20 @@ def tag(text: str, tokens: Sequence[Token], state: str, network: Network) -> Tag
         doubts += [Doubt(number, place, _likely(ROLES, row)) for place, row in enumerate(roles[start:end])]
     doubts = sorted((one for one in doubts if len(one.chances) > 1), key=lambda one: max(one.chances.values()))
     return Tagging(clauses, doubts[:MOST_DOUBTS])
+
+
+def _leanings(tokens: Sequence[Token], start: int, end: int, state: str) -> dict[str, float]:
+    """A clause with no value is likelier talk beside one with some, or as a statement after a question."""
+    is_a_question = tokens[end - 1].text == "?"
+    has_values, follows_a_question = any(t.role for t in tokens), start > 0 and tokens[start - 1].text == "?"
+    is_an_aside = (has_values or follows_a_question) and not any(token.role for token in tokens[start:end])
+    return {
+        "talk": is_an_aside and not is_a_question,
+        "fault": is_an_aside,
+        "reception": -is_a_question / 2,  # A policy that answers it is then enough.
+        "other": -any("room" in token for token in tokens[start:end]),
+        "yes": -(not state.startswith(("proposed", "offered", "refused", "asked", "answered what_if"))),
+    }
 
 
 def _likely(answers: Sequence[str], chances: Iterable[float]) -> dict[str, float]:

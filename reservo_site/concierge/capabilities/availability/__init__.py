@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal, Self
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings.availability import as_clock_times, free_gaps
@@ -18,7 +18,8 @@ from reservo_site.concierge.capabilities.rooms import RoomsFact, rooms_meant
 from reservo_site.concierge.capabilities.search import window_of
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import Details, Search
-from reservo_site.concierge.facts import Fact, Known, Part, bullets, found
+from reservo_site.concierge.facts import Fact, Known, found
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
@@ -44,27 +45,48 @@ class AvailabilityFact(Fact):
         return formats.all_of(_("from %(start)s to %(end)s") % {"start": a, "end": b} for a, b in gaps if a < b)
 
     @property
-    def verdict(self) -> str:
-        text = _("So %(time)s is free.") if self.is_free_then else _("So %(time)s is not free.")
-        return text % {"time": "–".join(self.asked)} if self.asked else ""
+    def when(self) -> str:
+        """The day, and any time that was asked about."""
+        day, (start, *end) = formats.day(self.date), self.asked or [""]
+        at = _("%(day)s at %(time)s") % {"day": day, "time": start}
+        return f"{day}, {start}–{end[0]}" if end else at if start else day
 
     def sentence(self) -> str:
-        values = {"day": formats.day(self.date), "room": self.room, "hours": self.hours}
+        values = {"when": self.when, "room": self.room, "hours": self.hours}
+        if self.is_free_then:
+            return _("%(room)s is free on %(when)s.") % values
+        if self.hours and self.asked:
+            return _("%(room)s is not free on %(when)s. That day it is free %(hours)s.") % values
         if self.hours:
-            return " ".join([_("On %(day)s, %(room)s is free %(hours)s.") % values, self.verdict]).strip()
-        return self.closed or _("On %(day)s, %(room)s has nothing free then. Try another day or room.") % values
+            return _("On %(when)s, %(room)s is free %(hours)s.") % values
+        return self.closed or _("On %(when)s, %(room)s has nothing free. I can look at another day or room.") % values
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
-        def one_day(rows: list[Self]) -> str:
+        def one_day(rows: list[Self]) -> Part:
             if rows[0].closed or len(rows) == 1:
-                return rows[0].sentence()
+                return Part(rows[0].sentence(), rows)
+            free = [row.room for row in rows if row.is_free_then]
+            values = {"when": rows[0].when, "rooms": formats.all_of(free)}
+            if free:
+                text = ngettext("%(rooms)s is free on %(when)s.", "%(rooms)s are free on %(when)s.", len(free))
+                return Part(text % values, rows)
+            taken = _("None of these is free on %(when)s. That day's free hours are:")
+            heading = taken if rows[0].asked else _("Free hours on %(when)s:")
             nothing = _("nothing free")
-            lines = [f"{row.room}: {row.hours or nothing}. {row.verdict}".strip() for row in rows]
-            return bullets(_("Free hours on %(day)s:") % {"day": formats.day(rows[0].date)}, lines)
+            return Listing(heading % values, rows, [f"{row.room}: {row.hours or nothing}" for row in rows])
 
-        days = [[fact for fact in facts if fact.date == day] for day in dict.fromkeys(fact.date for fact in facts)]
-        return [Part(one_day(rows), rows) for rows in days]
+        asked = dict.fromkeys(fact.when for fact in facts)
+        return [one_day([fact for fact in facts if fact.when == when]) for when in asked]
+
+    @classmethod
+    def confirms(cls, facts: Sequence[Self], *, opposite: bool) -> bool | None:
+        states = {bool(fact.is_free_then if fact.asked else fact.hours) for fact in facts}
+        if opposite and not facts[0].asked:  # A room that is booked for some of a day is neither.
+            return None
+        if len(states) == 1:
+            return opposite not in states
+        return None if opposite or facts[0].known.room else True
 
     @property
     def has_card(self) -> bool:

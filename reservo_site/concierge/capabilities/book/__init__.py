@@ -21,13 +21,12 @@ from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.search import OptionsFact, best_stays
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, ChangeFact, Replacing, proposal_fact
+from reservo_site.concierge.changes import MOST_SPELT_OUT, Change, ChangeFact, Replacing, proposal_fact, totals_of
 from reservo_site.concierge.details import Details, Meeting, Name, Search, Series
-from reservo_site.concierge.facts import Fact, Known, Part, Place, StayRow, found
+from reservo_site.concierge.facts import Fact, Known, Place, StayRow, found
+from reservo_site.concierge.parts import Part
 from reservo_site.concierge.refusals import RefusalFact, offering_what_fits, refusals_as_facts
 from reservo_site.concierge.situation import Situation
-
-MOST_SPELT_OUT = 6  # Dates of a series. Of more, the sentence gives the last, and the card all.
 
 
 class BookingRequest(Replacing, Search, Series, Meeting):
@@ -66,7 +65,7 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
     now, rooms, known = situation.now, _rooms_to_try(given), Details.of("book", given)
     if given.date and not (given.last_date or given.other_dates or given.is_a_series):
         rules.check_day(given.date, space=Space.load(), now=now)
-    if given.minutes and not given.end:
+    if given.minutes and not given.end and (given.lacking_to_book or given.is_a_series):
         rules.check_length(given.minutes, Space.load())
     if strangers := valid_addresses(given.guests)[1]:
         return found(QuestionFact.for_addresses(strangers, known))
@@ -91,7 +90,7 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
     except RoomTaken as taken:
         if not (taken.stay and not given.is_a_series and (clash := own_clash(taken, taken.stay, known, situation))):
             raise
-        return clash
+        return found(*clash)
     except ShortNotice as late:
         rest = {slug: quantity for slug, quantity in extras.items() if slug not in late.slugs}
         late.alternatives = _propose(given, given.date, given.start, rooms, rest, situation)[0].stays[
@@ -117,11 +116,11 @@ def _propose(
             rooms=rooms, days=days, start=start, minutes=stay.minutes, **shared
         )
         return proposal, [*RefusalFact.of_skipped(skipped)]
-    if not given.room:
-        return proposals.propose_cheapest(stay=stay, rooms=rooms, **shared), []
     with offering_what_fits(
         stay, now=situation.now, people=given.people, equipment=given.equipment, member=situation.member
     ):
+        if not given.room:
+            return proposals.propose_cheapest(stay=stay, rooms=rooms, **shared), []
         return proposals.propose_booking(stays=[stay], **shared), []
 
 
@@ -175,4 +174,6 @@ CAPABILITY = Change(
         fact,
     ),
     done=_done,
+    all_proposed=lambda facts: _("I can make %(count)d bookings, %(span)s, for %(price)s in all.") % totals_of(facts),
+    all_done=lambda facts: _("I have made %(count)d bookings, %(span)s, for %(price)s in all.") % totals_of(facts),
 )

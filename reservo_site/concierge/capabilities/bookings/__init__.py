@@ -1,6 +1,7 @@
 """The member's upcoming bookings."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Self
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -11,7 +12,8 @@ from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import BookingIds, Details
-from reservo_site.concierge.facts import BookingRow, Fact, and_more, bullets, found, noting_approval
+from reservo_site.concierge.facts import Amount, BookingRow, Fact, and_more, found, noting_approval
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.situation import Situation
 
 MOST_LISTED = 30
@@ -28,22 +30,33 @@ class BookingsFact(Fact):
     unlisted_ids: list[int] | None = None  # The later ones, for which the list has no room.
     narrowed: bool | None = None  # To those that were asked about.
 
-    def sentence(self) -> str:
+    def parts(self) -> list[Part]:
         if not self.count:
-            return (
+            none = (
                 _("You have no upcoming booking like that.") if self.narrowed else _("You have no upcoming bookings.")
             )
+            return [Part(none, [self])]
         if self.narrowed:
             heading = ngettext("You have %(count)d such booking:", "You have %(count)d such bookings:", self.count)
         else:
             heading = ngettext(
                 "You have %(count)d upcoming booking:", "You have %(count)d upcoming bookings:", self.count
             )
-        lines = (
+        lines = [
             noting_approval(f"{row.label} ({formats.money(row.price_cents)})", row.awaits_approval)
             for row in self.bookings
-        )
-        return and_more(bullets(heading % {"count": self.count}, lines), self.count - len(self.bookings))
+        ]
+        footer = and_more(self.count - len(lines))
+        return [Listing(heading % {"count": self.count}, [self], lines, numbered=self.count > 1, footer=footer)]
+
+    @classmethod
+    def confirms(cls, facts: Sequence[Self], *, opposite: bool) -> bool | None:
+        is_settled = not (opposite or any(row.awaits_approval for fact in facts for row in fact.bookings))
+        return any(fact.count for fact in facts) if is_settled else None
+
+    @property
+    def amounts(self) -> list[Amount]:
+        return [Amount(row.label, row.price_cents) for row in self.bookings]
 
     @property
     def has_card(self) -> bool:

@@ -1,14 +1,25 @@
 """Cancelling bookings."""
 
+from collections.abc import Sequence
+
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals
 from reservo_site.bookings.models import Booking, Proposal
+from reservo_site.bookings.pricing import LateCost
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, for_each_booking
+from reservo_site.concierge.changes import (
+    Change,
+    ChangeFact,
+    OutcomeFact,
+    ProposalFact,
+    Replacing,
+    for_each_booking,
+    totals_of,
+)
 from reservo_site.concierge.details import BookingIds, Details
 from reservo_site.concierge.situation import Situation
 
@@ -24,7 +35,7 @@ def cancel_booking(situation: Situation, given: CancelRequest) -> Outcome:
     def propose(booking: Booking) -> Proposal:
         return proposals.propose_cancellation(booking=booking, now=situation.now)
 
-    return for_each_booking(Details.of("cancel", given), given, propose, situation.member)
+    return for_each_booking(Details.of("cancel", given), given, propose, situation)
 
 
 def _proposed(fact: ProposalFact) -> str:
@@ -41,6 +52,16 @@ def _done(fact: OutcomeFact) -> str:
     return (late if fact.fee_cents else _("Cancelled at no charge: %(room)s on %(when)s.")) % fact.words
 
 
+def _line(fact: ChangeFact) -> str:
+    cost = LateCost(fact.fee_cents, fact.lost_minutes)
+    return _("%(stay)s: a fee of %(cost)s") % {"stay": fact.label, "cost": cost} if cost else fact.label
+
+
+def _of_all(free: str, late: str, facts: Sequence[ChangeFact]) -> str:
+    cost = LateCost(sum(fact.fee_cents for fact in facts), sum(fact.lost_minutes for fact in facts))
+    return (late if cost else free) % (totals_of(facts) | {"fee": cost})
+
+
 CAPABILITY = Change(
     name="cancel",
     tool=cancel_booking,
@@ -49,4 +70,15 @@ CAPABILITY = Change(
     offer=gettext_lazy("cancel your own room bookings"),
     proposed=_proposed,
     done=_done,
+    line=_line,
+    all_proposed=lambda facts: _of_all(
+        _("I can cancel %(count)d bookings, %(span)s, at no charge."),
+        _("I can cancel %(count)d bookings, %(span)s. That costs %(fee)s."),
+        facts,
+    ),
+    all_done=lambda facts: _of_all(
+        _("I have cancelled %(count)d bookings, %(span)s, at no charge."),
+        _("I have cancelled %(count)d bookings, %(span)s. That costs %(fee)s."),
+        facts,
+    ),
 )

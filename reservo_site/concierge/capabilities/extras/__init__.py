@@ -11,7 +11,8 @@ from reservo_site.bookings.extras import extras_on_offer
 from reservo_site.bookings.models import Extra
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
-from reservo_site.concierge.facts import Fact, Row, bullets, found
+from reservo_site.concierge.facts import Fact, Row, found
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.situation import Situation
 
 
@@ -36,10 +37,10 @@ class ExtrasFact(Fact):
     slugs: list[str]
     extras: list[ExtraRow]
 
-    def sentence(self) -> str:
+    def parts(self) -> list[Part]:
         if not self.extras:
-            return _("This space offers no extras.")
-        return bullets(_("You can add these to a booking:"), (row.line for row in self.extras))
+            return [Part(_("This space offers no extras."), [self])]
+        return [Listing(_("You can add these to a booking:"), [self], [row.line for row in self.extras])]
 
     @property
     def has_card(self) -> bool:

@@ -17,15 +17,16 @@ from reservo_site.concierge.situation import Situation
 
 class Fault(Arguments):
     room: Name | None = Field(None, description="Where it is, if the member names a room.")
+    part: str = Field("", description="The member's own words.")
 
 
 @final_tool
 def report_fault(situation: Situation, given: Fault) -> Outcome:
-    """Tell staff that something is broken, dirty or missing. They read the member's own message."""
+    """Tell staff that something is broken, dirty, cold or missing, in a room or elsewhere."""
     room = next((booking.room for booking in situation.bookings[:1] if booking.starts_at <= situation.now), None)
     with suppress(Refusal):
         room = find_room(given.room) if given.room else room
-    return found(PersonFact(topic="fault", room=room.name if room else None))
+    return found(PersonFact(topic="fault", room=room.name if room else None, part=given.part))
 
 
 CAPABILITY = Capability(

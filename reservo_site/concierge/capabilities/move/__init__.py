@@ -1,5 +1,6 @@
 """Changing the day, time, length or room of bookings."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.utils.translation import gettext as _
@@ -10,21 +11,32 @@ from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals, rules
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.prices import Price
+from reservo_site.bookings.refusals import DoesNotFit, Refusal, RoomTaken
 from reservo_site.bookings.rooms import check_seats, find_room, rooms_that_fit
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
+from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, for_each_booking
-from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Number, When
-from reservo_site.concierge.facts import found
-from reservo_site.concierge.prices import what_it_covers
-from reservo_site.concierge.refusals import offering_what_fits
+from reservo_site.concierge.changes import (
+    Change,
+    ChangeFact,
+    OutcomeFact,
+    ProposalFact,
+    Replacing,
+    for_each_booking,
+    totals_of,
+)
+from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Name, Number, When
+from reservo_site.concierge.facts import Fact, StayRow, found
+from reservo_site.concierge.prices import new_price, what_it_covers
+from reservo_site.concierge.refusals import facts_of_refusal, offering_what_fits
 from reservo_site.concierge.situation import Situation
 
 
 class NewStay(When):
     people: Count | None = None
+    equipment: list[Name] = []
     shift_minutes: Minutes | None = Field(None, description="Start this much later; earlier if negative.")
     extra_minutes: Minutes | None = Field(None, description="Last this much longer; shorter if negative.")
 
@@ -46,14 +58,25 @@ def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
         with offering_what_fits(stay, now=now, people=given.people, moving=booking, member=booking.member):
             return proposals.propose_move(booking=booking, stay=stay, now=now)
 
-    return for_each_booking(known, given, propose, situation.member)
+    return for_each_booking(known, given, propose, situation, _refused)
+
+
+def _refused(refusal: Refusal, known: Details, situation: Situation) -> list[Fact]:
+    clash = (
+        own_clash(refusal, refusal.stay, known, situation) if isinstance(refusal, RoomTaken) and refusal.stay else []
+    )
+    return clash or facts_of_refusal(refusal, known, situation)
 
 
 def new_stay(booking: Booking, given: NewStay) -> Stay:
     old = booking.stay
     room = find_room(given.room) if given.room else old.room
-    if not given.room and given.people and given.people > room.seats:
-        room = next(iter(rooms_that_fit(people=given.people)), room)
+    if not given.room and (given.people or given.equipment):
+        fitting = rooms_that_fit(people=given.people, equipment=given.equipment)
+        if given.equipment and not fitting:
+            raise DoesNotFit(_("No room here has the seats and equipment for that. Ask me which rooms there are."))
+        if room not in fitting:  # With no head count, it is no smaller than the one that they have.
+            room = min(fitting, key=lambda one: one.seats < (given.people or room.seats), default=room)
     check_seats(room=room, people=given.people)
     start = datetime.combine(given.date or old.day, given.start or formats.local(old.starts_at).time())
     start += timedelta(minutes=given.shift_minutes or 0)  # By the wall clock, as members mean it.
@@ -61,10 +84,44 @@ def new_stay(booking: Booking, given: NewStay) -> Stay:
     return rules.stay_at(room=room, day=start.date(), start=start.time(), end=given.end, minutes=minutes)
 
 
+def _hours(row: StayRow) -> str:
+    return f"{formats.clock(row.start)}–{formats.clock(row.end)}"
+
+
+def _what_changes(old: StayRow, new: StayRow) -> str:
+    if old.room != new.room:
+        both = _("I can move %(room)s on %(when)s to %(new_room)s on %(new_when)s.")
+        return _("I can move %(room)s on %(when)s to %(new_room)s.") if old.when == new.when else both
+    if formats.day(old.start) != formats.day(new.start):
+        return _("I can move %(room)s on %(when)s to %(new_when)s.")
+    if old.start != new.start:
+        return _("I can move %(room)s on %(when)s to %(hours)s.")
+    longer = _("I can extend %(room)s on %(when)s until %(end)s.")
+    return longer if new.end > old.end else _("I can end %(room)s on %(when)s earlier, at %(end)s.")
+
+
 def _proposed(fact: ProposalFact) -> str:
-    words = fact.words | {"old": fact.moved_from and fact.moved_from.label}
-    text = _("I can change %(old)s to %(room)s on %(when)s. The new price is %(price)s.") % words
-    return " ".join([text, *what_it_covers(Price.stored(fact.breakdown, fact.price_cents)), *_approval(fact)])
+    old = fact.moved_from
+    assert old
+    new = {"new_room": fact.room, "new_when": fact.when, "hours": _hours(fact), "end": formats.clock(fact.end)}
+    text = _what_changes(old, fact) % {"room": old.room, "when": old.when, **new}
+    covered = what_it_covers(Price.stored(fact.breakdown, fact.price_cents))
+    return " ".join([text, new_price(fact.price_cents, old.price_cents), *covered, *_approval(fact)])
+
+
+def _line(fact: ChangeFact) -> str:
+    if not (isinstance(fact, ProposalFact) and fact.moved_from):
+        return _("%(room)s, %(when)s: %(price)s.") % fact.words
+    old = fact.moved_from
+    when = _hours(fact) if formats.day(old.start) == formats.day(fact.start) else fact.when
+    text = f"{old.label} → {when if old.room == fact.room else fact.label}: {formats.money(fact.price_cents)}."
+    return " ".join([text, *_approval(fact)])
+
+
+def _all_proposed(facts: Sequence[ProposalFact]) -> str:
+    before = sum(fact.moved_from.price_cents for fact in facts if fact.moved_from)
+    text = _("I can move %(count)d bookings, which would then fall %(span)s.") % totals_of(facts)
+    return " ".join([text, new_price(sum(fact.price_cents for fact in facts), before)])
 
 
 def _approval(fact: ProposalFact) -> list[str]:
@@ -91,4 +148,8 @@ CAPABILITY = Change(
     offer=gettext_lazy("change the day, time or room of your bookings"),
     proposed=_proposed,
     done=_done,
+    line=_line,
+    all_proposed=_all_proposed,
+    all_done=lambda facts: _("I have moved %(count)d bookings. They now cost %(price)s in all.") % totals_of(facts),
+    card_says_all=False,
 )

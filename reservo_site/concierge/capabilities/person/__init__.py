@@ -15,14 +15,17 @@ class PersonFact(Fact):
     place = Place.NOTE
 
     kind: Literal["person"] = "person"
-    topic: Literal["help", "fault"] = "help"
+    topic: Literal["help", "fault", "request"] = "help"
     room: str | None = None
+    part: str | None = None  # The member's words, for staff.
 
     def sentence(self) -> str:
         if self.topic == "fault":
-            where = _("I have reported that fault in %(room)s to our staff.") % {"room": self.room}
-            reported = where if self.room else _("I have reported that fault to our staff.")
-            return " ".join([_("Thank you."), reported, _("Their reply will appear here.")])
+            where = _("Sorry about that. I have told our staff about %(room)s.") % {"room": self.room}
+            reported = where if self.room else _("Sorry about that. I have told our staff.")
+            return " ".join([reported, _("Their reply will appear here.")])
+        if self.topic == "request":
+            return _("I have passed that to reception. Their reply will appear here.")
         return _("I have asked our staff to look at this. Their reply will appear here.")
 
 

@@ -1,15 +1,16 @@
 """Questions on the space's house rules."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.models import Policy
 from reservo_site.bookings.policies import is_about_fees, policy_text
-from reservo_site.concierge.capabilities.policy.fees import FeeFact
 from reservo_site.concierge.capabilities.unanswered import UnansweredFact
 from reservo_site.concierge.capability import POLICY_AGENT, Capability
+from reservo_site.concierge.details import Details
 from reservo_site.concierge.facts import Fact, found
 from reservo_site.concierge.situation import Situation
 
@@ -25,6 +26,10 @@ class PolicyFact(Fact):
     text: str
     about_fees: bool
 
+    @classmethod
+    def of(cls, policy: Policy) -> Self:
+        return cls(slug=policy.slug, title=str(policy), text=policy_text(policy), about_fees=is_about_fees(policy))
+
     def sentence(self) -> str:
         return self.text
 
@@ -32,16 +37,16 @@ class PolicyFact(Fact):
     def has_card(self) -> bool:
         return True
 
+    @property
+    def aside(self) -> Details | None:
+        return Details(action="terms") if self.about_fees else None
+
 
 @tool
 def search_docs(situation: Situation, given: Search) -> Outcome:
     """Find the policy that answers a question. Call it once for each question."""
     policy = situation.find_policy(given.query)
-    if policy is None:
-        return found(UnansweredFact(part=given.query, cause="no_policy"))
-    return found(
-        PolicyFact(slug=policy.slug, title=str(policy), text=policy_text(policy), about_fees=is_about_fees(policy))
-    )
+    return found(PolicyFact.of(policy) if policy else UnansweredFact(part=given.query, cause="no_policy", offer=True))
 
 
 CAPABILITY = Capability(
@@ -50,5 +55,5 @@ CAPABILITY = Capability(
     agents=(POLICY_AGENT,),
     did=gettext_lazy("Searched the policies"),
     offer=gettext_lazy("tell you our house rules"),
-    facts=(PolicyFact, FeeFact),
+    facts=(PolicyFact,),
 )

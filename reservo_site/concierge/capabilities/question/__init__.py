@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
@@ -15,7 +15,8 @@ from reservo_site.common import formats
 from reservo_site.common.text import one_line
 from reservo_site.concierge.capability import EVERY_AGENT, Capability, registry
 from reservo_site.concierge.details import Details, Missing
-from reservo_site.concierge.facts import BookingRow, Fact, Known, Place, and_more, found, numbered
+from reservo_site.concierge.facts import BookingRow, Fact, Known, Place, and_more, found
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.situation import Situation
 
 MOST_CHOICES = 10
@@ -56,14 +57,22 @@ class QuestionFact(Fact):
         wanted = (name for name in self.missing if name in ("date", "start", "duration"))
         return None if self.series else next(wanted, None)
 
+    def parts(self) -> list[Part]:
+        if not self.options:
+            return super().parts()
+        heading = _("Which do you mean?") if self.readings else _("Which booking do you mean?")
+        return [Listing(heading, [self], self.options, numbered=True, footer=and_more(self.unlisted or 0))]
+
     def sentence(self) -> str:
-        if self.options:
-            heading = _("Which do you mean?") if self.readings else _("Which booking do you mean?")
-            return and_more(numbered(heading, self.options), self.unlisted or 0)
         if self.series:
             return _("How many times, or until what date?")
         if named := formats.all_of(f"“{one}”" for one in self.strangers or [] if any(map(str.isalnum, one))):
-            return _("I need a mail address that works for %(guests)s. What is it?") % {"guests": named}
+            text = ngettext(
+                "To invite %(guests)s I need a full mail address. What is it?",
+                "To invite %(guests)s I need their mail addresses. What are they?",
+                len(self.strangers or []),
+            )
+            return text % {"guests": named}
         if self.known.action == "move" and self.missing == ["date", "start"]:
             return _("To what day, time or room would you like to change it?")
         if not self.missing:
@@ -79,7 +88,10 @@ class QuestionFact(Fact):
             "guests": _("your guests' mail addresses"),
             "meaning": _("what you mean"),
         }
-        return _("Could you tell me %(what)s?") % {"what": formats.all_of(phrases[name] for name in self.missing)}
+        values = {"what": formats.all_of(phrases[name] for name in self.missing), "room": self.known.room}
+        if self.known.action == "book" and self.known.room:
+            return _("To book %(room)s, could you tell me %(what)s?") % values
+        return _("Could you tell me %(what)s?") % values
 
     @property
     def has_card(self) -> bool:
@@ -96,6 +108,11 @@ class QuestionFact(Fact):
 
 
 def _reading_label(reading: Details) -> str:
+    if reading.since:
+        text = ngettext(
+            "From %(day)s on: %(count)d booking", "From %(day)s on: %(count)d bookings", len(reading.booking_ids)
+        )
+        return text % {"day": formats.day(reading.since), "count": len(reading.booking_ids)}
     if reading.action in registry():
         return capfirst(str(registry()[reading.action].offer))
     return formats.day(reading.date) if reading.date else f"{reading.start or ''}"[:5]
@@ -106,13 +123,14 @@ def ask_member(situation: Situation, given: Question) -> Outcome:
     """Ask the member for what is missing or unclear, instead of guessing. The app words the question."""
     rooms = [room.name for room in bookable_rooms()] if "room" in given.missing else None
     rows = unlisted = None
-    if "booking" in given.missing:
+    if "booking" in given.missing and not given.readings:
         bookings = upcoming_bookings(member=situation.member, now=situation.now)
         if given.known.booking_ids:
             bookings = bookings.filter(pk__in=given.known.booking_ids)
         rows = [BookingRow.of_booking(booking) for booking in bookings[:MOST_CHOICES]]
         unlisted = bookings[MOST_CHOICES:].count() or None
-    missing, readings = list(dict.fromkeys(given.missing)), given.readings or None
+    is_of_a_month = any(reading.since for reading in given.readings)
+    missing, readings = list(dict.fromkeys([*given.missing, *["meaning"] * is_of_a_month])), given.readings or None
     return found(
         QuestionFact(
             missing=missing, known=given.known, readings=readings, rooms=rooms, bookings=rows, unlisted=unlisted

@@ -1,6 +1,7 @@
 """The price of a room for a length, and comparisons of several."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any, Literal, Self
 
 from django.utils.translation import gettext as _
@@ -9,24 +10,27 @@ from django.utils.translation import gettext_lazy
 from agents.tools import Outcome, tool
 from reservo_site.bookings import rules
 from reservo_site.bookings.deadline import free_until
-from reservo_site.bookings.models import Space
+from reservo_site.bookings.models import Room, Space
 from reservo_site.bookings.payers import Payer
 from reservo_site.bookings.prices import Price
 from reservo_site.bookings.pricing import Pricer, find_plan
+from reservo_site.bookings.rooms import check_seats
+from reservo_site.bookings.series import MOST_DATES, series_dates
 from reservo_site.bookings.stays import instant
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.rooms import RoomsFact, rooms_meant
 from reservo_site.concierge.capability import BOOKING_AGENT, PRICING_AGENT, Capability
-from reservo_site.concierge.details import Details, Needs, Option, Ordering
-from reservo_site.concierge.facts import Fact, Known, Moment, Part, bullets, found
-from reservo_site.concierge.prices import figures_of, what_it_covers
+from reservo_site.concierge.details import Details, Needs, Option, Ordering, Series
+from reservo_site.concierge.facts import Amount, Fact, Known, Moment, found
+from reservo_site.concierge.parts import Listing, Part
+from reservo_site.concierge.prices import figures_of, new_price, what_it_covers
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
 
-class QuoteRequest(Option, Needs, Ordering):
+class QuoteRequest(Option, Needs, Ordering, Series):
     pass
 
 
@@ -44,35 +48,73 @@ class QuoteFact(Fact):
     breakdown: list[dict[str, Any]] = []
     may_change: bool | None = None  # With the hour, or with the member's included time.
     difference_cents: int | None = None  # Against what the booking that it would change costs now.
+    is_free: bool | None = None  # The room, for that change.
+    count: int = 1  # Of a series, the price is its first date's. 0 if it has no end.
+    total_cents: int | None = None
 
     @property
     def price(self) -> Price:
         return Price.stored(self.breakdown, self.price_cents)
 
     @property
-    def difference(self) -> list[str]:
-        if (cents := self.difference_cents) is None:
+    def words(self) -> dict[str, object]:
+        amounts = {"price": formats.money(self.price_cents), "total": formats.money(self.total_cents or 0)}
+        return {"room": self.room, "tier": self.tier, "length": formats.length(self.minutes), **amounts}
+
+    @property
+    def in_all(self) -> list[str]:
+        if self.count == 1:
             return []
-        more, less = _("That is %(amount)s more than it costs now."), _("That is %(amount)s less than it costs now.")
-        text = (more if cents > 0 else less) if cents else _("That is what it costs now.")
-        return [text % {"amount": formats.money(abs(cents))}]
+        if not self.count:
+            return [_("That is for one date.")]
+        return [
+            _("That is for the first date. All %(count)d come to %(total)s.") % (self.words | {"count": self.count})
+        ]
+
+    def sentence(self) -> str:
+        known, covered = self.known, what_it_covers(self.price)
+        if self.difference_cents is None or not (known.date and known.start):
+            text = _("%(room)s for %(length)s on the %(tier)s plan costs %(price)s.") % self.words
+            return " ".join([text, *covered, *self.in_all])
+        starts_at = instant(known.date, known.start)
+        values = {"room": self.room, "when": formats.span(starts_at, starts_at + timedelta(minutes=self.minutes))}
+        free = _("That would be %(room)s on %(when)s.")
+        text = (_("%(room)s is not free on %(when)s.") if self.is_free is False else free) % values
+        return " ".join([text, new_price(self.price_cents, self.price_cents - self.difference_cents), *covered])
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
-        def words(fact: Self) -> dict[str, str]:
-            length, price = formats.length(fact.minutes), formats.money(fact.price_cents)
-            return {"room": fact.room, "tier": fact.tier, "length": length, "price": price}
-
-        notes = [_("The hour and your included time may change that.")] * any(fact.may_change for fact in facts)
-        if len(facts) == 1:
-            text = _("%(room)s for %(length)s on the %(tier)s plan costs %(price)s.") % words(facts[0])
-            return [Part(" ".join([text, *facts[0].difference, *what_it_covers(facts[0].price), *notes]), facts)]
+        note = _("The hour and your included time may change that.") * any(fact.may_change for fact in facts)
+        if len(facts) == 1 or facts[0].difference_cents is not None:
+            return [Part(f"{fact.sentence()} {note}".strip(), [fact]) for fact in facts]
         lines = [
-            _("%(room)s, %(length)s, %(tier)s plan: %(price)s") % words(fact)
+            _("%(room)s, %(length)s, %(tier)s plan: %(price)s") % fact.words
             + (" (" + _("the cheapest") + ")" if fact is cheapest_of(facts) else "")
+            + "".join(f". {sentence}" for sentence in fact.in_all)
             for fact in facts
         ]
-        return [Part("\n".join([bullets(_("Here is how they compare:"), lines), *notes]), facts)]
+        return [Listing(_("Here is how they compare:"), facts, lines, footer=note)]
+
+    @classmethod
+    def confirms(cls, facts: Sequence[Self], *, opposite: bool) -> bool | None:
+        match facts:
+            case [first, second] if first.room != second.room and first.known.room:
+                more = first.price_cents - second.price_cents
+            case [change] if change.difference_cents is not None:
+                more = change.difference_cents
+            case _:
+                return None
+        return more < 0 if opposite else more > 0
+
+    @property
+    def amounts(self) -> list[Amount]:
+        series = _("%(count)d dates in %(room)s") % {"count": self.count, "room": self.room}
+        return [Amount(series, self.total_cents) if self.total_cents else Amount(self.room, self.price_cents)]
+
+    @property
+    def requests(self) -> list[Details]:
+        action = "book" if self.difference_cents is None else "move"
+        return [self.known.but(action=action, room=self.room, minutes=self.minutes, end=None)]
 
     @property
     def has_card(self) -> bool:
@@ -100,6 +142,7 @@ def get_quote(situation: Situation, given: QuoteRequest) -> Outcome:
     plan = find_plan(given.tier) if given.tier else situation.plan
     if not (rooms := rooms_meant(given)):
         return found(RoomsFact.of([], given))
+    check_seats(room=rooms[0], people=given.people)
     if (extras := counted(given.extras, given.people)) is None:
         return found(QuestionFact(missing=["people"], known=known))
     starts_at = instant(given.date, given.start) if given.date and given.start else None
@@ -113,7 +156,21 @@ def get_quote(situation: Situation, given: QuoteRequest) -> Outcome:
         "known": known,
     }
     prices = {room: pricer.price(room, minutes, starts_at, extras) for room in rooms}
-    return found(*(QuoteFact(room=room.name, **shared, **figures_of(price)) for room, price in prices.items()))
+    quotes = {room: QuoteFact(room=room.name, **shared, **figures_of(price)) for room, price in prices.items()}
+    if not given.is_a_series:
+        return found(*quotes.values())
+    return found(*(_of_a_series(one, room, given, Pricer(plan, pricer.payer)) for room, one in quotes.items()))
+
+
+def _of_a_series(first: QuoteFact, room: Room, given: QuoteRequest, pricer: Pricer) -> QuoteFact:
+    prices = [first.price_cents] * min(given.count or 0, MOST_DATES)
+    if given.date and (given.count or given.until):
+        days = series_dates(given.rhythm, first=given.date, count=given.count, until=given.until, skip=given.skip)
+        prices = [first.price_cents] * len(days)
+        if given.start:
+            stays = (rules.stay_at(room=room, day=day, start=given.start, minutes=first.minutes) for day in days)
+            prices = [pricer.draw(stay, first.extras).price_cents for stay in stays]
+    return first.model_copy(update={"count": len(prices), "total_cents": sum(prices) if prices[1:] else None})
 
 
 CAPABILITY = Capability(

@@ -17,7 +17,8 @@ from reservo_site.concierge.capabilities.search import OptionsFact, best_stays
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
 from reservo_site.concierge.changes import Replacing
 from reservo_site.concierge.details import Details, Meeting, Search
-from reservo_site.concierge.facts import Fact, Row, bullets, found
+from reservo_site.concierge.facts import Fact, Row, found
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.situation import Situation
 
 
@@ -41,10 +42,11 @@ class RatesFact(Fact):
     kind: Literal["rates"] = "rates"
     rates: list[RateRow]
 
-    def sentence(self) -> str:
+    def parts(self) -> list[Part]:
         if not self.rates:
-            return _("A room costs the same at any hour and on any day.")
-        return bullets(_("Rooms cost their hourly rate, except at these times:"), (row.line for row in self.rates))
+            return [Part(_("A room costs the same at any hour and on any day."), [self])]
+        heading = _("Rooms cost their hourly rate, except at these times:")
+        return [Listing(heading, [self], [row.line for row in self.rates])]
 
 
 @tool

@@ -1,6 +1,6 @@
 """Which rooms there are, or which fit a need or a budget."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from django.db.models import prefetch_related_objects
@@ -15,7 +15,8 @@ from reservo_site.bookings.rooms import find_room, rooms_that_fit
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import Count, Details, Name, Needs, Number
-from reservo_site.concierge.facts import Fact, Known, Row, bullets, found
+from reservo_site.concierge.facts import Fact, Known, Row, found
+from reservo_site.concierge.parts import Caption, Listing, Part
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
@@ -48,6 +49,7 @@ class RoomsFact(Fact):
     names: list[str]
     rooms: list[RoomRow]
     known: Known
+    instead: list[str] | None = None  # The rooms that meet the need, where the one asked about does not.
 
     @classmethod
     def of(cls, rooms: list[Room], given: Arguments, prices: Mapping[Room, int] = {}) -> Self:
@@ -64,18 +66,45 @@ class RoomsFact(Fact):
         ]
         return cls(names=[room.name for room in rooms], rooms=rows, known=Details.of("rooms", given))
 
-    def sentence(self) -> str:
-        if self.known.amount_cents is not None:
+    def parts(self) -> list[Part]:
+        is_a_budget = self.known.amount_cents is not None
+        if not self.rooms:
+            none = _("No room here has the seats and equipment for that. Ask me which rooms there are.")
+            return [Part(_("No room that fits is within that budget.") if is_a_budget else none, [self])]
+        if is_a_budget:
             length = formats.length(self.known.minutes or 60)
             heading = _("These are within your budget for %(length)s, on your plan:") % {"length": length}
-            lines = (f"{row.name}: {formats.money(row.price_cents or 0)}" for row in self.rooms)
-            return bullets(heading, lines) if self.rooms else _("No room that fits is within that budget.")
-        if not self.rooms:
-            return _("No room here has the seats and equipment for that. Ask me which rooms there are.")
+            lines = [f"{row.name}: {formats.money(row.price_cents or 0)}" for row in self.rooms]
+            return [Listing(heading, [self], lines)]
         if len(self.rooms) == 1:
-            return self.rooms[0].line + "."
-        narrowed = self.known.people or self.known.equipment
-        return bullets(_("These rooms fit:") if narrowed else _("These are our rooms:"), (r.line for r in self.rooms))
+            return self._of_one(self.rooms[0])
+        heading = _("These rooms fit:") if self.known.people or self.known.equipment else _("These are our rooms:")
+        return [Listing(heading, [self], [row.line for row in self.rooms])]
+
+    def _of_one(self, row: RoomRow) -> list[Part]:
+        if self.instead is None:
+            return [Caption(row.line + ".", [self])]
+        values = {"room": row.name, "seats": row.seats, "rooms": formats.one_of(self.instead)}
+        values["equipment"] = formats.all_of(row.equipment)
+        if (self.known.people or 0) > row.seats:
+            lack = _("%(room)s seats only %(seats)d.")
+        else:
+            lack = (
+                _("%(room)s is only equipped with: %(equipment)s.")
+                if row.equipment
+                else _("%(room)s has no equipment.")
+            )
+        others = _("For that you could take %(rooms)s.") if self.instead else _("No other room would do either.")
+        return [Part(f"{lack} {others}" % values, [self])]
+
+    @classmethod
+    def confirms(cls, facts: Sequence[Self], *, opposite: bool) -> bool | None:
+        has_a_test = not (opposite or facts[1:]) and (facts[0].known.people or facts[0].known.equipment)
+        return bool(facts[0].rooms) and facts[0].instead is None if has_a_test else None
+
+    @property
+    def requests(self) -> list[Details]:
+        return [self.known.but(action="book", room=name, amount_cents=None) for name in self.names]
 
     @property
     def has_card(self) -> bool:
@@ -96,7 +125,9 @@ def list_rooms(situation: Situation, given: RoomSearch) -> Outcome:
     """List the rooms with seats, equipment and full hourly rate: all, one, or those that fit a need or budget."""
     rooms, budget, minutes = rooms_meant(given), given.amount_cents, given.minutes or 60
     if budget is None:
-        return found(RoomsFact.of(rooms, given))
+        fitting = rooms_that_fit(people=given.people, equipment=given.equipment) if given.room else rooms
+        instead = [room.name for room in fitting] if given.room and rooms[0] not in fitting else None
+        return found(RoomsFact.of(rooms, given).model_copy(update={"instead": instead}))
     prices = {room: quote_room(room=room, plan=situation.plan, minutes=minutes).price_cents for room in rooms}
     return found(RoomsFact.of([room for room in rooms if prices[room] <= budget], given, prices))
 

@@ -1,10 +1,11 @@
 """Finding a time: a request that has a length and leaves the start open."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, Self
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings import rules
@@ -20,7 +21,8 @@ from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.rooms import RoomsFact, rooms_meant
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import Details, Search
-from reservo_site.concierge.facts import Offer, StayRow, bullets, found, numbered
+from reservo_site.concierge.facts import Amount, Offer, StayRow, found
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.refusals import RefusalFact, refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
@@ -46,11 +48,21 @@ class OptionsFact(PricedRow, Offer):
 
     @property
     def stays(self) -> list[PricedRow]:
-        return [PricedRow(room=self.room, start=self.start, end=self.end, price_cents=self.price_cents), *self.others]
+        best = PricedRow(room=self.room, start=self.start, end=self.end, price_cents=self.price_cents)
+        return sorted([best, *self.others], key=lambda row: row.start)
 
-    def sentence(self) -> str:
-        listed = bullets if self.known.action == "book" else numbered  # Asked for a start, "2" would be a time.
-        return listed(_("These are free:"), (f"{row.label} ({formats.money(row.price_cents)})" for row in self.stays))
+    def parts(self) -> list[Part]:
+        lines = [f"{row.label} ({formats.money(row.price_cents)})" for row in self.stays]
+        heading = ngettext("This is available:", "These are available:", len(lines))
+        return [Listing(heading, [self], lines, self.known.action != "book")]  # Asked for a start, "2" would be a time.
+
+    @classmethod
+    def confirms(cls, facts: Sequence[Self], *, opposite: bool) -> bool | None:
+        return None if opposite else True
+
+    @property
+    def amounts(self) -> list[Amount]:
+        return [Amount(row.room, row.price_cents) for row in self.stays]
 
     @property
     def focus(self) -> list[Details]:

@@ -13,7 +13,8 @@ from reservo_site.bookings.models import Charge
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
 from reservo_site.concierge.details import Day, Details, Number
-from reservo_site.concierge.facts import Fact, Moment, Month, Row, and_more, bullets, found
+from reservo_site.concierge.facts import Amount, Fact, Moment, Month, Row, and_more, found
+from reservo_site.concierge.parts import Caption, Listing, Part
 from reservo_site.concierge.situation import Situation
 
 MOST_LISTED = 30
@@ -73,16 +74,21 @@ class StatementFact(Fact):
         rows = [*map(ChargeRow.of, lines[:MOST_LISTED])]
         return cls(month=statement.month, total_cents=statement.total_cents, count=len(lines), lines=rows, match=match)
 
-    def sentence(self) -> str:
+    def parts(self) -> list[Part]:
         values = {"month": formats.month(self.month), "total": formats.money(self.total_cents)}
-        heading = _("Your charges for %(month)s, with any bookings still to come, total %(total)s.") % values
+        heading = _("Your charges for %(month)s come to %(total)s.") % values
         if self.match == "lines":
             heading = _("That is on your statement for %(month)s:") % values
         elif self.match == "none":
             heading = _("I can't find a charge for that amount.") + " " + heading
-        link = _("The statement is at %(link)s") % {"link": settings.RESERVO_URL + self.path}
-        listed = and_more(bullets(heading, (row.line for row in self.lines)), self.count - len(self.lines))
-        return "\n".join([listed, link])
+        listing = Listing(
+            heading, [self], [row.line for row in self.lines], footer=and_more(self.count - len(self.lines))
+        )
+        return [listing, Caption(_("The statement is at %(link)s") % {"link": settings.RESERVO_URL + self.path})]
+
+    @property
+    def amounts(self) -> list[Amount]:
+        return [Amount(formats.month(self.month), self.total_cents)]
 
     @property
     def path(self) -> str:
@@ -93,8 +99,8 @@ class StatementFact(Fact):
         return True
 
     @property
-    def focus(self) -> list[Details]:
-        return [Details(action="statement")]
+    def aside(self) -> Details:
+        return Details(action="statement")
 
 
 @tool
@@ -123,4 +129,5 @@ CAPABILITY = Capability(
     did=gettext_lazy("Read the statement"),
     offer=gettext_lazy("explain your charges"),
     facts=(StatementFact,),
+    is_an_aside=True,
 )

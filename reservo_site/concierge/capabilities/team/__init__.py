@@ -8,7 +8,8 @@ from django.utils.translation import gettext_lazy, ngettext
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.queries import company_bookings
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
-from reservo_site.concierge.facts import Fact, StayRow, and_more, bullets, found, noting_approval
+from reservo_site.concierge.facts import Fact, StayRow, and_more, found, noting_approval
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
@@ -25,14 +26,14 @@ class TeamFact(Fact):
     count: int
     bookings: list[ColleagueRow]
 
-    def sentence(self) -> str:
+    def parts(self) -> list[Part]:
         if not self.count:
-            return _("Your company has no upcoming bookings.")
+            return [Part(_("Your company has no upcoming bookings."), [self])]
         heading = ngettext(
             "Your company has %(count)d upcoming booking:", "Your company has %(count)d upcoming bookings:", self.count
         )
-        lines = (noting_approval(f"{row.label} ({row.member})", row.awaits_approval) for row in self.bookings)
-        return and_more(bullets(heading % {"count": self.count}, lines), self.count - len(self.bookings))
+        lines = [noting_approval(f"{row.label} ({row.member})", row.awaits_approval) for row in self.bookings]
+        return [Listing(heading % {"count": self.count}, [self], lines, footer=and_more(self.count - len(lines)))]
 
 
 @tool

@@ -46,7 +46,7 @@ def join_waitlist(situation: Situation, given: WaitRequest) -> Outcome:
     try:
         proposal = propose_wait(member=situation.member, stay=stay, now=situation.now, **meeting)
     except Refusal as refusal:
-        return own_clash(refusal, stay, known, situation) or found(RefusalFact.of(refusal, known))
+        return found(*own_clash(refusal, stay, known, situation) or [RefusalFact.of(refusal, known)])
     return found(proposal_fact(proposal, given), proposals=[proposal])
 
 

@@ -11,7 +11,8 @@ from reservo_site.bookings.models import Wait
 from reservo_site.bookings.waiting import waits_of
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import Details
-from reservo_site.concierge.facts import Fact, StayRow, bullets, found
+from reservo_site.concierge.facts import Fact, StayRow, found
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.situation import Situation
 
 
@@ -24,10 +25,11 @@ class WaitsFact(Fact):
     def of(cls, waits: Sequence[Wait]) -> Self:
         return cls(count=len(waits), waits=[StayRow.of(wait.stay) for wait in waits])
 
-    def sentence(self) -> str:
+    def parts(self) -> list[Part]:
         if not self.waits:
-            return _("You are on no waitlist.")
-        return bullets(_("You are waiting for:"), (row.label for row in self.waits))
+            return [Part(_("You are on no waitlist."), [self])]
+        lines = [row.label for row in self.waits]
+        return [Listing(_("You are waiting for:"), [self], lines, numbered=self.count > 1)]
 
     @property
     def has_card(self) -> bool:

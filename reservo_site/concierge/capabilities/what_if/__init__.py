@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings import rules
+from reservo_site.bookings.availability import is_free
 from reservo_site.bookings.models import Space
 from reservo_site.bookings.pricing import price_for
 from reservo_site.concierge.capabilities.booking import OneBooking, booking_meant
@@ -38,6 +39,7 @@ def price_change(situation: Situation, given: Supposition) -> Outcome:
             minutes=stay.minutes,
             fee_percent=booking.fee_percent,
             difference_cents=price.price_cents - booking.price_cents,
+            is_free=is_free(stay, ignoring=booking, member=booking.member),
             known=StayRow.of(stay).over(Details(action="what_if", booking_ids=[booking.pk])),
             **figures_of(price),
         )

@@ -6,12 +6,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from agents.tools import Outcome, tool
+from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.prices import Line
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.booking import BookingFact, OneBooking, booking_meant
 from reservo_site.concierge.capabilities.quote import QuoteFact, QuoteRequest, get_quote
 from reservo_site.concierge.capability import PRICING_AGENT, Capability, facts_in
-from reservo_site.concierge.facts import Fact, Place, bullets, found, of_kind
+from reservo_site.concierge.facts import Fact, Place, found, of_kind
+from reservo_site.concierge.parts import Listing, Part
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
@@ -35,22 +37,37 @@ class ArithmeticFact(Fact):
     def has_card(self) -> bool:
         return bool(self.breakdown)
 
-    def sentence(self) -> str:
-        lines = (f"{line.label}: {formats.money(line.amount_cents)}" for line in self.lines)
-        return bullets(_("How the price of %(room)s adds up:") % {"room": self.room}, lines)
+    def parts(self) -> list[Part]:
+        lines = [f"{line.label}: {formats.money(line.amount_cents)}" for line in self.lines]
+        return [Listing(_("How the price of %(room)s adds up:") % {"room": self.room}, [self], lines)]
+
+
+def price_meant(given: Priced, situation: Situation) -> list[Fact]:
+    if given.room and not (given.booking_ids or given.booking_id):
+        return facts_in([get_quote.call(situation, given.as_json(*QuoteRequest.model_fields)).content])
+    return [BookingFact.at(situation.now, booking_meant(given, situation))]
+
+
+def _proposed(given: Priced, situation: Situation) -> list[Proposal]:
+    """The pending changes and series that are meant, which no quote prices as they are."""
+    pending = situation.still_open(situation.just_proposed)
+    priced = [one for one in pending if one.action in ("move", "edit") or one.count > 1]
+    priced = [one for one in priced if not given.booking_ids or one.booking_id in given.booking_ids]
+    return [one for one in priced if given.room in (None, one.room.name)]
 
 
 @tool
 @refusals_as_facts("why")
 def explain_price(situation: Situation, given: Priced) -> Outcome:
     """How a price is worked out: that of one of the member's bookings, or of the quote with these details."""
-    if given.room and not (given.booking_ids or given.booking_id):
-        facts = facts_in([get_quote.call(situation, given.as_json(*QuoteRequest.model_fields)).content])
-        return found(*facts, *(ArithmeticFact(room=q.room, breakdown=q.breakdown) for q in of_kind(facts, QuoteFact)))
-    booking = booking_meant(given, situation)
-    return found(
-        BookingFact.of_booking(booking), ArithmeticFact(room=booking.room.name, breakdown=booking.price.breakdown)
-    )
+    if proposed := _proposed(given, situation):
+        dearest = max(proposed, key=lambda proposal: proposal.price_cents)
+        when = dearest.stays[0] if proposed[1:] else dearest.room
+        return found(ArithmeticFact(room=str(when), breakdown=dearest.breakdown))
+    facts = price_meant(given, situation)
+    sums = [(quote.room, quote.breakdown) for quote in of_kind(facts, QuoteFact)]
+    sums += [(one.room, booking_meant(given, situation).price.breakdown) for one in of_kind(facts, BookingFact)]
+    return found(*facts, *(ArithmeticFact(room=room, breakdown=lines) for room, lines in sums))
 
 
 CAPABILITY = Capability(
