@@ -182,3 +182,14 @@ def test_after_a_refused_room_their_own_can_be_lengthened(chat, pro, basic):
 def test_one_weekday_is_neither_each_week_nor_a_date_in_the_story(wednesdays, chat, clock, request_):
     clock.move_to(at("02-01 09:30").timestamp())
     assert days(chat.say(request_)) == ["02-03"]
+
+
+@pytest.mark.parametrize("request_", ["Change my booking from 2 people to 6", "Switch my room to one with a view"])
+def test_a_number_that_is_no_time_moves_nothing(chat, pro, request_):
+    book(pro, "Studio", "03-04 15:00", "16:00")
+    assert all(start == "03-04 15:00" for _, _, start, _ in proposed(chat.say(request_)))
+
+
+def test_days_beside_a_length_are_counted(chat):
+    turn = chat.say("Book Focus for two days at 10 for an hour")
+    assert (proposed(turn), facts(turn, "question", "missing")) == ([], [["date"]])

@@ -100,6 +100,11 @@ def with_half(match: Match) -> Tags | None:
     return {"clock": match["clock"]["clock"].in_part(part), "sure": True}
 
 
+def _is_described(following: Token) -> bool:
+    """In "to one with a view", "one" is a room."""
+    return _is_a_noun(following) or following.any("describing")
+
+
 def _is_a_noun(token: Token) -> bool:
     """As near as can be told: a word that the grammar has no use for."""
     return "word" in token and token.tags.keys() <= {"word", "capital", "room_word"}
@@ -143,7 +148,7 @@ def single_time(match: Match) -> Tags | None:
             return None
         if "the_hour" in match and ("things" in match.after() or ("lead" not in match and _is_a_noun(match.after()))):
             return None  # "las tres salas"
-        if "the_hour" not in match and "weak_number" in token and lead.any("to") and _is_a_noun(match.after()):
+        if "the_hour" not in match and "weak_number" in token and lead.any("to") and _is_described(match.after()):
             return None  # "a una sala", "to one person"
     marks = {"at": "at" in lead, "towards": lead.any("to", "for"), **{tag: tag in lead for tag in ("beyond", "from")}}
     return {"end" if "until" in lead else "start": token["clock"]} | {mark: True for mark in marks if marks[mark]}

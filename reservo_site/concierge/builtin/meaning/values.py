@@ -115,6 +115,10 @@ def settled(tokens: Sequence[Token], text: str, today: date) -> tuple[Token, ...
             token.role == "option" and token.kind == "start" and token.any("at", "from") and not has_a_place
         ):  # "La de las 3."
             found.append(replace(token, role="start"))
+        elif token.role == "length" and "days_count" in token and any("length" in t for t in tokens):
+            found.append(replace(token, role="count"))  # "For two days, an hour each."
+        elif token.role == "start" and _is_the_new_count(second, before, token):
+            found[-1:] = [replace(before, role=""), _read_as(replace(token, role="people"), "people", today)]
         elif token.role == "turn":
             found += _turned(token)
         elif token.role in ("from", "until") and "number" in token and "the" in before and second.any("from", "to"):
@@ -126,6 +130,12 @@ def settled(tokens: Sequence[Token], text: str, today: date) -> tuple[Token, ...
         else:
             found.append(_read_as(token, token.role, today))
     return tuple(_with_spans(_from_now(_with_days_of_the_month(found, today))))
+
+
+def _is_the_new_count(lead: Token, old: Token, new: Token) -> bool:
+    """As in "from 2 people to 6"."""
+    is_bare = "towards" in new or "at" in new
+    return "from" in lead and "head_count" in old and is_bare and len(new.text.split()) == 2 and bool(number_in(new))
 
 
 def _without_the_same(tokens: Sequence[Token]) -> list[Token]:
