@@ -19,7 +19,7 @@ def soon(people):
 def test_the_mail_the_members_page_and_the_chat_tell_it(soon):
     assert COST in Mail.objects.get().body
     assert COST in client_for(soon.member).get("/bookings/").text
-    assert COST in FeeFact.of(BookingFact.of_booking(soon), NOW).sentence()
+    assert COST in FeeFact.of(BookingFact.at(NOW, soon), NOW).sentence()
 
 
 @pytest.mark.parametrize("page", ["cancel", "no-show"])

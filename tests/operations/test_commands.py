@@ -27,7 +27,7 @@ def test_ask_prints_the_answer_and_with_trace_each_agents_history(space):
     plain, traced = printed("ask", text, member="pro"), printed("ask", text, member="pro", trace=True)
     assert "60,00" in plain
     assert "get_quote" not in plain
-    assert re.search(r"booking_agent.*get_quote.*policy_agent.*search_docs", traced, re.DOTALL)
+    assert re.search(r"booking_agent.*get_quote.*policy_agent.*get_terms", traced, re.DOTALL)
 
 
 def test_the_demo_runs_again_without_changing_anything(space):

@@ -46,7 +46,13 @@ def wrong_proposals(expected: Expected, pending: list[Row], shown: list[Row]) ->
 
 
 def invented_amounts(answer: str, facts: list[Row], pending: list[Row]) -> set[Decimal]:
-    return Evidence.of([answer]).cents - Evidence.of([*facts, *pending]).cents
+    """An answer may also give a card's totals, and by how much its moves change the price."""
+    groups = (pending, [fact for fact in facts if fact["kind"] == "outcome"])
+    cards = [[row for row in rows if row["action"] == one["action"]] for rows in groups for one in rows]
+    totals = {sum(row[name] for row in card) for card in cards for name in ("price_cents", "fee_cents")}
+    changes = [row["price_cents"] - row["moved_from"]["price_cents"] for row in pending if row.get("moved_from")]
+    derived = {Decimal(abs(cents)) for cents in (*totals, *changes, *[sum(changes)] * bool(changes))}
+    return Evidence.of([answer]).cents - Evidence.of([*facts, *pending]).cents - derived
 
 
 def faults_in(expected: Expected, *, answer: str, facts: list[Row], pending: list[Row], route: Row) -> list[str]:

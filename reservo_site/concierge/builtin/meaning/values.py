@@ -115,7 +115,7 @@ def settled(tokens: Sequence[Token], text: str, today: date) -> tuple[Token, ...
             token.role == "option" and token.kind == "start" and token.any("at", "from") and not has_a_place
         ):  # "La de las 3."
             found.append(replace(token, role="start"))
-        elif token.role == "length" and "days_count" in token and any("length" in t for t in tokens):
+        elif token.role == "length" and token.tags.get("days_count", 0) > 1 and any("length" in t for t in tokens):
             found.append(replace(token, role="count"))  # "For two days, an hour each."
         elif token.role == "start" and _is_the_new_count(second, before, token):
             found[-1:] = [replace(before, role=""), _read_as(replace(token, role="people"), "people", today)]
