@@ -9,14 +9,13 @@ from contextlib import suppress
 from email import utils as mail_utils
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import environ
 from babel.numbers import is_currency
 from django.core.exceptions import ImproperlyConfigured
 
-STARTTLS_PORTS = (25, 587, 2525, 2587)
 LOOPBACK = re.compile(r"(.*\.)?localhost|127(\.\d+){3}|\[::1\]")
 
 
@@ -91,11 +90,9 @@ def mail_server() -> dict[str, Any]:
     if not (url := text("EMAIL_URL")):
         return {"EMAIL_BACKEND": "django.core.mail.backends.console.EmailBackend"}
     config = _read_url("EMAIL_URL", environ.Env.email_url_config, like="smtp+tls://user:password@host:587")
-    port = config["EMAIL_PORT"]
-    # django-environ takes smtps for STARTTLS. That still holds on its usual ports, where nothing else could work.
-    if port == 465 or (url.lower().startswith("smtps:") and port not in STARTTLS_PORTS):
+    if url.lower().startswith("smtps:"):  # django-environ takes it for STARTTLS.
         config |= {"EMAIL_USE_SSL": True, "EMAIL_USE_TLS": False}
-    return config | {"EMAIL_PORT": port or (465 if config.get("EMAIL_USE_SSL") else 25)}
+    return config | {"EMAIL_PORT": config["EMAIL_PORT"] or (465 if config.get("EMAIL_USE_SSL") else 25)}
 
 
 def mail_is_held(hosts: list[str]) -> bool:
@@ -113,15 +110,11 @@ def sender(name: str, default: str) -> str:
 
 def _read_url(name: str, parse: Callable[[str], Any], *, like: str) -> dict[str, Any]:
     with suppress(ValueError, ImproperlyConfigured):  # Their text may quote a part of the password.
-        return dict(parse(_with_password_escaped(text(name))))
-    raise ImproperlyConfigured(f"{name} must look like {like}.")
-
-
-def _with_password_escaped(url: str) -> str:
-    """Unescaped, a "/", "#" or "?" would end the host early. An "@" in a file's path or an option ends nothing."""
-    scheme, _, rest = url.partition("://")
-    options = re.search(r"/[\w.-]*\?\w+=", rest)
-    end = rest.rfind("@", 0, options.start() if options else None)
-    if end < 0 or rest.startswith("/"):
-        return url
-    return f"{scheme}://{quote(rest[:end], safe='%:')}{rest[end:]}"
+        url = urlsplit(text(name))
+        # An "@" after the host means that a password ended it early, and that a piece of it would be taken for a host.
+        if not (url.netloc and "@" in url.path + url.query + url.fragment):
+            return dict(parse(text(name)))
+    raise ImproperlyConfigured(
+        f"{name} must look like {like}. Percent-encode any / # ? [ ] in the password (%2F %23 %3F %5B %5D), "
+        "and any @ after the host (%40)."
+    )

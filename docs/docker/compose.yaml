@@ -4,7 +4,8 @@ x-reservo: &reservo
     context: ../..
     dockerfile: docs/docker/Dockerfile
   environment:
-    DATABASE_URL: postgres://reservo:${POSTGRES_PASSWORD:?}@database/reservo
+    DATABASE_URL: postgres://reservo@database/reservo
+    PGPASSWORD: ${POSTGRES_PASSWORD:?} # Outside the URL, it needs no percent-encoding.
     RESERVO_SECRET_KEY: ${RESERVO_SECRET_KEY:?}
     RESERVO_URL: ${RESERVO_URL:?}
     RESERVO_TRUSTED_PROXY: "*" # Only this machine's loopback can reach the port.

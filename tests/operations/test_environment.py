@@ -1,4 +1,5 @@
 import re
+from urllib.parse import quote
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -10,21 +11,36 @@ from tests.support.processes import Space
 pytestmark = pytest.mark.any_database
 
 
-@pytest.mark.parametrize("password", ["a/b", "a#b", "a?b", "12/ab", "a@b/c", "a?b=c", "[a]:b", "/ab"])
-def test_a_password_needs_no_escaping(monkeypatch, tmp_path, password):
-    monkeypatch.setenv("DATABASE_URL", f"postgres://me:{password}@db:5433/rooms?sslmode=require")
-    monkeypatch.setenv("EMAIL_URL", f"smtp+tls://me@example.com:{password}@mail:587")
+AWKWARD = ["xq/zj", "xq#zj", "xq?zj", "4711/zj", "4711#zj", "4711?zj=1", "xq@zj/zj", "xq,zj/zj", "[xq]:zj", "/zj"]
+
+
+@pytest.mark.parametrize("password", [*AWKWARD, "xq%2Fzj"])
+def test_any_password_is_read_once_it_is_percent_encoded(monkeypatch, tmp_path, password):
+    monkeypatch.setenv("DATABASE_URL", f"postgres://me:{quote(password, safe='')}@db:5433/rooms?sslmode=require")
+    monkeypatch.setenv("EMAIL_URL", f"smtp+tls://me@example.com:{quote(password, safe='')}@mail:587")
     database, mail = environment.database(tmp_path), environment.mail_server()
     assert [database[name] for name in ("USER", "PASSWORD", "HOST", "PORT")] == ["me", password, "db", 5433]
     assert (database["NAME"], database["OPTIONS"]["sslmode"]) == ("rooms", "require")
     assert [mail[f"EMAIL_HOST{name}"] for name in ("_USER", "_PASSWORD", "")] == ["me@example.com", password, "mail"]
 
 
+@pytest.mark.parametrize("password", AWKWARD)
+@pytest.mark.parametrize("user", ["me", "me@example.com"])
+def test_a_password_that_would_end_the_host_early_is_refused_and_not_quoted(monkeypatch, tmp_path, user, password):
+    monkeypatch.setenv("DATABASE_URL", f"postgres://{user}:{password}@db/rooms")
+    monkeypatch.setenv("EMAIL_URL", f"smtps://{user}:{password}@mail")
+    for read in (lambda: environment.database(tmp_path), environment.mail_server):
+        with pytest.raises(ImproperlyConfigured, match="Percent-encode") as caught:
+            read()
+        assert not re.search("xq|zj|4711", str(caught.value))
+        assert caught.value.__context__ is None
+
+
 @pytest.mark.parametrize(
     ("url", "name", "value"),
     [
-        ("postgres://me:a%2Fb@db/rooms", "PASSWORD", "a/b"),
-        ("postgres://me:ab@db/rooms?application_name=a@b", "HOST", "db"),
+        ("postgres://me:a@b:c+d=@db/rooms", "PASSWORD", "a@b:c+d="),
+        ("postgres://me:ab@db/rooms?application_name=a%40b", "HOST", "db"),
         ("postgres://me:ab@//var/run/postgresql/rooms", "HOST", "/var/run/postgresql"),
         ("sqlite:////srv/a@b/space.db", "NAME", "/srv/a@b/space.db"),
     ],
@@ -44,7 +60,8 @@ def test_a_malformed_url_is_named_and_not_quoted(monkeypatch, url):
 
 def test_a_bad_setting_is_one_line(tmp_path):
     printed = Space(tmp_path, DATABASE_URL="postgres://me:hunter2/rooms").run("doctor", check=False)
-    assert printed == "DATABASE_URL must look like postgres://user:password@host:5432/name.\n"
+    assert printed.startswith("DATABASE_URL must look like postgres://user:password@host:5432/name. ")
+    assert (printed.count("\n"), "hunter2" in printed) == (1, False)
 
 
 @pytest.mark.parametrize(
@@ -52,13 +69,13 @@ def test_a_bad_setting_is_one_line(tmp_path):
     [
         ("smtps://mail", 465, ["SSL"]),
         ("smtps://mail:2465", 2465, ["SSL"]),
-        ("smtps://mail:587", 587, ["TLS"]),
-        ("smtp+tls://mail:465", 465, ["SSL"]),
+        ("smtps://mail:587", 587, ["SSL"]),
+        ("smtp+tls://mail:465", 465, ["TLS"]),
         ("smtp+tls://mail:587", 587, ["TLS"]),
         ("smtp://mail", 25, []),
     ],
 )
-def test_mail_is_encrypted_as_the_scheme_and_port_require(monkeypatch, url, port, encryption):
+def test_mail_is_encrypted_as_the_scheme_says(monkeypatch, url, port, encryption):
     monkeypatch.setenv("EMAIL_URL", url)
     mail = environment.mail_server()
     assert (mail["EMAIL_PORT"], [way for way in ("SSL", "TLS") if mail.get(f"EMAIL_USE_{way}")]) == (port, encryption)
