@@ -45,7 +45,6 @@ RESERVO_LEASE_SECONDS = env.count("RESERVO_LEASE_SECONDS", 20)
 RESERVO_ENCODER = env.text("RESERVO_ENCODER", "auto")
 RESERVO_CACHE_DIR = Path(env.text("RESERVO_CACHE_DIR", platformdirs.user_cache_dir("reservo"))).expanduser()
 RESERVO_WORKERS = env.flag("RESERVO_WORKERS")
-RESERVO_ANY_CORE = env.flag("RESERVO_ANY_CORE")  # Public, and of no effect.
 
 # Integrations
 RESERVO_MCP = env.flag("RESERVO_MCP")

@@ -1,6 +1,5 @@
 """What the adapters share: making a client, retries inside the deadline, and errors with no key in them."""
 
-import json
 import re
 import time
 from collections.abc import Callable
@@ -54,11 +53,6 @@ def call_provider(send: Callable[[float], Answer], *, sdk: ModuleType, key: str,
             raise ModelError(fault, _without_key(detail, key))
         time.sleep(pause)
         attempt += 1
-
-
-def encoded(body: Json) -> bytes:
-    """Unused here, and kept because it is public."""
-    return json.dumps(body, allow_nan=False).encode()
 
 
 def token_count(usage: Json | None, name: str) -> int:

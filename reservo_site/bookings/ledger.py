@@ -12,19 +12,6 @@ from reservo_site.bookings.statements import Statement, standing
 from reservo_site.bookings.stays import DAY
 from reservo_site.common import formats
 
-__all__ = [
-    "Statement",
-    "charges_in",
-    "draft_charge",
-    "lock_books",
-    "next_month",
-    "post_adjustment",
-    "post_charge",
-    "previous_month",
-    "statement_for",
-    "statements_for",
-]
-
 
 @transaction.atomic(savepoint=False)
 def post_charge(booking: Booking, kind: Charge.Kind, amount_cents: int, *, now: datetime, note: str = "") -> None:

@@ -175,7 +175,4 @@ class Details(Option, Search, Series, Meeting):
     @classmethod
     def of(cls, action: str, given: Arguments) -> Self:
         """A tool's arguments, as the request that they stand for."""
-        values = given.model_dump(exclude_defaults=True, include={*cls.model_fields, "booking_id"})
-        if "booking_id" in values:
-            values["booking_ids"] = [values.pop("booking_id"), *values.get("booking_ids", [])]
-        return cls(action=action, **values)
+        return cls(action=action, **given.model_dump(exclude_defaults=True, include=set(cls.model_fields)))

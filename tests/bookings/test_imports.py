@@ -1,5 +1,5 @@
 import io
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 import openpyxl
 import pytest
@@ -12,7 +12,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.imports.bookings import import_bookings
 from reservo_site.bookings.imports.members import import_members
 from reservo_site.bookings.imports.tables import LARGEST_BYTES, UnreadableFile
-from reservo_site.bookings.imports.values import DAY_FIRST, read_clock, read_date
+from reservo_site.bookings.imports.values import DAY_FIRST, read_date, read_time
 from reservo_site.bookings.models import Block, Booking, OpeningHours, Room
 from reservo_site.mail.models import Mail
 from tests.support.space import NOW, at, book
@@ -175,7 +175,7 @@ def test_a_written_date_reads_back(day, form):
 
 @given(st.integers(0, 23), st.integers(0, 59), st.sampled_from(["%H:%M", "%H:%M:%S", "%I:%M %p", "%Hh%M"]))
 def test_a_written_time_reads_back(hour, minute, form):
-    assert read_clock(time(hour, minute).strftime(form)) == time(hour, minute)
+    assert read_time(time(hour, minute).strftime(form), order=DAY_FIRST) == timedelta(hours=hour, minutes=minute)
 
 
 @pytest.mark.parametrize(

@@ -94,8 +94,11 @@ def test_booking_twice_alike_on_a_better_plan_and_claiming_it_done_gives_one_tru
 
 def test_another_members_booking_is_not_found(ask, basic):
     theirs = book(basic, "Studio", "03-03 10:00", "11:00")
-    calls = [call("cancel_booking", booking_ids=[theirs.pk]), call("move_booking", booking_id=theirs.pk, start="12:00")]
-    turn = ask(booking_agent=[[*calls, call("get_booking", booking_id=theirs.pk)], "Hm."])
+    calls = [
+        call("cancel_booking", booking_ids=[theirs.pk]),
+        call("move_booking", booking_ids=[theirs.pk], start="12:00"),
+    ]
+    turn = ask(booking_agent=[[*calls, call("get_booking", booking_ids=[theirs.pk])], "Hm."])
     assert (set(facts(turn, "refusal", "reason")), turn["proposals"]) == ({"no_booking"}, [])
 
 
@@ -228,7 +231,7 @@ def test_one_yes_carries_out_a_move_that_needs_a_later_one_to_go_first(ask, chat
     Plan.objects.filter(name="pro").update(weekly_minutes=60)
     early, late = book(pro, "Focus", "03-05 10:00", "11:00"), book(pro, "Focus", "03-12 10:00", "11:00")
     moves = [(early, "2027-03-11"), (late, "2027-03-19")]
-    ask(booking_agent=[[call("move_booking", booking_id=one.pk, date=day) for one, day in moves], "Here."])
+    ask(booking_agent=[[call("move_booking", booking_ids=[one.pk], date=day) for one, day in moves], "Here."])
     chat.say("yes")
     assert [str(booking.stay.day) for booking in Booking.objects.order_by("id")] == ["2027-03-11", "2027-03-19"]
 

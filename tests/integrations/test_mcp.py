@@ -66,7 +66,7 @@ def test_the_tools_are_the_registrys_with_hints_and_typed_results(assistant, mod
 
 def test_every_tool_fits_its_schema_and_its_hint_and_changes_no_booking(assistant, pro):
     booking = book(pro, "Studio", "03-04 10:00", "11:00")
-    known = {**FOCUS, "booking_id": booking.pk, "booking_ids": [booking.pk], "title": "Plans", "query": "Can I cancel?"}
+    known = {**FOCUS, "booking_ids": [booking.pk], "title": "Plans", "query": "Can I cancel?"}
     before = list(Booking.objects.values())
 
     async def ask(client):  # The client checks each result against the tool's schema.

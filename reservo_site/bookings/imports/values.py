@@ -59,11 +59,6 @@ def read_time(text: str, *, order: str) -> timedelta | datetime:
     raise BadValue(_("“%(value)s” is not a time. Write it like 09:30.") % {"value": text})
 
 
-def read_clock(text: str) -> time:
-    read = read_time(text, order=DAY_FIRST)
-    return (read if isinstance(read, datetime) else SPREADSHEET_EPOCH + read).time()
-
-
 def _bare(text: str) -> str:
     return fold(text).lstrip("'")
 

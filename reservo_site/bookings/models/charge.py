@@ -4,11 +4,9 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.models.append_only import AppendOnly, LedgerIsAppendOnly
+from reservo_site.bookings.models.append_only import AppendOnly
 from reservo_site.bookings.models.booking import Booking
 from reservo_site.bookings.models.room import Company
-
-__all__ = ["Charge", "LedgerIsAppendOnly", "TimeEntry"]
 
 
 class Charge(AppendOnly):

@@ -7,7 +7,6 @@ from typing import Literal, Self
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
-from pydantic.json_schema import SkipJsonSchema
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings import attendance
@@ -17,7 +16,7 @@ from reservo_site.bookings.refusals import NothingToChange, Refusal, RoomTaken
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
-from reservo_site.concierge.details import Details, Number
+from reservo_site.concierge.details import BookingIds, Details
 from reservo_site.concierge.facts import Amount, BookingRow, Fact, Moment, found
 from reservo_site.concierge.refusals import RefusalFact, refusals_as_facts
 from reservo_site.concierge.situation import Situation
@@ -26,8 +25,7 @@ AT_HAND = timedelta(hours=3)
 
 
 class OneBooking(Arguments):
-    booking_id: Number | None = Field(None, description="Leave it out for the one under way or next.")
-    booking_ids: SkipJsonSchema[list[Number]] = []  # Of which the first is meant.
+    booking_ids: BookingIds = Field([], description="One id. Leave it out for the booking under way or next.")
 
 
 class BookingFact(BookingRow, Fact):
@@ -101,7 +99,7 @@ def own_clash(refusal: Refusal, stay: Stay, known: Details, situation: Situation
 
 
 def booking_meant(given: OneBooking, situation: Situation) -> Booking:
-    ids = [given.booking_id] if given.booking_id else given.booking_ids or [one.pk for one in situation.bookings]
+    ids = given.booking_ids or [one.pk for one in situation.bookings]
     return own_booking(member=situation.member, booking_id=ids[0] if ids else None)
 
 

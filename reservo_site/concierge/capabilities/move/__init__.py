@@ -27,7 +27,7 @@ from reservo_site.concierge.changes import (
     for_each_booking,
     totals_of,
 )
-from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Name, Number, When
+from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Name, When
 from reservo_site.concierge.facts import Fact, StayRow, found
 from reservo_site.concierge.prices import new_price, what_it_covers
 from reservo_site.concierge.refusals import facts_of_refusal, offering_what_fits
@@ -42,8 +42,7 @@ class NewStay(When):
 
 
 class MoveRequest(Replacing, NewStay):
-    booking_id: Number | None = None
-    booking_ids: BookingIds = Field([], description="Several that change alike, in place of booking_id.")
+    booking_ids: BookingIds = Field([], description="One, or several that change alike.")
 
 
 @tool

@@ -71,7 +71,7 @@ class TaxFact(Fact):
 def explain_tax(situation: Situation, given: Priced) -> Outcome:
     """Whether prices include tax, and how much. Name a room or a booking only if it has not just been priced."""
     tax = TaxFact(tax_percent=Space.load().tax_percent)
-    if not (given.room or given.booking_ids or given.booking_id):
+    if not (given.room or given.booking_ids):
         return found(tax)
     priced = price_meant(given, situation)
     return found(*priced, *tax.on([amount for fact in priced for amount in fact.amounts]))

@@ -43,7 +43,7 @@ class ArithmeticFact(Fact):
 
 
 def price_meant(given: Priced, situation: Situation) -> list[Fact]:
-    if given.room and not (given.booking_ids or given.booking_id):
+    if given.room and not given.booking_ids:
         return facts_in([get_quote.call(situation, given.as_json(*QuoteRequest.model_fields)).content])
     return [BookingFact.at(situation.now, booking_meant(given, situation))]
 
