@@ -40,8 +40,8 @@ def main() -> None:
     set_up()
     from django.utils import timezone
 
-    from reservo_site.bookings.imports.bookings import import_bookings
-    from reservo_site.bookings.imports.members import import_members
+    from reservo_site.transfer.imports.bookings import import_bookings
+    from reservo_site.transfer.imports.members import import_members
 
     measure("members", partial(import_members, members_file()), 9)
     measure("bookings", partial(import_bookings, bookings_file(), by=None, now=timezone.now()), 9)

@@ -15,9 +15,9 @@ def fill_calendar() -> None:
     from django.utils import timezone
 
     from reservo_site.accounts.models import User
+    from reservo_site.bookings.availability.candidates import bookable_days
     from reservo_site.bookings.models import Booking, Room, Slot
     from reservo_site.bookings.stays import QUARTER, instant, quarters
-    from reservo_site.bookings.vacancies import bookable_days
 
     Room.objects.bulk_create(
         Room(name=f"Room {number}", seats=6, rate_cents=3000 + 50 * number)
@@ -44,8 +44,8 @@ def compare(calendar: str) -> None:
     from django.utils import timezone
 
     from reservo_site.accounts.models import User
+    from reservo_site.bookings.availability.search import Window, free_stays
     from reservo_site.bookings.rooms import bookable_rooms
-    from reservo_site.bookings.search import Window, free_stays
     from tests.support.space import Chat, facts
 
     member, now = User.objects.get(username="pro"), timezone.now()

@@ -28,7 +28,7 @@ RESERVO_CURRENCY = env.currency("RESERVO_CURRENCY", "USD")
 RESERVO_REGION = env.text("RESERVO_REGION").upper()
 RESERVO_PORT = env.count("PORT", 8000)
 RESERVO_URL = env.text("RESERVO_URL", f"http://127.0.0.1:{RESERVO_PORT}").rstrip("/")
-BRAND_LOADER = "reservo_site.bookings.venue.load_brand"
+BRAND_LOADER = "reservo_site.bookings.space.venue.load_brand"
 RESERVO_BACKUP_DIR = Path(env.text("RESERVO_BACKUP_DIR", str(DATA_DIR / "backups"))).expanduser().absolute()
 RESERVO_BACKUPS_KEPT = env.count("RESERVO_BACKUPS_KEPT", 14, may_be_zero=True)
 
@@ -76,6 +76,9 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 256 * 1024
 INSTALLED_APPS = [
     "reservo_site.operations",
     "reservo_site.api",
+    "reservo_site.frontdesk",
+    "reservo_site.transfer",
+    "reservo_site.portal",
     "reservo_site.review",
     "reservo_site.chat",
     "reservo_site.concierge",
@@ -136,7 +139,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "reservo_site.bookings.venue.venue",
+                "reservo_site.bookings.space.venue.venue",
             ],
         },
     }

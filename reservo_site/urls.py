@@ -5,11 +5,13 @@ from reservo_site.mcp.views import endpoint
 
 urlpatterns = [
     path("", include("reservo_site.chat.urls")),
-    path("", include("reservo_site.bookings.pages.urls")),
+    path("", include("reservo_site.portal.urls")),
     path("", include("reservo_site.privacy.urls")),
     path("account/", include("reservo_site.accounts.urls")),
     path("api/v1/", include("reservo_site.api.urls")),
     re_path(r"^mcp/?$", endpoint, name="mcp"),
+    path("admin/", include("reservo_site.frontdesk.urls")),
+    path("admin/", include("reservo_site.transfer.urls")),
     path("admin/", admin.site.urls),
 ]
 

@@ -4,14 +4,17 @@ import os
 import pytest
 import time_machine
 from django.utils import translation
-from hypothesis import HealthCheck
-from hypothesis import settings as hypothesis_settings
+from hypothesis import HealthCheck, settings as hypothesis_settings
 
 from reservo_site.accounts.models import User
 from reservo_site.concierge.providers import remote_model
 from reservo_site.operations.demo.space import load_demo_space
+from reservo_site.operations.doctor import EXAMINATIONS
+from tests.support.harbour import load_harbour
 from tests.support.provider import Provider
 from tests.support.space import NOW, Chat, client_for
+
+pytest_plugins = ["tests.support.waiting"]
 
 gc.set_threshold(20_000)  # At the default, a fifth of the time of migrating goes on collecting.
 hypothesis_settings.register_profile(
@@ -69,6 +72,21 @@ def office(staff):
 @pytest.fixture
 def chat(pro):
     return Chat(pro)
+
+
+@pytest.fixture
+def people(db, clock):
+    """The harbour example, in place of the demo."""
+    return load_harbour()
+
+
+@pytest.fixture
+def doctor():
+    def examine(topic):
+        finding = EXAMINATIONS[topic]()
+        return f"{finding.verdict}: {finding.text} {finding.remedy}"
+
+    return examine
 
 
 @pytest.fixture

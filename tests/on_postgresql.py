@@ -8,9 +8,16 @@ from tests.support.processes import Postgres
 
 # Locks, constraints, transactions and queries that differ between the databases. `make soak` runs all the others too.
 CLOSE_TO_THE_DATABASE = [
-    *("bookings/test_machine.py", "bookings/test_scenarios.py", "chat/test_turns.py"),
-    *("managing/test_leavers.py", "managing/test_limits.py", "money/test_closing.py", "money/test_racers.py"),
-    *("review/test_search.py", "waiting/test_racers.py", "waiting/test_waitlist.py"),
+    "bookings/test_machine.py",
+    "bookings/test_scenarios.py",
+    "chat/test_turns.py",
+    "bookings/staff/test_leavers.py",
+    "bookings/availability/test_plan_limits.py",
+    "bookings/billing/test_closing.py",
+    "bookings/billing/test_racers.py",
+    "review/test_search.py",
+    "bookings/waitlist/test_racers.py",
+    "bookings/waitlist/test_waitlist.py",
 ]
 
 if not Postgres.programs():

@@ -16,16 +16,18 @@ from reservo_site.api import serializers
 from reservo_site.api.base import OwnViewSet, validated
 from reservo_site.api.errors import refusal_response
 from reservo_site.api.pagination import OldestFirst
-from reservo_site.bookings import actions, checking_in, proposals, releasing, rules
-from reservo_site.bookings.availability import as_clock_times, free_gaps
+from reservo_site.bookings import actions, proposals, releasing
+from reservo_site.bookings.attendance import checking_in
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.free import as_clock_times, free_gaps
+from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
+from reservo_site.bookings.availability.series import Rhythm, series_dates
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Space
-from reservo_site.bookings.payers import Payer
 from reservo_site.bookings.pricing import Pricer, find_plan, plan_of, price_for
+from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms, find_room, with_seats_for
-from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.search import Window, free_stays, nearest_outside
-from reservo_site.bookings.series import Rhythm, series_dates
+from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 

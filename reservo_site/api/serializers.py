@@ -8,11 +8,11 @@ from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from agents.tools import plain_schema
-from reservo_site.bookings.extras import MOST_OF_ONE
+from reservo_site.bookings.availability.series import MOST_DATES
 from reservo_site.bookings.guests import LONGEST_ADDRESS
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Wait
-from reservo_site.bookings.policies import policy_text
-from reservo_site.bookings.series import MOST_DATES
+from reservo_site.bookings.pricing.extras import MOST_OF_ONE
+from reservo_site.bookings.space.policies import policy_text
 from reservo_site.chat.intake import LONGEST_MESSAGE
 from reservo_site.chat.models import Conversation, StaffReply, Turn
 from reservo_site.common.text import one_line

@@ -16,12 +16,12 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.api.base import validated
 from reservo_site.api.pagination import OldestFirst
 from reservo_site.api.serializers import BookingSerializer, LineSerializer, Plain
+from reservo_site.bookings.billing.ledger import statements_for
 from reservo_site.bookings.forms import month_from
-from reservo_site.bookings.included import left_minutes
-from reservo_site.bookings.ledger import statements_for
 from reservo_site.bookings.models import Booking, Extra
-from reservo_site.bookings.payers import company_of
 from reservo_site.bookings.pricing import plan_of
+from reservo_site.bookings.pricing.included_time import left_minutes
+from reservo_site.bookings.pricing.payers import company_of
 from reservo_site.bookings.queries import company_bookings
 
 

@@ -14,6 +14,7 @@ from reservo_site.bookings import waiting
 from reservo_site.bookings.models import Wait
 from reservo_site.bookings.rooms import find_room
 from reservo_site.bookings.stays import Stay
+from reservo_site.bookings.waitlist.places import leave_waitlist
 
 
 class WaitViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, OwnViewSet[Wait]):
@@ -34,4 +35,4 @@ class WaitViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, OwnViewSet[Wa
         return Response(self.get_serializer(wait).data, 201)
 
     def perform_destroy(self, instance: Wait) -> None:
-        waiting.leave_waitlist(wait=instance, now=timezone.now())
+        leave_waitlist(wait=instance, now=timezone.now())

@@ -14,31 +14,29 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import attendance, holds, included, notices, refusals, rules
-from reservo_site.bookings.availability import is_free
-from reservo_site.bookings.extras import checked_order
+from reservo_site.bookings import refusals
+from reservo_site.bookings.attendance import window
+from reservo_site.bookings.attendance.no_shows import mark_no_show as mark_no_show, undo_no_show as undo_no_show
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.billing.ledger import post_charge
 from reservo_site.bookings.guests import admit_guests, guest_list
-from reservo_site.bookings.ledger import draft_charge, post_charge
-from reservo_site.bookings.models import Booking, BookingEvent, Charge, Plan, Proposal, Room, Slot, Space
-from reservo_site.bookings.payers import Payer, lock_payers
-from reservo_site.bookings.prices import Price
-from reservo_site.bookings.pricing import LateCost, Pricer, with_extras
+from reservo_site.bookings.locks import lock_booking, lock_room
+from reservo_site.bookings.mail import notices
+from reservo_site.bookings.models import Booking, BookingEvent, Charge, Space
+from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.pricing import Pricer, included_time, with_extras
+from reservo_site.bookings.pricing.extras import checked_order
+from reservo_site.bookings.pricing.payers import Payer, lock_payers
 from reservo_site.bookings.signals import time_freed
-from reservo_site.bookings.stays import Stay, next_quarter, round_down
-
-
-def lock_room(room: Room) -> Room:
-    """The room as it is now, held until the transaction ends. Racers queue here instead of deadlocking."""
-    return Room.objects.select_for_update(no_key=True).get(pk=room.pk)
-
-
-def lock_all_rooms() -> None:
-    """For a change that may end in an offer of any of them."""
-    list(Room.objects.select_for_update(no_key=True).order_by("pk").values("pk"))
-
-
-def lock_booking(booking: Booking) -> Booking:
-    return Booking.objects.select_for_update(no_key=True).get(pk=booking.pk)
+from reservo_site.bookings.stays import Stay, next_quarter
+from reservo_site.bookings.storing import (
+    close_booking,
+    draft_booking,
+    record,
+    relocate,
+    store_bookings,
+)
+from reservo_site.bookings.waitlist import holds
 
 
 @transaction.atomic
@@ -76,67 +74,13 @@ def book_stays(
             price=price,
             payer=payer,
         )
-        draft.checked_in_at = now if attendance.needs_no_asking(draft, now=now) else None
+        draft.checked_in_at = now if window.needs_no_asking(draft, now=now) else None
         draft.awaits_approval = room.needs_approval and not (imported or by_staff)
         bookings.append(draft)
         store_bookings(bookings[-1:], by=by, now=now, imported=imported)
     if not imported:
         notices.tell_booked(bookings, now=now)
     return bookings
-
-
-def draft_booking(
-    *,
-    member: User,
-    stay: Stay,
-    title: str,
-    plan: Plan,
-    space: Space,
-    guests: Sequence[str] = (),
-    price: Price | None = None,
-    payer: Payer | None = None,
-) -> Booking:
-    """With no `price`, it costs what `plan` makes of it with no included time."""
-    price = price or Pricer(plan).price_of(stay)
-    booking = Booking(
-        member=member,
-        company_id=(payer or Payer.of(member)).company_id,
-        room=stay.room,
-        starts_at=stay.starts_at,
-        ends_at=stay.ends_at,
-        held_until=stay.held_until,
-        title=title,
-        guests=list(guests),
-        extras=price.extras,
-        free_cancellation_minutes=space.free_cancellation_minutes,
-        fee_percent=space.fee_percent,
-        check_in_minutes=space.check_in_minutes,
-    )
-    booking.set_price(price)
-    return booking
-
-
-@transaction.atomic(savepoint=False)
-def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime, imported: bool) -> None:
-    """The caller has locked their rooms and checked the rules, and tells the members."""
-    kind = BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED
-    for draft in drafts:
-        if draft.check_in_minutes and now >= attendance.opens_at(draft):
-            draft.checked_in_at = now
-    bookings = Booking.objects.bulk_create(drafts)
-    Slot.objects.bulk_create(slot for booking in bookings for slot in booking.slots_needed())
-    Charge.objects.bulk_create(draft_charge(b, Charge.Kind.BOOKING, b.price_cents, now=now) for b in bookings)
-    included.draw(bookings, now=now)
-    BookingEvent.objects.bulk_create(_event(booking, kind, by=by, now=now) for booking in bookings)
-
-
-@transaction.atomic(savepoint=False)
-def store_closed(drafts: Sequence[Booking], *, by: User | None, now: datetime) -> None:
-    """Imported bookings that were cancelled or missed. They hold no room, and cost only their fee."""
-    bookings = Booking.objects.bulk_create(drafts)
-    fees = {Booking.Status.CANCELLED.value: Charge.Kind.LATE_FEE, Booking.Status.NO_SHOW.value: Charge.Kind.NO_SHOW_FEE}
-    Charge.objects.bulk_create(draft_charge(b, fees[b.status], b.fee_cents, now=now) for b in bookings if b.fee_cents)
-    BookingEvent.objects.bulk_create(_event(b, BookingEvent.Kind(b.status), by=by, now=now) for b in bookings)
 
 
 def book_room(
@@ -198,10 +142,6 @@ def _change_extras(booking: Booking, extras: Mapping[str, int], *, by: User, now
         record(booking, BookingEvent.Kind.EXTRAS, by=by, now=now)
 
 
-def retitle_booking(*, booking: Booking, title: str, by: User, now: datetime) -> Booking:
-    return edit_booking(booking=booking, title=title, by=by, now=now)
-
-
 @transaction.atomic
 def move_booking(
     *, booking: Booking, stay: Stay, by: User, now: datetime, by_staff: bool = False, price: Price | None = None
@@ -214,7 +154,7 @@ def move_booking(
         booking.awaits_approval = booking.awaits_approval and stay.room.needs_approval
     else:
         booking.awaits_approval, booking.desk_knows = booking.needs_approval_for(stay), False
-    included.give_back(booking, booking.included_minutes, now=now)
+    included_time.give_back(booking, booking.included_minutes, now=now)
     price = price or Pricer.of(Payer.of_booking(booking)).draw_moved(booking, stay)
     relocate(booking, stay, price, now=now)
     record(booking, BookingEvent.Kind.MOVED, by=by, now=now)
@@ -222,82 +162,14 @@ def move_booking(
     return booking
 
 
-def relocate(booking: Booking, stay: Stay, price: Price, *, now: datetime) -> None:
-    """The caller holds the locks, has checked the rules and has given the included time back."""
-    post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
-    holds.make_way(member=booking.member, stay=stay, now=now)
-    time_freed.send(Booking, room_id=booking.room_id, now=now)
-    keeps_its_start = stay.starts_at == booking.starts_at
-    booking.reminded = booking.reminded and keeps_its_start
-    booking.room, booking.starts_at, booking.ends_at = stay.room, stay.starts_at, stay.ends_at
-    booking.held_until, booking.released_minutes = stay.held_until, 0
-    if not keeps_its_start:
-        booking.checked_in_at = now if attendance.needs_no_asking(booking, now=now) else None
-    booking.set_price(price)
-    booking.sequence += 1
-    booking.save()
-    post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
-    included.draw([booking], now=now)
-
-
 @transaction.atomic
 def cancel_booking(*, booking: Booking, by: User, now: datetime, by_staff: bool = False) -> Booking:
     booking = lock_booking(booking)
     rules.check_cancellation(booking, now=now, by_staff=by_staff)
-    _close(booking, Booking.Status.CANCELLED, is_free=booking.is_free_to_cancel(now), now=now)
+    close_booking(booking, Booking.Status.CANCELLED, is_free=booking.is_free_to_cancel(now), now=now)
     record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now)
     notices.tell_cancelled(booking, now=now)
     return booking
-
-
-@transaction.atomic
-def mark_no_show(*, booking: Booking, by: User | None, now: datetime) -> Booking:
-    booking = lock_booking(booking)
-    rules.check_still_booked(booking)
-    if now < booking.starts_at:
-        raise refusals.TooEarly(_("That booking has not started yet."))
-    _close(booking, Booking.Status.NO_SHOW, is_free=False, now=now)
-    record(booking, BookingEvent.Kind.NO_SHOW, by=by, now=now)
-    notices.tell_missed(booking, now=now, by_staff=by is not None)
-    return booking
-
-
-@transaction.atomic
-def undo_no_show(*, booking: Booking, by: User, now: datetime) -> Booking:
-    """It stands again at its price, checked in. Its time is taken back from an offer, but not from another booking."""
-    room, booking = lock_room(booking.room), lock_booking(booking)
-    if booking.status != Booking.Status.NO_SHOW:
-        raise refusals.NothingToChange(_("That booking is not marked as a no-show."))
-    stay = Stay(room, booking.starts_at, booking.ends_at)
-    for offer in holds.in_the_way_of(stay):
-        holds.let_go(offer, status=Proposal.Status.FAILED)
-    if not is_free(stay, ignoring=booking):
-        raise refusals.RoomTaken(_("Some of its time has been booked or blocked since. You can waive the fee instead."))
-    lock_payers(Payer.of_booking(booking), members=[booking.member_id])
-    if booking.fee_cents:
-        post_charge(booking, Charge.Kind.WAIVER, -booking.fee_cents, now=now)
-    included.give_back(booking, booking.lost_minutes, now=now)
-    booking.status, booking.held_until, booking.checked_in_at = Booking.Status.CONFIRMED, stay.held_until, now
-    booking.fee_cents = booking.lost_minutes = 0
-    booking.sequence += 1
-    booking.save()
-    post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
-    included.draw([booking], now=now)
-    record(booking, BookingEvent.Kind.RESTORED, by=by, now=now)
-    notices.tell_restored(booking, now=now)
-    return booking
-
-
-@transaction.atomic
-def mark_checked_in(*, booking: Booking, by: User | None, now: datetime) -> None:
-    """It, and those that follow on from it. The caller has locked it and checked the time."""
-    current: Booking | None = booking
-    while current and current.status == Booking.Status.CONFIRMED and not current.checked_in:
-        current.checked_in_at = now
-        Booking.objects.filter(pk=current.pk).update(checked_in_at=now)
-        record(current, BookingEvent.Kind.CHECKED_IN, by=by, now=now)
-        follower = attendance.follower_of(current)
-        current = follower and lock_booking(follower)
 
 
 @transaction.atomic
@@ -327,40 +199,8 @@ def waive_fee(*, booking: Booking, reason: str, by: User, now: datetime) -> Book
         raise refusals.NothingToChange(_("That booking has no fee to waive."))
     if booking.fee_cents:
         post_charge(booking, Charge.Kind.WAIVER, -booking.fee_cents, now=now, note=reason)
-    included.give_back(booking, booking.lost_minutes, now=now)
+    included_time.give_back(booking, booking.lost_minutes, now=now)
     booking.fee_cents = booking.lost_minutes = 0
     booking.save()
     record(booking, BookingEvent.Kind.WAIVED, by=by, now=now, note=reason)
     return booking
-
-
-def cancel_free(booking: Booking, *, reason: str, by: User | None, now: datetime) -> None:
-    """The caller has locked it, and tells whoever should know."""
-    _close(booking, Booking.Status.CANCELLED, is_free=True, now=now)
-    record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=reason)
-
-
-def _close(booking: Booking, status: Booking.Status, *, is_free: bool, now: datetime) -> None:
-    missed = status == Booking.Status.NO_SHOW
-    cost = LateCost() if is_free or booking.awaits_approval else LateCost.of(booking)
-    fee_cents, booking.lost_minutes = cost.fee_cents, cost.lost_minutes
-    included.give_back(booking, booking.included_minutes - booking.lost_minutes, now=now)
-    booking.status, booking.fee_cents, booking.awaits_approval = status, fee_cents, False
-    booking.held_until = min(round_down(now), booking.ends_at) if missed else booking.starts_at
-    booking.sequence += 1
-    booking.save()
-    post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
-    if fee_cents:
-        post_charge(booking, Charge.Kind.NO_SHOW_FEE if missed else Charge.Kind.LATE_FEE, fee_cents, now=now)
-    time_freed.send(Booking, room_id=booking.room_id, now=now)
-
-
-def record(booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = "") -> None:
-    _event(booking, kind, by=by, now=now, note=note).save()
-
-
-def _event(
-    booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = ""
-) -> BookingEvent:
-    stay = {"room": booking.room, "starts_at": booking.starts_at, "ends_at": booking.ends_at}
-    return BookingEvent(booking=booking, kind=kind, by=by, at=now, note=note, **stay)

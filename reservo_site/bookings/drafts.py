@@ -6,9 +6,9 @@ from functools import cache, partial
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking, Proposal, Space
-from reservo_site.bookings.payers import Payer
-from reservo_site.bookings.prices import Price
+from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.pricing import Pricer, load_week, with_extras
+from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.stays import Stay
 from reservo_site.common.text import one_line
 

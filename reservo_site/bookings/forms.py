@@ -12,11 +12,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from reservo_site.bookings.extras import MOST_OF_ONE
+from reservo_site.bookings.availability.rules import stay_at
 from reservo_site.bookings.guests import guest_list
 from reservo_site.bookings.models import Extra, Room, Space
+from reservo_site.bookings.pricing.extras import MOST_OF_ONE
 from reservo_site.bookings.refusals import BadAddress
-from reservo_site.bookings.rules import stay_at
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.common.text import one_line

@@ -17,16 +17,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, releasing, rules, waiting
-from reservo_site.bookings.availability import find_alternatives, is_free
-from reservo_site.bookings.drafts import draft
-from reservo_site.bookings.drafts import price_together as price_together
-from reservo_site.bookings.extras import check_notice, checked_order, find_extras
+from reservo_site.bookings import actions, releasing, waiting
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.free import find_alternatives, is_free
+from reservo_site.bookings.availability.plan_limits import Limits
+from reservo_site.bookings.availability.series import MOST_DATES
+from reservo_site.bookings.drafts import draft, price_together
 from reservo_site.bookings.guests import check_guests, guest_list
-from reservo_site.bookings.limits import Limits
 from reservo_site.bookings.models import Booking, Proposal, Room, Space, Wait
-from reservo_site.bookings.payers import Payer, lock_payers
 from reservo_site.bookings.pricing import Pricer, cancellation_fee_cents, load_week, minutes_lost
+from reservo_site.bookings.pricing.extras import check_notice, checked_order, find_extras
+from reservo_site.bookings.pricing.payers import Payer, lock_payers
 from reservo_site.bookings.refusals import (
     NothingToChange,
     ProposalClosed,
@@ -38,9 +39,9 @@ from reservo_site.bookings.refusals import (
     WeekIsFull,
 )
 from reservo_site.bookings.rooms import with_seats_for
-from reservo_site.bookings.series import MOST_DATES
 from reservo_site.bookings.signals import time_freed
-from reservo_site.bookings.stays import Stay, instant
+from reservo_site.bookings.stays import LONGEST_MINUTES, Stay, instant
+from reservo_site.bookings.waitlist.places import leave_waitlist
 from reservo_site.common import formats
 from reservo_site.common.reading import reading_once
 
@@ -105,7 +106,7 @@ def propose_cheapest(
 
 def _cheapest_first(rooms: Sequence[Room], member: User, minutes: int, starts: Sequence[datetime]) -> list[Room]:
     """By what stays at these starts would cost the member. Rooms that cost the same keep their order."""
-    if len(rooms) < 2 or not 0 < minutes <= rules.LONGEST_MINUTES:
+    if len(rooms) < 2 or not 0 < minutes <= LONGEST_MINUTES:
         return list(rooms)
     payer, week = Payer.of(member), load_week()
     plan, length = payer.plan(), timedelta(minutes=minutes)
@@ -233,7 +234,7 @@ def _join(proposal: Proposal, now: datetime) -> list[Booking]:
 
 
 def _leave(proposal: Proposal, now: datetime) -> list[Booking]:
-    waiting.leave_waitlist(wait=_wait_of(proposal), now=now)
+    leave_waitlist(wait=_wait_of(proposal), now=now)
     return []
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import rules
+from reservo_site.bookings.availability import rules
 from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.queries import upcoming_bookings

@@ -4,47 +4,21 @@ Python adds and compares times of one zone by the wall clock, which is wrong on 
 clocks change. So instants are kept in UTC, and become local only to be shown.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from typing import TYPE_CHECKING
 
 from django.utils import timezone
 
+from reservo_site.bookings.models.stay import (
+    QUARTER as QUARTER,
+    Stay as Stay,
+    quarters as quarters,
+    round_down as round_down,
+)
 from reservo_site.common import formats
 
-if TYPE_CHECKING:
-    from reservo_site.bookings.models import Room
-
-QUARTER = timedelta(minutes=15)
+LONGEST_MINUTES = 7 * 24 * 60
 DAY = timedelta(days=1)
 Span = tuple[datetime, datetime]
-
-
-@dataclass(frozen=True)
-class Stay:
-    room: "Room"
-    starts_at: datetime
-    ends_at: datetime
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "starts_at", self.starts_at.astimezone(UTC))
-        object.__setattr__(self, "ends_at", self.ends_at.astimezone(UTC))
-
-    def __str__(self) -> str:
-        return f"{self.room}, {formats.span(self.starts_at, self.ends_at)}"
-
-    @property
-    def minutes(self) -> int:
-        return (self.ends_at - self.starts_at) // timedelta(minutes=1)
-
-    @property
-    def day(self) -> date:
-        return formats.local(self.starts_at).date()
-
-    @property
-    def held_until(self) -> datetime:
-        return self.ends_at + timedelta(minutes=self.room.cleaning_minutes)
 
 
 def instant(day: date, clock: time = time.min) -> datetime:
@@ -57,11 +31,6 @@ def clocks_show(day: date, clock: time) -> bool:
     return formats.local(instant(day, clock)).time() == clock
 
 
-def round_down(moment: datetime) -> datetime:
-    moment = moment.astimezone(UTC)
-    return moment.replace(minute=moment.minute // 15 * 15, second=0, microsecond=0)
-
-
 def round_up(moment: datetime) -> datetime:
     return round_down(moment + QUARTER - timedelta.resolution)
 
@@ -69,14 +38,6 @@ def round_up(moment: datetime) -> datetime:
 def next_quarter(moment: datetime) -> datetime:
     """The first quarter hour after `moment`, and so the earliest start that is in the future."""
     return round_down(moment) + QUARTER
-
-
-def quarters(starts_at: datetime, ends_at: datetime) -> Iterator[datetime]:
-    """The start of every quarter hour that the stretch touches."""
-    quarter = round_down(starts_at)
-    while quarter < ends_at:
-        yield quarter
-        quarter += QUARTER
 
 
 def merged(spans: list[Span]) -> list[Span]:

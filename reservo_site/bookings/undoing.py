@@ -7,11 +7,12 @@ from django.utils.translation import gettext as _
 from reservo_site.bookings import proposals, waiting
 from reservo_site.bookings.models import Booking, BookingEvent, Proposal
 from reservo_site.bookings.refusals import NothingToUndo
+from reservo_site.bookings.waitlist.places import waits_of
 
 
 def propose_opposite(done: Proposal, *, now: datetime) -> list[Proposal]:
     if done.action == Proposal.Action.WAIT:
-        waits = [wait for wait in waiting.waits_of(member=done.member, now=now) if wait.stay == done.stays[0]]
+        waits = [wait for wait in waits_of(member=done.member, now=now) if wait.stay == done.stays[0]]
         if not waits:
             raise NothingToUndo(_("You are no longer on the waitlist for that."))
         return [waiting.propose_leaving(wait=waits[0], now=now)]

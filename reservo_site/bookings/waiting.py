@@ -7,26 +7,19 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import holds, rules
-from reservo_site.bookings.actions import lock_room
-from reservo_site.bookings.availability import is_free
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.free import is_free
+from reservo_site.bookings.availability.plan_limits import Limits
 from reservo_site.bookings.drafts import draft
-from reservo_site.bookings.extras import checked_order
 from reservo_site.bookings.guests import check_guests, guest_list
-from reservo_site.bookings.limits import Limits
+from reservo_site.bookings.locks import lock_room
 from reservo_site.bookings.models import Proposal, Wait
-from reservo_site.bookings.payers import lock_payers
-from reservo_site.bookings.queries import upcoming_bookings
-from reservo_site.bookings.refusals import NothingToChange, RoomFree, TooManyWaits
-from reservo_site.bookings.signals import time_freed, turned_away
+from reservo_site.bookings.pricing.extras import checked_order
+from reservo_site.bookings.pricing.payers import lock_payers
+from reservo_site.bookings.refusals import NothingToChange, RoomFree
+from reservo_site.bookings.signals import turned_away
 from reservo_site.bookings.stays import Stay
-
-MOST_WAITS = 10
-
-
-def waits_of(*, member: User, now: datetime) -> list[Wait]:
-    """Soonest first, counting those that are on offer to them."""
-    return list(Wait.objects.open(now).filter(member=member).select_related("room").order_by("starts_at", "id"))
+from reservo_site.bookings.waitlist.places import check_may_wait
 
 
 def propose_wait(
@@ -46,7 +39,7 @@ def propose_wait(
     extras = checked_order(extras, starts_at=stay.starts_at, now=now)
     action = Proposal.Action.BOOK if is_free(stay, member=member) else Proposal.Action.WAIT
     if action == Proposal.Action.WAIT:
-        _check_may_wait(member, stay, now)
+        check_may_wait(member, stay, now)
     return draft(action, member, [stay], now=now, title=title, guests=guests, extras=extras)
 
 
@@ -83,24 +76,3 @@ def join_waitlist(
         extras=checked.extras,
         created_at=now,
     )
-
-
-@transaction.atomic
-def leave_waitlist(*, wait: Wait, now: datetime) -> None:
-    """An offer of it is declined. Harmless to repeat."""
-    lock_room(wait.room)
-    Wait.objects.open(now).filter(pk=wait.pk).update(status=Wait.Status.LEFT)
-    for offer in holds.holding().filter(wait=wait):
-        holds.let_go(offer, status=Proposal.Status.DECLINED)
-        time_freed.send(Wait, room_id=wait.room_id, now=now)
-
-
-def _check_may_wait(member: User, stay: Stay, now: datetime) -> None:
-    own = upcoming_bookings(member=member, now=now)
-    if own.filter(room=stay.room, starts_at__lt=stay.ends_at, ends_at__gt=stay.starts_at).exists():
-        raise NothingToChange(_("You have a booking of that room then. You can move it or make it longer."))
-    waits = waits_of(member=member, now=now)
-    if any(wait.stay == stay for wait in waits):
-        raise NothingToChange(_("You are already on the waitlist for %(stay)s.") % {"stay": stay})
-    if len(waits) >= MOST_WAITS:
-        raise TooManyWaits(_("You can wait for %(count)d stays at a time. Leave one first.") % {"count": MOST_WAITS})

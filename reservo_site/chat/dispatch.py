@@ -1,6 +1,5 @@
 """Where a turn runs (in the request, on a thread or on a worker), and what happens if it dies there."""
 
-import logging
 import time
 from datetime import datetime, timedelta
 from functools import partial
@@ -10,15 +9,12 @@ from django.utils import timezone
 
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import give_up, run_turn
-from reservo_site.common.threads import Threads, release_connection
+from reservo_site.chat.threads import run_and_log, turn_threads
+from reservo_site.common.threads import release_connection
 from reservo_site.concierge.providers import BUILTIN
-
-logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 3
 LONGEST_WAIT = timedelta(minutes=5)
-
-turn_threads = Threads(name="turn", size=settings.RESERVO_TURNS_AT_ONCE)
 
 
 def start_in_background(turn_id: int) -> None:
@@ -28,13 +24,6 @@ def start_in_background(turn_id: int) -> None:
         answer_turn.defer(turn_id=turn_id)
     else:
         turn_threads.submit(partial(run_and_log, turn_id))
-
-
-def run_and_log(turn_id: int) -> None:
-    try:
-        run_turn(turn_id)
-    except Exception:
-        logger.exception("Turn %s was interrupted, and will run again when its lease ends", turn_id)
 
 
 def start(turn: Turn) -> None:

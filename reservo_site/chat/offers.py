@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from agents.store import storable
 from reservo_site.accounts.models import User
-from reservo_site.bookings import holds
 from reservo_site.bookings.models import Proposal
+from reservo_site.bookings.waitlist import holds
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.common import formats
 from reservo_site.concierge.answer import Answer

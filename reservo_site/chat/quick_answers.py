@@ -6,8 +6,8 @@ from django.utils.dateformat import format as format_date
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
+from reservo_site.bookings.space.venue import Venue
 from reservo_site.bookings.stays import DAY, quarters
-from reservo_site.bookings.venue import Venue
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.question import QuestionFact
 

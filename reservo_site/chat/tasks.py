@@ -5,7 +5,7 @@ from functools import partial
 
 from procrastinate.contrib.django import app
 
-from reservo_site.chat.dispatch import run_and_log, turn_threads
+from reservo_site.chat.threads import run_and_log, turn_threads
 
 
 @app.task(name="answer_turn")

@@ -14,7 +14,7 @@ from django_htmx.http import push_url, retarget
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.models import Proposal
-from reservo_site.bookings.offers import offers_to
+from reservo_site.bookings.waitlist.offers import offers_to
 from reservo_site.chat import buttons, dispatch, enquiries
 from reservo_site.chat.cards import with_proposals
 from reservo_site.chat.intake import NotAccepted, accept_message

@@ -11,7 +11,7 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import DateTimeField, QuerySet
+from django.db.models import DateTimeField, Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -106,19 +106,15 @@ class DateRangeFilter(admin.FieldListFilter):
         yield {"first": self._day("first_day"), "last": self._day("last_day"), "others": others}
 
 
-def extra_page(
-    owner: admin.ModelAdmin[Any], route: str, name: str, view: Callable[..., HttpResponse], *permissions: str
-) -> URLPattern:
+def staff_page(route: str, view: Callable[..., HttpResponse], name: str, *permissions: str) -> URLPattern:
     guarded: Callable[..., HttpResponse] = permission_required(permissions, raise_exception=True)(view)
-    return path(
-        route, owner.admin_site.admin_view(guarded), name=f"{owner.opts.app_label}_{owner.opts.model_name}_{name}"
-    )
+    return path(route, admin.site.admin_view(guarded), name=name)
 
 
-def listed_rows(owner: admin.ModelAdmin[Any], request: HttpRequest) -> QuerySet[Any]:
-    """All that the list holds under the request's search and filters."""
+def listed_rows(model: type[Model], request: HttpRequest) -> QuerySet[Any]:
+    """All that its list in the admin holds under the request's search and filters."""
     try:
-        rows: QuerySet[Any] = owner.get_changelist_instance(request).queryset
+        rows: QuerySet[Any] = admin.site.get_model_admin(model).get_changelist_instance(request).queryset
     except IncorrectLookupParameters as error:
         raise BadRequest from error
     return rows

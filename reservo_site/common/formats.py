@@ -11,8 +11,7 @@ from babel.lists import format_list
 from babel.numbers import format_currency, format_decimal, get_decimal_symbol
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import get_language, get_supported_language_variant, ngettext, pgettext
-from django.utils.translation import gettext as _
+from django.utils.translation import get_language, get_supported_language_variant, gettext as _, ngettext, pgettext
 
 
 def language() -> str:

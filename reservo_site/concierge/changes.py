@@ -6,17 +6,16 @@ from datetime import date
 from typing import Any, Literal, Self, TypeVar
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _, ngettext
 from pydantic import Field
 
 from agents.messages import Json
 from agents.tools import Arguments, Outcome
+from reservo_site.bookings.availability.supposing import supposing
 from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.prices import Price
+from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.queries import own_booking, upcoming_bookings
 from reservo_site.bookings.refusals import Refusal
-from reservo_site.bookings.supposing import supposing
 from reservo_site.common import formats
 from reservo_site.concierge.capability import Capability, registry
 from reservo_site.concierge.details import Details, Number

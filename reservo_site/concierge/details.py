@@ -8,7 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from agents.messages import Json
 from agents.tools import Arguments
-from reservo_site.bookings.series import Rhythm
+from reservo_site.bookings.availability.series import Rhythm
 
 
 def _pad_clock(value: object) -> object:

@@ -7,12 +7,11 @@ from functools import wraps
 from itertools import groupby
 from typing import Literal, Self, TypeVar
 
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext as _, ngettext
 
 from agents.tools import Arguments, Outcome
 from reservo_site.accounts.models import User
-from reservo_site.bookings.availability import find_alternatives, nearest_allowed
+from reservo_site.bookings.availability.free import find_alternatives, nearest_allowed
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.proposals import Skipped
 from reservo_site.bookings.refusals import InThePast, OffGrid, Refusal, RoomTaken, SpaceClosed, TooShort

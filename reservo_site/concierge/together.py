@@ -12,9 +12,9 @@ from functools import cached_property
 from agents.messages import Block, ToolResult, ToolUse
 from agents.records import Report, Run, compact
 from agents.tools import Outcome
+from reservo_site.bookings.availability.supposing import supposing
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.proposals import turn_of
-from reservo_site.bookings.supposing import supposing
 from reservo_site.concierge.capability import Capability, facts_in, registry
 from reservo_site.concierge.changes import ProposalFact
 from reservo_site.concierge.facts import found, of_kind

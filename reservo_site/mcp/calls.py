@@ -16,8 +16,8 @@ from agents.records import Report, Run, Step, opening_message
 from agents.store import storable
 from agents.tools import BadCall, Tool
 from reservo_site.accounts.models import User
+from reservo_site.bookings.drafts import price_together
 from reservo_site.bookings.models import Proposal
-from reservo_site.bookings.proposals import price_together
 from reservo_site.chat.intake import LONGEST_MESSAGE, check_rate
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import situation_before, store_answer, store_trace

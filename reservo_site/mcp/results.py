@@ -30,7 +30,7 @@ class Pending(BaseModel):
 
     @classmethod
     def of(cls, proposal: Proposal) -> Self:
-        url = settings.RESERVO_URL + reverse("bookings:proposal", args=[proposal.pk])
+        url = settings.RESERVO_URL + reverse("portal:proposal", args=[proposal.pk])
         return cls(id=proposal.pk, confirm_url=url, expires_at=proposal.expires_at, change=proposal_fact(proposal))
 
 

@@ -1,1 +1,1 @@
-"""Running a space: the server, its background jobs, the demo, backups, and the admin's home page."""
+"""Running a space: the server, its background jobs, the demo, backups and `doctor`."""

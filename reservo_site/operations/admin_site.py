@@ -10,7 +10,7 @@ from reservo_site.operations.admin_groups import regroup
 
 class StaffSite(admin.AdminSite):
     site_header = site_title = "Reservo"
-    index_template = "admin/home.html"
+    index_template = "frontdesk/today.html"
     index_title = _("Today")
 
     def admin_view(self, view: Any, cacheable: bool = False) -> Any:
@@ -23,6 +23,7 @@ class StaffSite(admin.AdminSite):
         return apps if app_label else regroup(apps)
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
-        from reservo_site.operations.home import home_context  # This module loads before any model can.
+        from reservo_site.frontdesk.today import home_context  # This module loads before any model can.
+        from reservo_site.operations.templatetags.troubles import troubles
 
-        return super().index(request, {**home_context(request), **(extra_context or {})})
+        return super().index(request, {**home_context(request), **troubles(), **(extra_context or {})})

@@ -4,8 +4,7 @@ from importlib import metadata
 from typing import Any
 
 from django.conf import settings
-from django.core.checks import CheckMessage, Error
-from django.core.checks import Warning as CheckWarning
+from django.core.checks import CheckMessage, Error, Warning as CheckWarning
 
 from agents.providers import UnknownProvider, split_name
 from reservo_site.concierge.providers import BUILTIN

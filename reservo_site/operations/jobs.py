@@ -8,11 +8,11 @@ from datetime import datetime, timedelta
 from django.db import Error
 from django.utils import timezone
 
-from reservo_site.bookings.approvals import chase_approvals
-from reservo_site.bookings.leavers import see_leavers_out
-from reservo_site.bookings.no_shows import mark_no_shows
-from reservo_site.bookings.notices import queue_reminders
-from reservo_site.bookings.waitlist import move_along
+from reservo_site.bookings.attendance.no_shows import mark_no_shows
+from reservo_site.bookings.mail.notices import queue_reminders
+from reservo_site.bookings.staff.approvals import chase_approvals
+from reservo_site.bookings.staff.leavers import see_leavers_out
+from reservo_site.bookings.waitlist.moving_along import move_along
 from reservo_site.chat.dispatch import recover_turns
 from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
 from reservo_site.chat.offers import post_offers

@@ -16,9 +16,9 @@ from icalendar import Calendar
 from agents.models import Trace
 from reservo_site.accounts.billing import BILLING_FIELDS
 from reservo_site.accounts.models import ApiToken, SignInLink, User, new_secret
-from reservo_site.bookings.leavers import end_membership
+from reservo_site.bookings.mail.notices import tell_guests_cancelled
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Invitation, Membership
-from reservo_site.bookings.notices import tell_guests_cancelled
+from reservo_site.bookings.staff.leavers import end_membership
 from reservo_site.bookings.stays import DAY
 from reservo_site.chat.models import Turn
 from reservo_site.common import formats

@@ -18,7 +18,7 @@ from reservo_site.chat.cards import with_proposals
 from reservo_site.chat.models import Conversation, Enquiry, Turn
 from reservo_site.chat.story import agent_label
 from reservo_site.common import formats
-from reservo_site.common.admin_tools import DateRangeFilter, ReadOnlyAdmin, admin_page, extra_page
+from reservo_site.common.admin_tools import DateRangeFilter, ReadOnlyAdmin, admin_page, staff_page
 from reservo_site.common.lookups import resembling
 from reservo_site.concierge.team import AGENT_LABELS
 from reservo_site.review import pages
@@ -124,12 +124,13 @@ class TurnAdmin(TraceAdmin):
         return pages.turn_page(request, row)
 
     def get_urls(self) -> list[URLPattern]:
+        name = self.opts.label_lower.replace(".", "_")
         return [
-            extra_page(self, "overview/", "overview", pages.overview_page, READ),
-            extra_page(self, "<int:pk>/reply/", "reply", pages.reply, READ),
-            extra_page(self, "<int:pk>/resolve/", "resolve", pages.resolve, READ),
-            extra_page(self, "<int:pk>/replay/", "replay", pages.replay_page, READ),
-            extra_page(self, "<int:pk>/teach/", "teach", pages.teach, READ, "bookings.change_policy"),
+            staff_page("overview/", pages.overview_page, f"{name}_overview", READ),
+            staff_page("<int:pk>/reply/", pages.reply, f"{name}_reply", READ),
+            staff_page("<int:pk>/resolve/", pages.resolve, f"{name}_resolve", READ),
+            staff_page("<int:pk>/replay/", pages.replay_page, f"{name}_replay", READ),
+            staff_page("<int:pk>/teach/", pages.teach, f"{name}_teach", READ, "bookings.change_policy"),
             *super().get_urls(),
         ]
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from agents.models import Trace
 from reservo_site.bookings.models import Booking, Charge, Proposal, Room
-from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.chat.models import Turn
 from reservo_site.common import formats

@@ -10,7 +10,7 @@ from django.utils.text import Truncator, slugify
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models import Policy
-from reservo_site.bookings.policies import claim_examples, wording_of
+from reservo_site.bookings.space.policies import claim_examples, wording_of
 from reservo_site.chat.models import StaffReply, Turn
 from reservo_site.common.text import one_line
 

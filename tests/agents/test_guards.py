@@ -3,8 +3,7 @@ import unicodedata
 
 import pytest
 from babel.numbers import format_currency
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from agents.guards import Evidence, check_prose, normalised
 

@@ -6,13 +6,12 @@ from datetime import timedelta
 from itertools import combinations
 
 from django.db import transaction
-from hypothesis import settings
-from hypothesis import strategies as st
+from hypothesis import settings, strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, multiple, rule, run_state_machine_as_test
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
-from reservo_site.bookings.ledger import statement_for
+from reservo_site.bookings.billing.ledger import statement_for
 from reservo_site.bookings.models import Booking, Room
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import QUARTER, Stay

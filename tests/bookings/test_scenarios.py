@@ -11,14 +11,15 @@ import pytest
 from django.db import connection
 from icalendar import Calendar
 
-from reservo_site.bookings import actions, proposals, refusals, rules
-from reservo_site.bookings.grid import day_grid
-from reservo_site.bookings.imports.bookings import import_bookings
-from reservo_site.bookings.ledger import statement_for
+from reservo_site.bookings import actions, proposals, refusals
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.day_grid import day_grid
+from reservo_site.bookings.billing.ledger import statement_for
+from reservo_site.bookings.mail.notices import queue_reminders
 from reservo_site.bookings.models import Booking, Charge, Holiday, Membership, OpeningHours, Plan, Room, Space
-from reservo_site.bookings.notices import queue_reminders
 from reservo_site.mail.models import Mail
 from reservo_site.operations.jobs import JOBS
+from reservo_site.transfer.imports.bookings import import_bookings
 from tests.support.space import NOW, at, book, client_for, facts, proposed, stay
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from reservo_site.bookings.ledger import post_adjustment
+from reservo_site.bookings.billing.ledger import post_adjustment
 from reservo_site.bookings.models import Company
 from tests.browser.conftest import PHONE, serious_findings
 from tests.support.harbour import load_harbour

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from agents.models import AgentRun
 from reservo_site.accounts.models import User
-from reservo_site.bookings.ledger import statement_for
+from reservo_site.bookings.billing.ledger import statement_for
 from tests.browser.conftest import PHONE, say, serious_findings
 from tests.support.space import NOW, Chat, at, book
 

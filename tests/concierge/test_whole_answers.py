@@ -4,10 +4,11 @@ from datetime import date, time, timedelta
 
 import pytest
 
-from reservo_site.bookings import actions, proposals
+from reservo_site.bookings import proposals
+from reservo_site.bookings.availability.series import Rhythm, series_dates
 from reservo_site.bookings.models import Booking, Plan, Room, Space
-from reservo_site.bookings.series import Rhythm, series_dates
 from reservo_site.bookings.stays import DAY, Stay
+from reservo_site.bookings.storing import draft_booking, store_bookings
 from reservo_site.concierge import changes
 from reservo_site.concierge.dialogue import routing
 from tests.support.space import NOW, at, book, facts, proposed, stay
@@ -34,8 +35,8 @@ def book_many(member, count):
     room, plan, space = Room.objects.get(name="Focus"), Plan.objects.get(name="pro"), Space.load()
     starts = [at("03-08 08:00") + number // 10 * DAY + timedelta(hours=number % 10) for number in range(count)]
     stays = [Stay(room, start, start + timedelta(minutes=30)) for start in starts]
-    drafts = [actions.draft_booking(member=member, stay=one, title="", plan=plan, space=space) for one in stays]
-    actions.store_bookings(drafts, by=None, now=NOW, imported=True)
+    drafts = [draft_booking(member=member, stay=one, title="", plan=plan, space=space) for one in stays]
+    store_bookings(drafts, by=None, now=NOW, imported=True)
 
 
 def test_a_cancellation_makes_room_in_the_week_for_the_booking_beside_it(chat, full_week):
@@ -119,7 +120,7 @@ def test_a_follow_up_covers_every_room_that_was_compared(chat):
 
 
 def test_a_series_longer_than_any_can_be_says_where_it_stops(pro, monkeypatch):
-    monkeypatch.setattr("reservo_site.bookings.series.MOST_DATES", 3)
+    monkeypatch.setattr("reservo_site.bookings.availability.series.MOST_DATES", 3)
     monkeypatch.setattr(proposals, "MOST_DATES", 3)
     days = series_dates(Rhythm(), first=date(2027, 3, 8), count=9, until=None)
     rooms = Room.objects.filter(name="Focus")

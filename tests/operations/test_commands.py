@@ -7,8 +7,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from agents.models import Handoff
+from reservo_site.bookings.mail.notices import queue_reminders
 from reservo_site.bookings.models import Booking, Room
-from reservo_site.bookings.notices import queue_reminders
 from reservo_site.chat.models import Turn
 from reservo_site.concierge.builtin.network import pieces
 from reservo_site.operations import checks

@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.imports.members import import_members
-from reservo_site.bookings.space_file.loading import load_space
+from reservo_site.transfer.imports.members import import_members
+from reservo_site.transfer.space_file.loading import load_space
 from tests.support.environment import ROOT
 
 SPACE, MEMBERS = ROOT / "docs/examples/harbour.toml", ROOT / "docs/examples/harbour-members.csv"

@@ -3,7 +3,7 @@ from io import BytesIO
 from PIL import Image
 
 from reservo_site.bookings.models import Room, Space
-from reservo_site.bookings.pictures import LOGO, PHOTO, picture_from
+from reservo_site.bookings.space.pictures import LOGO, PHOTO, picture_from
 
 
 def image_bytes(size=(400, 300), *, mode="RGB", format="JPEG", **options):

@@ -6,10 +6,10 @@ from datetime import datetime
 from django import forms
 from django.contrib import admin
 
-from reservo_site.bookings.admin.displacing import Displacing, DisplacingAdmin
-from reservo_site.bookings.displacing import Closure
+from reservo_site.bookings.admin.closures import Displacing, DisplacingAdmin
 from reservo_site.bookings.models import Block, Holiday
-from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.space.hours import Schedule
+from reservo_site.bookings.staff.closures import Closure
 
 
 class BlockForm(Displacing, forms.ModelForm[Block]):

@@ -7,13 +7,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, holds, rules
+from reservo_site.bookings.availability import rules
 from reservo_site.bookings.forms import GuestsField, clock_field, day_field, entered_stay, form_values
 from reservo_site.bookings.guests import check_guests
+from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.models import Block, Booking, Slot
-from reservo_site.bookings.payers import lock_payers
+from reservo_site.bookings.pricing.payers import lock_payers
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.bookings.stays import Stay
+from reservo_site.bookings.waitlist import holds
 from reservo_site.common import formats
 from reservo_site.common.text import one_line
 
@@ -46,8 +48,8 @@ class BookingForm(forms.ModelForm[Booking]):
         if self.errors:
             return
         values, now = self.cleaned_data, timezone.now()
-        values["room"] = actions.lock_room(values["room"])
-        booking = actions.lock_booking(self.instance) if self.instance.pk else None
+        values["room"] = lock_room(values["room"])
+        booking = lock_booking(self.instance) if self.instance.pk else None
         if booking and values["shown"] not in (None, booking.sequence):
             self.data = self.data.copy()  # type: ignore[attr-defined]
             self.data["shown"] = booking.sequence

@@ -7,11 +7,9 @@ from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern
+from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy as _, ngettext
 
 from reservo_site.accounts.admin import TranslatedRights
 from reservo_site.accounts.billing import BILLING_FIELDS
@@ -19,15 +17,8 @@ from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.forms import MemberForm
 from reservo_site.accounts.invitations import invite
 from reservo_site.accounts.models import User
-from reservo_site.bookings.admin.importing import TableForm, import_page
-from reservo_site.bookings.admin.leavers import leaving_page
-from reservo_site.bookings.admin.ledger import as_download
-from reservo_site.bookings.imports.columns import MEMBER_COLUMNS
-from reservo_site.bookings.imports.exports import members_csv
-from reservo_site.bookings.imports.members import import_members
 from reservo_site.bookings.models import Membership
 from reservo_site.bookings.queries import upcoming_bookings
-from reservo_site.common.admin_tools import extra_page, listed_rows
 from reservo_site.common.lookups import resembling
 
 ACCOUNT = ("username", "name", "email", "language", "password", "is_active", "last_day")
@@ -53,10 +44,6 @@ class NewMemberForm(MemberForm):
     def save(self, commit: bool = True) -> User:
         self.instance.set_unusable_password()
         return super().save(commit)
-
-
-class MembersUploadForm(TableForm):
-    send_invitations = forms.BooleanField(label=_("Invite the new members by mail"), required=False)
 
 
 @admin.register(User)
@@ -97,14 +84,6 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         return [*self.readonly_fields, *(() if signed_in(request).is_superuser else RIGHTS)]
 
-    def get_urls(self) -> list[URLPattern]:
-        return [
-            extra_page(self, "import/", "import", self.upload, "accounts.add_user", "accounts.change_user"),
-            extra_page(self, "export/", "export", self.export, "accounts.change_user"),
-            extra_page(self, "<int:pk>/end/", "end", leaving_page, "accounts.change_user"),
-            *super().get_urls(),
-        ]
-
     def save_model(self, request: HttpRequest, obj: User, form: forms.ModelForm[User], change: bool) -> None:
         if "is_active" in form.changed_data and obj.is_active:
             obj.last_day = None  # They are back.
@@ -129,10 +108,3 @@ class MemberAdmin(TranslatedRights, UserAdmin[User]):
             messages.warning(request, _("Only superusers can change a staff account."))
         if len(reachable) < len(allowed):
             messages.warning(request, _("Members who are inactive or have no email address were not invited."))
-
-    def upload(self, request: HttpRequest) -> HttpResponse:
-        page = {"title": _("Import members"), "columns": MEMBER_COLUMNS.values()}
-        return import_page(request, MembersUploadForm, import_members, **page)
-
-    def export(self, request: HttpRequest) -> HttpResponse:
-        return as_download(members_csv(listed_rows(self, request)), "members.csv")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from reservo_site.bookings.models import Picture
-from reservo_site.bookings.pictures import Shape, delete_unused_pictures, picture_from
+from reservo_site.bookings.space.pictures import Shape, delete_unused_pictures, picture_from
 
 
 @dataclass

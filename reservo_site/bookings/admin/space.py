@@ -2,34 +2,24 @@
 
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin
 from django.db import models
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.urls import URLPattern
+from django.http import HttpRequest, HttpResponseRedirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.accounts.credentials import signed_in
-from reservo_site.bookings.admin.displacing import Displacing, DisplacingAdmin
-from reservo_site.bookings.admin.importing import UploadForm, import_page
+from reservo_site.bookings.admin.closures import Displacing, DisplacingAdmin
 from reservo_site.bookings.admin.pictures import PictureAdmin, PictureField
-from reservo_site.bookings.displacing import Closure
 from reservo_site.bookings.models import Equipment, OpeningHours, Plan, Policy, Space
-from reservo_site.bookings.pictures import LOGO
-from reservo_site.bookings.policies import claim_examples
-from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.space_file.dumping import MODELS, dump_space
-from reservo_site.bookings.space_file.loading import load_space
-from reservo_site.common.admin_tools import SingletonAdmin, extra_page
+from reservo_site.bookings.space.hours import Schedule
+from reservo_site.bookings.space.pictures import LOGO
+from reservo_site.bookings.space.policies import claim_examples
+from reservo_site.bookings.staff.closures import Closure
+from reservo_site.common.admin_tools import SingletonAdmin
 from reservo_site.common.lookups import resembling
-
-
-class SpaceFileForm(UploadForm):
-    file = forms.FileField(label=_("TOML file"), widget=forms.FileInput({"accept": ".toml"}))
 
 
 class WeekFormSet(Displacing, forms.BaseInlineFormSet[OpeningHours, Space, Any]):
@@ -65,23 +55,6 @@ class SpaceAdmin(PictureAdmin, DisplacingAdmin, SingletonAdmin):
 
     def ensure_row(self) -> None:
         Space.ensure()
-
-    def get_urls(self) -> list[URLPattern]:
-        tables = ["openinghours", *(model._meta.model_name for model in MODELS.values())]
-        writing = [f"bookings.{verb}_{table}" for table in tables for verb in ("add", "change")]
-        return [
-            extra_page(self, "file/", "file", self.upload, "bookings.change_space", *writing),
-            extra_page(self, "download/", "download", self.download, "bookings.change_space", *writing),
-            *super().get_urls(),
-        ]
-
-    def upload(self, request: HttpRequest) -> HttpResponse:
-        page = {"title": _("Space file"), "template": "admin/bookings/space_file.html"}
-        return import_page(request, SpaceFileForm, partial(load_space, by=signed_in(request)), **page)
-
-    def download(self, request: HttpRequest) -> HttpResponse:
-        disposition = {"Content-Disposition": 'attachment; filename="space.toml"'}
-        return HttpResponse(dump_space(), content_type="application/toml; charset=utf-8", headers=disposition)
 
 
 @admin.register(Equipment)

@@ -1,4 +1,4 @@
-"""Closing a month, and the statements that it issues."""
+"""The statements that were issued, and sending one again."""
 
 from typing import Any
 
@@ -8,22 +8,14 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.accounts.credentials import signed_in
-from reservo_site.bookings.admin.ledger import as_download
-from reservo_site.bookings.closing import check_over, close_month, earlier_months_warning, preview_month
-from reservo_site.bookings.export import statements_csv
-from reservo_site.bookings.forms import month_from
-from reservo_site.bookings.ledger import previous_month
-from reservo_site.bookings.models import ClosedMonth, IssuedStatement
-from reservo_site.bookings.refusals import Refusal
-from reservo_site.bookings.statement_mail import mail_copy, mail_statement, recipients_of
-from reservo_site.bookings.statements import Statement
+from reservo_site.bookings.billing.statement_mail import mail_copy, mail_statement, recipients_of
+from reservo_site.bookings.billing.statements import Statement
+from reservo_site.bookings.models import IssuedStatement
 from reservo_site.common import formats
-from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page, extra_page
+from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page
 from reservo_site.common.lookups import resembling
 
 
@@ -56,13 +48,6 @@ class StatementAdmin(ReadOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[IssuedStatement]:
         return super().get_queryset(request).defer("entries")
 
-    def get_urls(self) -> list[URLPattern]:
-        return [
-            extra_page(self, "close/", "close", self.close, "bookings.close_month"),
-            extra_page(self, "export/", "export", self.export, "bookings.view_issuedstatement"),
-            *super().get_urls(),
-        ]
-
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
@@ -85,30 +70,3 @@ class StatementAdmin(ReadOnlyAdmin):
         message = _("The statement is on its way to %(addresses)s.")
         messages.success(request, message % {"addresses": address or form.usual})
         return redirect(request.path)
-
-    def export(self, request: HttpRequest) -> HttpResponse:
-        month = month_from(request.GET.get("month", "")) or previous_month(timezone.localdate())
-        return as_download(statements_csv(month), f"reservo-statements-{month:%Y-%m}.csv")
-
-    def close(self, request: HttpRequest) -> HttpResponse:
-        """Show the statements first, and close only if they still come to what was shown."""
-        now = timezone.now()
-        month = month_from(request.GET.get("month", "")) or previous_month(timezone.localdate())
-        page: dict[str, Any] = {"title": _("Close a month"), "month": month}
-        try:
-            check_over(month, now=now)
-        except Refusal as refusal:
-            return admin_page(request, "admin/bookings/close.html", refusal=refusal.message, **page)
-        drafts = preview_month(month, now=now)
-        rows = [(d.payer, len(d.entries), d.total_cents, bool(recipients_of(d)), bool(d.company)) for d in drafts]
-        total_cents = sum(row[2] for row in rows)
-        shown = f"{len(rows)}:{total_cents}"
-        if request.POST.get("shown") == shown:
-            values = {"month": formats.month(month), "count": close_month(month, by=signed_in(request), now=now)}
-            messages.success(request, _("The month of %(month)s is closed. Statements issued: %(count)d.") % values)
-            return redirect("admin:bookings_issuedstatement_changelist")
-        if request.method == "POST":
-            messages.error(request, _("The month has changed since that preview. Check it again."))
-        page |= {"rows": rows, "total_cents": total_cents, "shown": shown, "warning": earlier_months_warning(month)}
-        page["is_sealed"] = ClosedMonth.objects.filter(month=month).exists()
-        return admin_page(request, "admin/bookings/close.html", **page)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models import Wait
-from reservo_site.bookings.waiting import leave_waitlist
+from reservo_site.bookings.waitlist.places import leave_waitlist
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import DateRangeFilter
 from reservo_site.common.lookups import resembling

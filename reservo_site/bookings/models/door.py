@@ -25,7 +25,7 @@ class Door(models.Model):
         return str(self.room)
 
     def get_absolute_url(self) -> str:
-        return reverse("bookings:door", args=[self.key])
+        return reverse("portal:door", args=[self.key])
 
 
 class Watch(models.Model):

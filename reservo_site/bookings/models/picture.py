@@ -24,4 +24,4 @@ class Picture(models.Model):
 
     @staticmethod
     def path_of(name: str | None) -> str:
-        return reverse("bookings:picture", args=[name]) if name else ""
+        return reverse("portal:picture", args=[name]) if name else ""

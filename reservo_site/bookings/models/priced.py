@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.prices import Line, Price
+from reservo_site.bookings.models.price import Line, Price
 
 
 class Priced(models.Model):

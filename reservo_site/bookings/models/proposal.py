@@ -7,13 +7,13 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.deadline import free_until, is_in_time
 from reservo_site.bookings.models.booking import Booking
+from reservo_site.bookings.models.deadline import free_until, is_in_time
+from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.models.priced import Priced
 from reservo_site.bookings.models.room import Room
+from reservo_site.bookings.models.stay import Stay
 from reservo_site.bookings.models.wait import Wait
-from reservo_site.bookings.prices import Price
-from reservo_site.bookings.stays import Stay
 
 
 class ProposalQuerySet(models.QuerySet["Proposal"]):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models.extra import Extra
 from reservo_site.bookings.models.room import Room
-from reservo_site.bookings.stays import Stay
+from reservo_site.bookings.models.stay import Stay
 
 
 class WaitQuerySet(models.QuerySet["Wait"]):

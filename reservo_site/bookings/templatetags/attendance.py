@@ -1,7 +1,7 @@
 from django import template
 from django.utils import timezone
 
-from reservo_site.bookings import attendance
+from reservo_site.bookings.attendance import window
 from reservo_site.bookings.models import Booking, Space
 
 register = template.Library()
@@ -10,7 +10,7 @@ register = template.Library()
 @register.filter
 def is_at_hand(booking: Booking) -> bool:
     """From when check-in opens until the end."""
-    return attendance.opens_at(booking) <= timezone.now() < booking.ends_at
+    return window.opens_at(booking) <= timezone.now() < booking.ends_at
 
 
 @register.filter

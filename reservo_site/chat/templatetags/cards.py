@@ -3,7 +3,7 @@
 from django import template
 
 from reservo_site.bookings.models import Room
-from reservo_site.bookings.venue import Venue
+from reservo_site.bookings.space.venue import Venue
 from reservo_site.chat import strips
 from reservo_site.chat.buttons import alternatives_in, refusals_in, requests_in, waits_in
 from reservo_site.chat.models import Turn

@@ -9,8 +9,8 @@ from typing import Self
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from reservo_site.bookings.extras import extras_on_offer
 from reservo_site.bookings.models import Equipment, Plan
+from reservo_site.bookings.pricing.extras import extras_on_offer
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common.text import fold, listed
 from reservo_site.concierge.builtin.tokens import Token, is_known, join, split_words

@@ -11,7 +11,7 @@ import numpy as np
 from rapidfuzz import fuzz
 
 from reservo_site.bookings.models import Policy
-from reservo_site.bookings.policies import is_about_fees
+from reservo_site.bookings.space.policies import is_about_fees
 from reservo_site.common.reading import read_once
 from reservo_site.concierge.builtin.network.pieces import Vectors
 from reservo_site.concierge.builtin.network.running import Network, network

@@ -7,9 +7,9 @@ from functools import cached_property
 from dateutil.relativedelta import relativedelta
 from dateutil.rrule import MONTHLY, rrule
 
+from reservo_site.bookings.availability.series import series_dates
 from reservo_site.bookings.rooms import bookable_rooms, rooms_that_fit
-from reservo_site.bookings.schedule import Schedule
-from reservo_site.bookings.series import series_dates
+from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import DAY, instant, next_quarter
 from reservo_site.common import formats
 from reservo_site.common.text import fold

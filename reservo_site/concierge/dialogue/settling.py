@@ -9,13 +9,14 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings import proposals as proposing
-from reservo_site.bookings.actions import lock_room
+from reservo_site.bookings.availability.supposing import supposing
+from reservo_site.bookings.drafts import price_together
+from reservo_site.bookings.locks import lock_room
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.queries import own_booking
 from reservo_site.bookings.refusals import ProposalClosed, Refusal, TermsChanged
 from reservo_site.bookings.rooms import find_room
 from reservo_site.bookings.stays import Stay
-from reservo_site.bookings.supposing import supposing
 from reservo_site.common import formats
 from reservo_site.concierge import passing_on
 from reservo_site.concierge.answer import Answer
@@ -90,7 +91,7 @@ def _nothing_written(chosen: Sequence[Proposal], refusal: Refusal, situation: Si
                 offers.append(proposing.propose_again(proposal, now=now))
         except Refusal as also:
             why.append(RefusalFact.of(also, details_of(proposal).but(replaces=None)))
-    proposing.price_together(offers, now=now)
+    price_together(offers, now=now)
     opening = _("These go together, so I have done none of them.") if rest else ""
     return replace(Answer.of(why, offers + _others(chosen, situation), opening=opening), replaced=rest)
 
@@ -147,7 +148,7 @@ def pick_alternative(row: StayRow, offer: Offer, situation: Situation) -> Answer
     replaced = replaced_by(made, [offer], situation, named=[known.replaces])
     beside = situation.still_open(situation.just_proposed) if offer in situation.awaited else []
     if made[1:]:
-        proposing.price_together(made, now=now)
+        price_together(made, now=now)
     return replace(Answer.of([], [one for one in beside if one not in replaced] + made), replaced=replaced)
 
 

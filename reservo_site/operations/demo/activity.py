@@ -9,10 +9,10 @@ from django.test import override_settings
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
+from reservo_site.bookings.availability.rules import stay_at
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms
-from reservo_site.bookings.rules import stay_at
 from reservo_site.bookings.stays import DAY
 from reservo_site.chat.intake import accept_message
 from reservo_site.chat.running import run_turn

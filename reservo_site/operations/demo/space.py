@@ -6,8 +6,8 @@ from django.db import transaction
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Membership, Plan, Room
-from reservo_site.bookings.space_file.loading import load_space
 from reservo_site.operations.models import Milestone
+from reservo_site.transfer.space_file.loading import load_space
 
 MARK = "demo"
 ACCOUNTS = {"pro": "Pro Demo", "basic": "Basic Demo", "staff": "Staff Demo"}

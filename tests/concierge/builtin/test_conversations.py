@@ -4,8 +4,7 @@ from datetime import time
 
 import pytest
 from django.utils import timezone, translation
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from agents.models import AgentRun
 from reservo_site.accounts.models import User

@@ -3,8 +3,7 @@
 from datetime import date, time, timedelta
 
 import pytest
-from hypothesis import example, given
-from hypothesis import strategies as st
+from hypothesis import example, given, strategies as st
 
 from reservo_site.concierge.builtin.catalog import Catalog
 from reservo_site.concierge.builtin.grammar import read_tokens

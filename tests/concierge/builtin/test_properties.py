@@ -1,7 +1,6 @@
 """What must hold of any request, through the network and the dialogue together."""
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from tests.support.space import Chat, book, facts, proposed
 

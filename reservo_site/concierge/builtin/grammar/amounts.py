@@ -1,6 +1,6 @@
 """Numbers, lengths, head counts, sums of money and quantities of extras."""
 
-from reservo_site.bookings.arithmetic import HALF_DAY_MINUTES
+from reservo_site.bookings.pricing.arithmetic import HALF_DAY_MINUTES
 from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
 from reservo_site.concierge.builtin.vocabulary import Tags
 

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
-from reservo_site.bookings.ledger import next_month
+from reservo_site.bookings.billing.ledger import next_month
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.grammar.amounts import CLOCK_WORDS
 from reservo_site.concierge.builtin.grammar.patterns import Calendar, Layer, Match

@@ -4,13 +4,12 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings.availability import as_clock_times, free_gaps
+from reservo_site.bookings.availability.free import as_clock_times, free_gaps
 from reservo_site.bookings.models import Room, Space
-from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import instant
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.question import QuestionFact

@@ -2,11 +2,10 @@
 
 from typing import Literal
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
-from reservo_site.bookings.ledger import previous_month, statement_for
+from reservo_site.bookings.billing.ledger import previous_month, statement_for
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.statement import StatementFact
 from reservo_site.concierge.capability import PRICING_AGENT, Capability

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from datetime import date, time
 from typing import Any, Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import proposals, rules
+from reservo_site.bookings import proposals
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.series import series_dates
 from reservo_site.bookings.guests import valid_addresses
 from reservo_site.bookings.models import Proposal, Room, Space
 from reservo_site.bookings.refusals import DoesNotFit, RoomTaken, ShortNotice
 from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room, rooms_that_fit, with_seats_for
-from reservo_site.bookings.series import series_dates
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.extras import counted

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 from pydantic import Field
 
 from agents.tools import Arguments, Outcome, tool

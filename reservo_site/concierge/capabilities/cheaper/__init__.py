@@ -1,12 +1,11 @@
 """A cheaper room than the one at hand that still fits, and is free if a time is known."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import rules
-from reservo_site.bookings.availability import is_free
-from reservo_site.bookings.limits import Limits
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.free import is_free
+from reservo_site.bookings.availability.plan_limits import Limits
 from reservo_site.bookings.refusals import NothingFits
 from reservo_site.bookings.rooms import find_room, rooms_that_fit
 from reservo_site.concierge.capabilities.quote import QuoteRequest, get_quote

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
-from reservo_site.bookings.checking_in import booking_to_check_in, check_in
+from reservo_site.bookings.attendance.checking_in import booking_to_check_in, check_in
 from reservo_site.bookings.models import Space
 from reservo_site.concierge.capabilities.booking import get_booking
 from reservo_site.concierge.capability import BOOKING_AGENT

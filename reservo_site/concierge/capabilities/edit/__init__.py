@@ -4,17 +4,16 @@ import re
 from dataclasses import replace
 from typing import Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 
 from agents.messages import Json
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals
-from reservo_site.bookings.availability import is_free
+from reservo_site.bookings.availability.free import is_free
 from reservo_site.bookings.guests import valid_addresses
 from reservo_site.bookings.models import Booking, Equipment, Proposal
-from reservo_site.bookings.prices import Price
+from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.refusals import NothingToChange
 from reservo_site.bookings.rooms import rooms_that_fit
 from reservo_site.common import formats

@@ -6,15 +6,14 @@ from itertools import groupby
 from typing import Literal, Self
 
 from django.utils.text import capfirst
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 from rapidfuzz import fuzz
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.models import Policy
-from reservo_site.bookings.schedule import Schedule
+from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
 from reservo_site.common.text import fold

@@ -1,10 +1,10 @@
 """Giving up a place on the waitlist."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings.waiting import propose_leaving, waits_of
+from reservo_site.bookings.waiting import propose_leaving
+from reservo_site.bookings.waitlist.places import waits_of
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.waits import WaitsFact
 from reservo_site.concierge.capability import BOOKING_AGENT

@@ -3,8 +3,7 @@
 from typing import Literal
 
 from django.utils.text import Truncator
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 
 from agents.tools import Arguments, Outcome, final_tool
 from reservo_site.common import formats

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import proposals, rules
+from reservo_site.bookings import proposals
+from reservo_site.bookings.availability import rules
 from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.prices import Price
+from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.refusals import DoesNotFit, Refusal, RoomTaken
 from reservo_site.bookings.rooms import check_seats, find_room, rooms_that_fit
 from reservo_site.bookings.stays import Stay

@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, final_tool
 from reservo_site.concierge.capability import SUPERVISOR, Capability

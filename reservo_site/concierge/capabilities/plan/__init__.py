@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 
 from agents.tools import Arguments, Outcome, tool
-from reservo_site.bookings.included import left_minutes
 from reservo_site.bookings.pricing import find_plan
+from reservo_site.bookings.pricing.included_time import left_minutes
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
 from reservo_site.concierge.details import Day, Details, Name

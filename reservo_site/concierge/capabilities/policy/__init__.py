@@ -7,7 +7,7 @@ from pydantic import Field
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.models import Policy
-from reservo_site.bookings.policies import is_about_fees, policy_text
+from reservo_site.bookings.space.policies import is_about_fees, policy_text
 from reservo_site.concierge.capabilities.unanswered import UnansweredFact
 from reservo_site.concierge.capability import POLICY_AGENT, Capability
 from reservo_site.concierge.details import Details

@@ -3,8 +3,7 @@
 from typing import Literal, Self
 
 from django.utils.text import capfirst
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 

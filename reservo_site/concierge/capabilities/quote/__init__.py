@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import rules
-from reservo_site.bookings.deadline import free_until
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.series import MOST_DATES, series_dates
 from reservo_site.bookings.models import Room, Space
-from reservo_site.bookings.payers import Payer
-from reservo_site.bookings.prices import Price
+from reservo_site.bookings.models.deadline import free_until
+from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.pricing import Pricer, find_plan
+from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.rooms import check_seats
-from reservo_site.bookings.series import MOST_DATES, series_dates
 from reservo_site.bookings.stays import instant
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.extras import counted

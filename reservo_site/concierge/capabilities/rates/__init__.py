@@ -4,8 +4,7 @@ from contextlib import suppress
 from typing import Literal
 
 from django.utils.dates import WEEKDAYS as WEEKDAY_NAMES
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings.models import Rate

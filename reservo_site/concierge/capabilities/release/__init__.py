@@ -1,7 +1,6 @@
 """Leaving early, so that the rest of the booking is free for others."""
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
 from reservo_site.bookings.refusals import NoBooking

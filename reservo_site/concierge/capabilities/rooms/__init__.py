@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Self
 
 from django.db.models import prefetch_related_objects
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 
 from agents.tools import Arguments, Outcome, tool

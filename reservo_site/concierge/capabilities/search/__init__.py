@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import rules
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.models import Room, Space
-from reservo_site.bookings.payers import Payer
 from reservo_site.bookings.pricing import Pricer
+from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.refusals import NothingFits
-from reservo_site.bookings.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.stays import DAY, Stay
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.extras import counted

@@ -4,11 +4,10 @@ from typing import Literal, Self
 
 from django.conf import settings
 from django.urls import reverse
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
-from reservo_site.bookings.ledger import next_month, previous_month, statement_for
+from reservo_site.bookings.billing.ledger import Statement, next_month, previous_month, statement_for
 from reservo_site.bookings.models import Charge
 from reservo_site.bookings.statements import Statement
 from reservo_site.common import formats
@@ -93,7 +92,7 @@ class StatementFact(Fact):
 
     @property
     def path(self) -> str:
-        return f"{reverse('bookings:statement')}?month={self.month}"
+        return f"{reverse('portal:statement')}?month={self.month}"
 
     @property
     def has_card(self) -> bool:

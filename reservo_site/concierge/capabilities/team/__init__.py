@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext as _, gettext_lazy, ngettext
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.queries import company_bookings

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from django.utils.translation import gettext as _
 
-from reservo_site.bookings.deadline import is_in_time
+from reservo_site.bookings.models.deadline import is_in_time
 from reservo_site.bookings.pricing import LateCost, late_fee_cents, minutes_lost
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.booking import BookingFact

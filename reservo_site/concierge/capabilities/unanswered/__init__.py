@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from textwrap import shorten
 from typing import Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 

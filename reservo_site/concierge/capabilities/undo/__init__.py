@@ -2,15 +2,14 @@
 
 from typing import Literal
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.availability.supposing import supposing
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.pricing import LateCost
 from reservo_site.bookings.proposals import turn_of
 from reservo_site.bookings.refusals import NothingToUndo, Refusal
-from reservo_site.bookings.supposing import supposing
 from reservo_site.bookings.undoing import propose_opposite
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.changes import proposal_fact

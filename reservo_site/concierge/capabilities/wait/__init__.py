@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import rules
+from reservo_site.bookings.availability import rules
 from reservo_site.bookings.guests import valid_addresses
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.models import Wait
-from reservo_site.bookings.waiting import waits_of
+from reservo_site.bookings.waitlist.places import waits_of
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.facts import Fact, StayRow, found

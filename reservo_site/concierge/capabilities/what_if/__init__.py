@@ -3,8 +3,8 @@
 from django.utils.translation import gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings import rules
-from reservo_site.bookings.availability import is_free
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.free import is_free
 from reservo_site.bookings.models import Space
 from reservo_site.bookings.pricing import price_for
 from reservo_site.concierge.capabilities.booking import OneBooking, booking_meant

@@ -1,0 +1,1 @@
+"""Turning up: check-in, no-shows and the page at a room's door."""

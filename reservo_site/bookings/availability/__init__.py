@@ -1,0 +1,1 @@
+"""What can be booked and when: the rules, a plan's limits, what is free, searches and calendars."""

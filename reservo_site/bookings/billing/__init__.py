@@ -1,0 +1,1 @@
+"""What is owed: the ledger, statements, and closing a month."""

@@ -1,0 +1,1 @@
+"""The mail about bookings, to members, their guests and reception."""

@@ -1,0 +1,1 @@
+"""The space itself: its opening hours, policies, pictures and staff's roles."""

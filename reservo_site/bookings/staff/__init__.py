@@ -1,0 +1,1 @@
+"""What only staff do to bookings: approve them, make exceptions, close rooms and end memberships."""

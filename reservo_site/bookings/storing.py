@@ -1,0 +1,121 @@
+"""The writes that changes to a booking share: its slots, ledger lines and history. Callers hold the locks."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings.attendance import window
+from reservo_site.bookings.billing.ledger import draft_charge, post_charge
+from reservo_site.bookings.models import Booking, BookingEvent, Charge, Plan, Slot, Space
+from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.pricing import LateCost, Pricer, included_time
+from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.signals import time_freed
+from reservo_site.bookings.stays import Stay, round_down
+from reservo_site.bookings.waitlist import holds
+
+
+def draft_booking(
+    *,
+    member: User,
+    stay: Stay,
+    title: str,
+    plan: Plan,
+    space: Space,
+    guests: Sequence[str] = (),
+    price: Price | None = None,
+    payer: Payer | None = None,
+) -> Booking:
+    """With no `price`, it costs what `plan` makes of it with no included time."""
+    price = price or Pricer(plan).price_of(stay)
+    booking = Booking(
+        member=member,
+        company_id=(payer or Payer.of(member)).company_id,
+        room=stay.room,
+        starts_at=stay.starts_at,
+        ends_at=stay.ends_at,
+        held_until=stay.held_until,
+        title=title,
+        guests=list(guests),
+        extras=price.extras,
+        free_cancellation_minutes=space.free_cancellation_minutes,
+        fee_percent=space.fee_percent,
+        check_in_minutes=space.check_in_minutes,
+    )
+    booking.set_price(price)
+    return booking
+
+
+@transaction.atomic(savepoint=False)
+def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime, imported: bool) -> None:
+    """The caller has locked their rooms and checked the rules, and tells the members."""
+    kind = BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED
+    for draft in drafts:
+        if draft.check_in_minutes and now >= window.opens_at(draft):
+            draft.checked_in_at = now
+    bookings = Booking.objects.bulk_create(drafts)
+    Slot.objects.bulk_create(slot for booking in bookings for slot in booking.slots_needed())
+    Charge.objects.bulk_create(draft_charge(b, Charge.Kind.BOOKING, b.price_cents, now=now) for b in bookings)
+    included_time.draw(bookings, now=now)
+    BookingEvent.objects.bulk_create(_event(booking, kind, by=by, now=now) for booking in bookings)
+
+
+@transaction.atomic(savepoint=False)
+def store_closed(drafts: Sequence[Booking], *, by: User | None, now: datetime) -> None:
+    """Imported bookings that were cancelled or missed. They hold no room, and cost only their fee."""
+    bookings = Booking.objects.bulk_create(drafts)
+    fees = {Booking.Status.CANCELLED.value: Charge.Kind.LATE_FEE, Booking.Status.NO_SHOW.value: Charge.Kind.NO_SHOW_FEE}
+    Charge.objects.bulk_create(draft_charge(b, fees[b.status], b.fee_cents, now=now) for b in bookings if b.fee_cents)
+    BookingEvent.objects.bulk_create(_event(b, BookingEvent.Kind(b.status), by=by, now=now) for b in bookings)
+
+
+def relocate(booking: Booking, stay: Stay, price: Price, *, now: datetime) -> None:
+    """The caller holds the locks, has checked the rules and has given the included time back."""
+    post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
+    holds.make_way(member=booking.member, stay=stay, now=now)
+    time_freed.send(Booking, room_id=booking.room_id, now=now)
+    keeps_its_start = stay.starts_at == booking.starts_at
+    booking.reminded = booking.reminded and keeps_its_start
+    booking.room, booking.starts_at, booking.ends_at = stay.room, stay.starts_at, stay.ends_at
+    booking.held_until, booking.released_minutes = stay.held_until, 0
+    if not keeps_its_start:
+        booking.checked_in_at = now if window.needs_no_asking(booking, now=now) else None
+    booking.set_price(price)
+    booking.sequence += 1
+    booking.save()
+    post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
+    included_time.draw([booking], now=now)
+
+
+def cancel_free(booking: Booking, *, reason: str, by: User | None, now: datetime) -> None:
+    """The caller has locked it, and tells whoever should know."""
+    close_booking(booking, Booking.Status.CANCELLED, is_free=True, now=now)
+    record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=reason)
+
+
+def close_booking(booking: Booking, status: Booking.Status, *, is_free: bool, now: datetime) -> None:
+    missed = status == Booking.Status.NO_SHOW
+    cost = LateCost() if is_free or booking.awaits_approval else LateCost.of(booking)
+    fee_cents, booking.lost_minutes = cost.fee_cents, cost.lost_minutes
+    included_time.give_back(booking, booking.included_minutes - booking.lost_minutes, now=now)
+    booking.status, booking.fee_cents, booking.awaits_approval = status, fee_cents, False
+    booking.held_until = min(round_down(now), booking.ends_at) if missed else booking.starts_at
+    booking.sequence += 1
+    booking.save()
+    post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
+    if fee_cents:
+        post_charge(booking, Charge.Kind.NO_SHOW_FEE if missed else Charge.Kind.LATE_FEE, fee_cents, now=now)
+    time_freed.send(Booking, room_id=booking.room_id, now=now)
+
+
+def record(booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = "") -> None:
+    _event(booking, kind, by=by, now=now, note=note).save()
+
+
+def _event(
+    booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = ""
+) -> BookingEvent:
+    stay = {"room": booking.room, "starts_at": booking.starts_at, "ends_at": booking.ends_at}
+    return BookingEvent(booking=booking, kind=kind, by=by, at=now, note=note, **stay)

@@ -1,0 +1,79 @@
+"""Posting a charge or a credit, and closing a month."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.accounts.models import User
+from reservo_site.bookings.billing.closing import check_over, close_month, earlier_months_warning, preview_month
+from reservo_site.bookings.billing.ledger import post_adjustment, previous_month
+from reservo_site.bookings.billing.statement_mail import recipients_of
+from reservo_site.bookings.forms import day_field, month_from
+from reservo_site.bookings.models import Charge, ClosedMonth, Company
+from reservo_site.bookings.refusals import Refusal
+from reservo_site.common import formats
+from reservo_site.common.admin_tools import admin_page
+from reservo_site.common.money_field import MoneyField
+from reservo_site.common.text import one_line
+
+
+class AdjustmentForm(forms.Form):
+    member = forms.ModelChoiceField(User.objects.all(), label=_("Member"), required=False)
+    company = forms.ModelChoiceField(Company.objects.all(), label=_("Or company"), required=False)
+    sign = forms.TypedChoiceField(label=_("Kind"), choices=[(1, _("Other charge")), (-1, _("Credit"))], coerce=int)
+    amount = MoneyField(label=_("Amount, with tax"), min_value=1)
+    day = day_field(_("Day"))
+    reason = forms.CharField(label=_("Reason"), max_length=200, widget=forms.TextInput({"class": "vTextField"}))
+
+    def clean(self) -> None:
+        if not self.errors and bool(self.cleaned_data["member"]) == bool(self.cleaned_data["company"]):
+            raise forms.ValidationError(_("Choose either a member or a company."))
+
+
+def post(request: HttpRequest) -> HttpResponse:
+    form = AdjustmentForm(request.POST or None, initial={"day": timezone.localdate()})
+    if not form.is_valid():
+        return admin_page(request, "frontdesk/post.html", title=_("Post a charge or a credit"), form=form)
+    given = form.cleaned_data
+    charge = post_adjustment(
+        payer=given["member"] or given["company"],
+        amount_cents=given["sign"] * given["amount"],
+        reason=one_line(given["reason"]),
+        day=given["day"],
+        by=signed_in(request),
+        now=timezone.now(),
+    )
+    values = {"amount": formats.money(charge.amount_cents), "month": formats.month(charge.carried_to or charge.day)}
+    messages.success(request, _("%(amount)s is on the statement for %(month)s.") % values)
+    may_see = admin.site.get_model_admin(Charge).has_view_permission(request)
+    return redirect("admin:bookings_charge_changelist" if may_see else "admin:index")
+
+
+def close(request: HttpRequest) -> HttpResponse:
+    """Show the statements first, and close only if they still come to what was shown."""
+    now = timezone.now()
+    month = month_from(request.GET.get("month", "")) or previous_month(timezone.localdate())
+    page: dict[str, Any] = {"title": _("Close a month"), "month": month}
+    try:
+        check_over(month, now=now)
+    except Refusal as refusal:
+        return admin_page(request, "frontdesk/close.html", refusal=refusal.message, **page)
+    drafts = preview_month(month, now=now)
+    rows = [(d.payer, len(d.entries), d.total_cents, bool(recipients_of(d)), bool(d.company)) for d in drafts]
+    total_cents = sum(row[2] for row in rows)
+    shown = f"{len(rows)}:{total_cents}"
+    if request.POST.get("shown") == shown:
+        values = {"month": formats.month(month), "count": close_month(month, by=signed_in(request), now=now)}
+        messages.success(request, _("The month of %(month)s is closed. Statements issued: %(count)d.") % values)
+        return redirect("admin:bookings_issuedstatement_changelist")
+    if request.method == "POST":
+        messages.error(request, _("The month has changed since that preview. Check it again."))
+    page |= {"rows": rows, "total_cents": total_cents, "shown": shown, "warning": earlier_months_warning(month)}
+    page["is_sealed"] = ClosedMonth.objects.filter(month=month).exists()
+    return admin_page(request, "frontdesk/close.html", **page)

@@ -1,0 +1,1 @@
+"""CSV files that a spreadsheet opens intact."""

@@ -1,0 +1,60 @@
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from django.utils.translation import gettext as _
+
+from reservo_site.bookings.refusals import Refusal
+from reservo_site.transfer.imports.tables import Row
+from reservo_site.transfer.imports.values import BadValue
+
+Verdict = Literal["new", "changed", "same", "wrong"]
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    verdict: Verdict
+    text: str  # What the row was read as, or what is wrong with it.
+    figures: str = ""  # A new booking's length, and what it is charged.
+
+    @property
+    def label(self) -> str:
+        return {"new": _("New"), "changed": _("Changed"), "same": _("Already there"), "wrong": _("Left out")}[
+            self.verdict
+        ]
+
+
+@dataclass(frozen=True)
+class Report:
+    lines: list[Line]
+    notes: list[str] = field(default_factory=list)  # Warnings, which stop no row.
+
+    @property
+    def problems(self) -> list[Line]:
+        return [line for line in self.lines if line.verdict == "wrong"]
+
+    @property
+    def has_work(self) -> bool:
+        return any(line.verdict in ("new", "changed") for line in self.lines)
+
+    @property
+    def summary(self) -> str:
+        counts = Counter(line.verdict for line in self.lines)
+        return _("New: %(new)d. Changed: %(changed)d. Already there: %(same)d. Left out: %(wrong)d.") % counts
+
+
+def report_on(rows: Iterable[Row], take: Callable[[Row], Line], notes: Iterable[str] = ()) -> Report:
+    """A wrong row is named with its cause, and the others go ahead."""
+    lines = []
+    for row in rows:
+        try:
+            if row.overflows:
+                raise BadValue(
+                    _("It has more cells than the header. Put quotes around any text with a separator in it.")
+                )
+            lines.append(take(row))
+        except (BadValue, Refusal) as problem:
+            lines.append(Line(row.line, "wrong", str(problem)))
+    return Report(lines, list(notes))

@@ -1,0 +1,62 @@
+"""The import page: upload, preview, store."""
+
+import base64
+import hashlib
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.common.admin_tools import admin_page
+from reservo_site.transfer.imports.sheets import UnreadableFile
+from reservo_site.transfer.imports.tables import LARGEST_BYTES, MOST_ROWS
+from reservo_site.transfer.imports.values import DAY_FIRST, MONTH_FIRST
+from reservo_site.transfer.space_file.schema import BadSpaceFile
+
+KEPT = "file_to_import"
+Importer = Callable[..., object]
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label=_("CSV or XLSX file"), widget=forms.FileInput({"accept": ".csv,.txt,.tsv,.xlsx"}))
+
+
+class TableForm(UploadForm):
+    date_order = forms.ChoiceField(
+        label=_("Dates like 03/04/2027"),
+        required=False,
+        choices=[("", _("Work it out from the file")), (DAY_FIRST, _("Day first")), (MONTH_FIRST, _("Month first"))],
+    )
+
+
+def import_page(request: HttpRequest, form_class: type[UploadForm], importer: Importer, **page: Any) -> HttpResponse:
+    """The previewed file waits in the session, so that what is stored is exactly what was shown."""
+    form, kept = form_class(), request.session.get(KEPT)
+    page |= {"most_rows": MOST_ROWS, "most_megabytes": LARGEST_BYTES // 2**20}
+    try:
+        if (
+            "store" in request.POST
+            and kept
+            and request.POST["store"] == kept["ticket"]
+            and kept.get("page") == request.path
+        ):
+            del request.session[KEPT]
+            page |= {
+                "report": importer(base64.b64decode(kept["content"]), dry_run=False, **kept["options"]),
+                "stored": True,
+            }
+        elif "store" in request.POST:
+            messages.error(request, _("That preview is no longer current. Upload the file again."))
+        elif request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():
+            options = dict(form.cleaned_data)
+            content = options.pop("file").read(LARGEST_BYTES + 1)
+            page["report"] = importer(content, dry_run=True, **options)
+            page["ticket"] = ticket = hashlib.sha256(content + f"{options}".encode()).hexdigest()
+            encoded = base64.b64encode(content).decode()
+            request.session[KEPT] = {"content": encoded, "options": options, "ticket": ticket, "page": request.path}
+    except (UnreadableFile, BadSpaceFile) as error:
+        page["problems"] = str(error).splitlines()
+    return admin_page(request, page.pop("template", "transfer/import.html"), form=form, **page)

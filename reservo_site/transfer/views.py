@@ -1,0 +1,82 @@
+"""The pages on which staff upload and download files."""
+
+from functools import partial
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from reservo_site.accounts.credentials import signed_in
+from reservo_site.accounts.models import User
+from reservo_site.bookings.billing.ledger import previous_month
+from reservo_site.bookings.forms import day_from, month_from
+from reservo_site.bookings.models import Booking
+from reservo_site.common.admin_tools import (
+    listed_rows,
+)
+from reservo_site.transfer.exports.ledger import ledger_csv, statements_csv
+from reservo_site.transfer.exports.tables import bookings_csv, members_csv
+from reservo_site.transfer.imports.bookings import import_bookings
+from reservo_site.transfer.imports.columns import BOOKING_COLUMNS, MEMBER_COLUMNS
+from reservo_site.transfer.imports.members import import_members
+from reservo_site.transfer.space_file.dumping import dump_space
+from reservo_site.transfer.space_file.loading import load_space
+from reservo_site.transfer.uploading import TableForm, UploadForm, import_page
+
+
+class RecordedUploadForm(TableForm):
+    as_recorded = forms.BooleanField(
+        label=_("As recorded: also take the past, closed hours and leavers"), required=False
+    )
+
+
+class MembersUploadForm(TableForm):
+    send_invitations = forms.BooleanField(label=_("Invite the new members by mail"), required=False)
+
+
+class SpaceFileForm(UploadForm):
+    file = forms.FileField(label=_("TOML file"), widget=forms.FileInput({"accept": ".toml"}))
+
+
+def upload_bookings(request: HttpRequest) -> HttpResponse:
+    importer = partial(import_bookings, by=signed_in(request), now=timezone.now())
+    form = RecordedUploadForm if request.user.has_perm("bookings.make_exception") else TableForm
+    return import_page(request, form, importer, title=_("Import bookings"), columns=BOOKING_COLUMNS.values())
+
+
+def upload_members(request: HttpRequest) -> HttpResponse:
+    page = {"title": _("Import members"), "columns": MEMBER_COLUMNS.values()}
+    return import_page(request, MembersUploadForm, import_members, **page)
+
+
+def upload_space(request: HttpRequest) -> HttpResponse:
+    page = {"title": _("Space file"), "template": "transfer/space_file.html"}
+    return import_page(request, SpaceFileForm, partial(load_space, by=signed_in(request)), **page)
+
+
+def download_bookings(request: HttpRequest) -> HttpResponse:
+    return _download(bookings_csv(listed_rows(Booking, request)), "bookings.csv")
+
+
+def download_members(request: HttpRequest) -> HttpResponse:
+    return _download(members_csv(listed_rows(User, request)), "members.csv")
+
+
+def download_space(request: HttpRequest) -> HttpResponse:
+    return _download(dump_space(), "space.toml", "application/toml")
+
+
+def download_ledger(request: HttpRequest) -> HttpResponse:
+    month = day_from(request.GET.get("month"), now=timezone.now())
+    return _download(ledger_csv(month), f"reservo-{month:%Y-%m}.csv")
+
+
+def download_statements(request: HttpRequest) -> HttpResponse:
+    month = month_from(request.GET.get("month", "")) or previous_month(timezone.localdate())
+    return _download(statements_csv(month), f"reservo-statements-{month:%Y-%m}.csv")
+
+
+def _download(content: bytes | str, name: str, kind: str = "text/csv") -> HttpResponse:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return HttpResponse(content, content_type=f"{kind}; charset=utf-8", headers=headers)
