@@ -8,7 +8,6 @@ from reservo_site.bookings import actions, proposals, refusals
 from reservo_site.bookings.availability.free import as_clock_times, free_gaps
 from reservo_site.bookings.models import Booking, Charge, Holiday, OpeningHours, Plan, Policy, Room, Space
 from reservo_site.bookings.models.append_only import LedgerIsAppendOnly
-from reservo_site.bookings.models.charge import LedgerIsAppendOnly
 from reservo_site.bookings.pricing import late_fee_cents, quote_room
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.space.policies import policy_text

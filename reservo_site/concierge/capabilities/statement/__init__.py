@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _, gettext_lazy
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.billing.ledger import Statement, next_month, previous_month, statement_for
 from reservo_site.bookings.models import Charge
-from reservo_site.bookings.statements import Statement
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
 from reservo_site.concierge.details import Day, Details, Number
