@@ -28,14 +28,11 @@ FIELD_LABELS = {
     "minutes": gettext_lazy("length"),
     "people": gettext_lazy("people"),
     "equipment": gettext_lazy("equipment"),
-    "weeks": gettext_lazy("weeks"),
-    "weekly": gettext_lazy("weekly"),
     "until": gettext_lazy("last date"),
     "skip": gettext_lazy("left out"),
     "month": gettext_lazy("month"),
     "shift_minutes": gettext_lazy("minutes later"),
     "extra_minutes": gettext_lazy("minutes longer"),
-    "booking_id": gettext_lazy("booking"),
     "booking_ids": gettext_lazy("bookings"),
     "price_cents": gettext_lazy("price"),
     "amount_cents": gettext_lazy("amount"),
@@ -54,6 +51,10 @@ FIELD_LABELS = {
     "missing": gettext_lazy("missing"),
     "action": gettext_lazy("action"),
     "cheapest": gettext_lazy("the cheapest"),
+    # No tool takes these, but a trace keeps each call as it was made.
+    "booking_id": gettext_lazy("booking"),
+    "weeks": gettext_lazy("weeks"),
+    "weekly": gettext_lazy("weekly"),
 }
 Field = tuple[StrOrPromise, str]
 

@@ -67,7 +67,7 @@ class ChangeFact(StayRow, Fact):
         """A sentence each for its extras, included time, title, guests and approval, if it has them."""
         title = _("Title: “%(title)s”.") % {"title": self.title}
         guests = _("Guests: %(guests)s.") % {"guests": ", ".join(self.guests)}
-        covered = what_it_covers(Price.stored(self.breakdown, self.price_cents))
+        covered = what_it_covers(Price.stored(self.breakdown))
         named = [text for text, has_it in ((title, self.title), (guests, self.guests)) if has_it]
         return covered + named + self.approval
 

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 from pydantic.json_schema import SkipJsonSchema
 
 from agents.messages import Json
@@ -116,14 +116,6 @@ class Series(Arguments):
     count: Count | None = Field(None, description="How many times.")
     until: Day | None = Field(None, description="The last date, inclusive.")
     skip: list[Day] = Field([], description="Dates to leave out.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_release_1_0_stored_it(cls, given: Any) -> Any:
-        if not isinstance(given, dict) or not given.keys() & {"weekly", "weeks"}:
-            return given
-        rest = {name: value for name, value in given.items() if name not in ("weekly", "weeks")}
-        return {"repeat": "week", "count": given.get("weeks"), **rest}
 
     @property
     def rhythm(self) -> Rhythm:

@@ -27,7 +27,7 @@ Moment = Annotated[
 ]
 Month = Annotated[
     date,
-    BeforeValidator(lambda value: f"{value[:7]}-01" if isinstance(value, str) else value),
+    BeforeValidator(lambda value: f"{value}-01" if isinstance(value, str) else value),
     PlainSerializer(lambda day: f"{day:%Y-%m}", when_used="json"),
     WithJsonSchema({"type": "string", "description": "YYYY-MM."}),
 ]

@@ -55,9 +55,8 @@ class Price:
     lines: list[Line] = field(default_factory=list)
 
     @classmethod
-    def stored(cls, breakdown: list[dict[str, Any]], price_cents: int) -> Self:
-        """A price that was stored without its arithmetic is one line."""
-        return cls([Line(**line) for line in breakdown] or [Line("room", price_cents)])
+    def stored(cls, breakdown: list[dict[str, Any]]) -> Self:
+        return cls([Line(**line) for line in breakdown])
 
     @classmethod
     def total_of(cls, prices: Iterable["Price"]) -> Self:

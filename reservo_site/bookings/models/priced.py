@@ -18,7 +18,7 @@ class Priced(models.Model):
 
     @property
     def price(self) -> Price:
-        return Price.stored(self.breakdown, self.price_cents)
+        return Price.stored(self.breakdown)
 
     @property
     def lines(self) -> list[Line]:

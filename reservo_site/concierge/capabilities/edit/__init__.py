@@ -119,7 +119,7 @@ def _sentence(opening: str, fact: ChangeFact) -> str:
 
 
 def _extras_of(fact: ChangeFact) -> list[Json]:
-    return Price(Price.stored(fact.breakdown, fact.price_cents).extra_lines).breakdown
+    return Price(Price.stored(fact.breakdown).extra_lines).breakdown
 
 
 def _proposed(fact: ProposalFact) -> str:

@@ -104,7 +104,7 @@ def _proposed(fact: ProposalFact) -> str:
     assert old
     new = {"new_room": fact.room, "new_when": fact.when, "hours": _hours(fact), "end": formats.clock(fact.end)}
     text = _what_changes(old, fact) % {"room": old.room, "when": old.when, **new}
-    covered = what_it_covers(Price.stored(fact.breakdown, fact.price_cents))
+    covered = what_it_covers(Price.stored(fact.breakdown))
     return " ".join([text, new_price(fact.price_cents, old.price_cents), *covered, *_approval(fact)])
 
 

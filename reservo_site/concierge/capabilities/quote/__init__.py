@@ -53,7 +53,7 @@ class QuoteFact(Fact):
 
     @property
     def price(self) -> Price:
-        return Price.stored(self.breakdown, self.price_cents)
+        return Price.stored(self.breakdown)
 
     @property
     def words(self) -> dict[str, object]:
