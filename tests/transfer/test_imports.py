@@ -13,7 +13,7 @@ from reservo_site.mail.models import Mail
 from reservo_site.transfer.imports.bookings import import_bookings
 from reservo_site.transfer.imports.members import import_members
 from reservo_site.transfer.imports.tables import LARGEST_BYTES, UnreadableFile
-from reservo_site.transfer.imports.values import DAY_FIRST, read_date
+from reservo_site.transfer.imports.values import DAY_FIRST, read_date, read_time
 from tests.support.space import NOW, at, book
 
 CLEAN = """member,room,date,start,end,title
