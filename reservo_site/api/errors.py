@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from rest_framework import exceptions, views
 from rest_framework.response import Response
 
@@ -26,6 +27,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, NotAccepted):
         headers = {"Retry-After": "60"} if isinstance(error, TooManyMessages) else {}
         return Response({"detail": str(error), "code": error.code}, error.status, headers=headers)
+    if isinstance(error, RecursionError):  # Python's parser raises it at some 900 levels, and DRF lets it through.
+        error = exceptions.ParseError(_("The JSON is nested too deeply."))
     response = views.exception_handler(error, context)
     if response is None:
         return None

@@ -95,6 +95,8 @@ def test_lists_are_paginated(chat, pro):
         pytest.param('{"text": ', 400, "JSON parse error", id="broken"),
         pytest.param("[1]", 400, "dictionary", id="list"),
         pytest.param("[" * 100_000, 400, "nested", id="deep"),
+        pytest.param('{"text": ' + "[" * 500 + "]" * 500 + "}", 400, "valid string", id="nested"),
+        pytest.param(b'{"text": "\xff"}', 400, "JSON parse error", id="not UTF-8"),
         pytest.param(json.dumps({"text": "a" * 300_000}), 413, "too large", id="oversized"),
     ],
 )
@@ -102,6 +104,12 @@ def test_bad_input_gets_its_cause(chat, body, status, cause):
     response = chat.client.post(f"/api/v1/conversations/{chat.id}/turns/", body, "application/json")
     assert response.status_code == status
     assert cause in response.json()["detail"]
+
+
+@pytest.mark.parametrize("charset", ["zlib", "rot13", "utf-16"])
+def test_a_wrong_charset_is_a_400(chat, charset):
+    kind = f"application/json; charset={charset}"
+    assert chat.client.generic("POST", f"/api/v1/conversations/{chat.id}/turns/", b"{}", kind).status_code == 400
 
 
 def test_the_rate_limit_is_each_members_own(chat, basic, settings, clock):
