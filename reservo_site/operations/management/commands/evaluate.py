@@ -4,10 +4,8 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.test import override_settings
-from tqdm import tqdm
 
 from reservo_site.common import formats
 from reservo_site.operations.evaluation.cases import SHIPPED, BadCases, read_cases
@@ -35,9 +33,11 @@ class Command(BaseCommand):
             raise CommandError("There are no such cases.")
         results = []
         with scratch_space() as reset, override_settings(RESERVO_TURNS_PER_MINUTE=10**6):
-            for case in tqdm(cases, desc=settings.RESERVO_MODEL, unit="case", disable=not options["verbosity"]):
+            for case in cases:
                 reset()
                 results.append(play(case))
+                if options["verbosity"]:
+                    self.stderr.write(f"{len(results)}/{len(cases)}", style_func=str, ending="\r")
         for result in [result for result in results if result.faults][:show]:
             self.stdout.write("\n  ".join([result.case.id, *result.transcript, *(f"! {f}" for f in result.faults)]))
         self._report(results)
