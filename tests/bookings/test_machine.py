@@ -1,20 +1,17 @@
 """Whatever is done in whatever order, no room is booked twice and the ledger agrees with the bookings."""
 
-import os
-from contextlib import suppress
 from datetime import timedelta
 from itertools import combinations
 
-from django.db import transaction
-from hypothesis import settings, strategies as st
-from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, multiple, rule, run_state_machine_as_test
+from hypothesis import strategies as st
+from hypothesis.stateful import Bundle, initialize, invariant, rule
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
 from reservo_site.bookings.billing.ledger import statement_for
 from reservo_site.bookings.models import Booking, Room
-from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import QUARTER, Stay
+from tests.support.machines import Changes, run_until_each_is_done
 from tests.support.space import NOW
 
 STAYS = st.tuples(st.sampled_from(["Focus", "Studio"]), st.integers(1, 24), st.integers(2, 8))
@@ -28,33 +25,36 @@ def owed(booking):
     return booking.price_cents if booking.status == "confirmed" else booking.fee_cents
 
 
-class Week(RuleBasedStateMachine):
+class Week(Changes):
     bookings = Bundle("bookings")
 
-    def __init__(self):
-        super().__init__()
-        self.now, self.member = NOW, User.objects.get(username="pro")
-        self.start = transaction.savepoint()
+    def __init__(self, done):
+        super().__init__(done)
+        self.now, self.actor = NOW, User.objects.get(username="pro")
 
-    def teardown(self):
-        transaction.savepoint_rollback(self.start)
-
-    def attempt(self, action, **arguments):
-        with suppress(Refusal):
-            return action(by=self.member, now=self.now, **arguments)
-        return multiple()
+    @initialize(target=bookings, when=STAYS)
+    def book_first(self, when):
+        return self.book(when)
 
     @rule(target=bookings, when=STAYS)
     def book(self, when):
-        return self.attempt(actions.book_room, member=self.member, stay=as_stay(*when))
+        return self.attempt(actions.book_room, member=self.actor, stay=as_stay(*when))
 
     @rule(booking=bookings, when=STAYS, by_staff=st.booleans())
     def move(self, booking, when, by_staff):
         self.attempt(actions.move_booking, booking=booking, stay=as_stay(*when), by_staff=by_staff)
 
-    @rule(booking=bookings, action=st.sampled_from([actions.cancel_booking, actions.mark_no_show]))
-    def cancel_or_miss(self, booking, action):
-        self.attempt(action, booking=booking)
+    @rule(booking=bookings)
+    def cancel(self, booking):
+        self.attempt(actions.cancel_booking, booking=booking)
+
+    @rule(booking=bookings, at_once=st.booleans(), forgiven=st.booleans())
+    def miss(self, booking, at_once, forgiven):
+        if not at_once:
+            self.wait_for(booking)
+        self.attempt(actions.mark_no_show, booking=booking)
+        if forgiven:
+            self.waive(booking)
 
     @rule(booking=bookings)
     def waive(self, booking):
@@ -73,10 +73,9 @@ class Week(RuleBasedStateMachine):
     def the_ledger_agrees_with_the_bookings(self):
         bookings = list(Booking.objects.prefetch_related("charges"))
         assert [sum(charge.amount_cents for charge in b.charges.all()) for b in bookings] == [*map(owed, bookings)]
-        assert statement_for(member=self.member, month=NOW.date()).total_cents == sum(map(owed, bookings))
+        assert statement_for(member=self.actor, month=NOW.date()).total_cents == sum(map(owed, bookings))
 
 
 def test_any_order_of_changes_keeps_rooms_apart_and_the_ledger_right(space):
     Room.objects.filter(name="Studio").update(cleaning_minutes=15)
-    runs = 300 if os.environ.get("RESERVO_SOAK") else 10
-    run_state_machine_as_test(Week, settings=settings(max_examples=runs, stateful_step_count=25))
+    run_until_each_is_done(Week, ["booked", "moved", "cancelled", "late_fee", "no_show", "waived"], steps=25)

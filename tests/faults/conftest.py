@@ -1,10 +1,6 @@
-import os
-
 import pytest
 
 from tests.support.processes import Postgres, Space
-
-SOAK = bool(os.environ.get("RESERVO_SOAK"))
 
 
 @pytest.fixture(scope="session")

@@ -16,7 +16,7 @@ import httpx2
 import psycopg
 import pytest
 
-from tests.faults.conftest import SOAK
+from tests.support.environment import SOAK
 from tests.support.processes import HTTP, Member, wait_until
 from tests.support.space import MADRID
 

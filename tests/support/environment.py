@@ -4,6 +4,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 FOREIGN = ("RESERVO_", "ANTHROPIC_", "OPENAI_", "OTEL_", "DATABASE_URL", "EMAIL_URL", "PORT", "DJANGO_SETTINGS_MODULE")
 KEPT = ("RESERVO_CACHE_DIR", "RESERVO_SOAK")
+SOAK = bool(os.environ.get("RESERVO_SOAK"))  # `make soak` runs everything at full counts.
 
 
 def clean_environment(**settings):

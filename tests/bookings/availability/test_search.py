@@ -1,4 +1,3 @@
-import os
 from contextlib import suppress
 from datetime import date, time, timedelta
 from itertools import combinations
@@ -16,6 +15,7 @@ from reservo_site.bookings.models import Block, Holiday, OpeningHours, Room, Spa
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.stays import DAY, QUARTER, Stay, instant, quarters
+from tests.support.environment import SOAK
 from tests.support.space import NOW, at, book, stay
 
 THURSDAY = date(2027, 3, 4)
@@ -46,7 +46,7 @@ def is_inside(one, window):
 
 
 def test_the_search_agrees_with_brute_force(pro):
-    @settings(max_examples=300 if os.environ.get("RESERVO_SOAK") else 8)
+    @settings(max_examples=300 if SOAK else 8)
     @given(
         eve=st.sampled_from([date(2027, 3, 27), date(2027, 10, 30)]),  # The clocks change that night.
         hours=st.sampled_from([(time(0), time(0)), (time(8), time(20)), (time(18), time(4))]),

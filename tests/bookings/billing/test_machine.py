@@ -1,12 +1,9 @@
 """Whatever is done in whatever order, money and minutes add up, and a closed statement stays as it is."""
 
-import os
-from contextlib import suppress
 from datetime import date, timedelta
 
-from django.db import transaction
-from hypothesis import settings, strategies as st
-from hypothesis.stateful import Bundle, RuleBasedStateMachine, invariant, multiple, rule, run_state_machine_as_test
+from hypothesis import strategies as st
+from hypothesis.stateful import Bundle, initialize, invariant, rule
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
@@ -14,14 +11,15 @@ from reservo_site.bookings.billing.closing import close_month
 from reservo_site.bookings.billing.ledger import post_adjustment, statement_for
 from reservo_site.bookings.models import Booking, Charge, IssuedStatement, Room
 from reservo_site.bookings.pricing.included_time import left_minutes
-from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import QUARTER, Stay
+from tests.support.machines import Changes, run_until_each_is_done
 from tests.support.space import at
 
 MARCH, APRIL = date(2027, 3, 1), date(2027, 4, 1)
 STAYS = st.tuples(
     st.sampled_from(["Cabin", "Deck"]), st.sampled_from(["03-31", "04-01"]), st.integers(0, 24), st.integers(2, 20)
 )
+WHO = st.sampled_from(["rene", "marta", "colin"])
 EXTRAS = st.fixed_dictionaries({"coffee": st.integers(0, 3)})
 PAYERS = {"rene": ({"rene"}, 60), "marta": ({"marta", "colin"}, 300)}
 
@@ -31,23 +29,19 @@ def as_stay(room, day, start, length):
     return Stay(Room.objects.get(name=room), first, first + length * QUARTER)
 
 
-class MonthEnd(RuleBasedStateMachine):
+class MonthEnd(Changes):
     bookings = Bundle("bookings")
 
-    def __init__(self):
-        super().__init__()
+    def __init__(self, done):
+        super().__init__(done)
         self.now, self.people, self.issued = at("03-31 07:00"), User.objects.in_bulk(field_name="username"), {}
-        self.start = transaction.savepoint()
+        self.actor = self.people["owner"]
 
-    def teardown(self):
-        transaction.savepoint_rollback(self.start)
+    @initialize(target=bookings, who=WHO, when=STAYS, extras=EXTRAS)
+    def book_first(self, who, when, extras):
+        return self.book(who, when, extras)
 
-    def attempt(self, action, **arguments):
-        with suppress(Refusal):
-            return action(by=self.people["owner"], now=self.now, **arguments)
-        return multiple()
-
-    @rule(target=bookings, who=st.sampled_from(["rene", "marta", "colin"]), when=STAYS, extras=EXTRAS)
+    @rule(target=bookings, who=WHO, when=STAYS, extras=EXTRAS)
     def book(self, who, when, extras):
         return self.attempt(actions.book_room, member=self.people[who], stay=as_stay(*when), extras=extras)
 
@@ -59,13 +53,19 @@ class MonthEnd(RuleBasedStateMachine):
     def edit(self, booking, extras):
         self.attempt(actions.edit_booking, booking=booking, extras=extras)
 
-    @rule(booking=bookings)
-    def cancel(self, booking):
+    @rule(booking=bookings, at_once=st.booleans())
+    def cancel(self, booking, at_once):
+        if not at_once:
+            self.wait_for(booking)
         self.attempt(actions.cancel_booking, booking=booking, by_staff=True)
 
-    @rule(booking=bookings)
-    def miss(self, booking):
+    @rule(booking=bookings, at_once=st.booleans(), forgiven=st.booleans())
+    def miss(self, booking, at_once, forgiven):
+        if not at_once:
+            self.wait_for(booking)
         self.attempt(actions.mark_no_show, booking=booking)
+        if forgiven:
+            self.waive(booking)
 
     @rule(booking=bookings)
     def waive(self, booking):
@@ -108,5 +108,5 @@ class MonthEnd(RuleBasedStateMachine):
 
 
 def test_any_order_of_changes_keeps_both_ledgers_and_every_statement_right(people):
-    runs = 300 if os.environ.get("RESERVO_SOAK") else 6
-    run_state_machine_as_test(MonthEnd, settings=settings(max_examples=runs, stateful_step_count=20))
+    changes = ["booked", "moved", "extras", "cancelled", "late_fee", "no_show", "waived"]
+    run_until_each_is_done(MonthEnd, [*changes, "charge", "credit", "statement"], steps=20)
