@@ -1,8 +1,11 @@
 import gc
 import os
+from unittest.mock import patch
 
 import pytest
 import time_machine
+from django.db import connection
+from django.test import TransactionTestCase
 from django.utils import translation
 from hypothesis import HealthCheck, settings as hypothesis_settings
 
@@ -10,6 +13,7 @@ from reservo_site.accounts.models import User
 from reservo_site.concierge.providers import remote_model
 from reservo_site.operations.demo.space import load_demo_space
 from reservo_site.operations.doctor import EXAMINATIONS
+from tests.support import databases
 from tests.support.harbour import load_harbour
 from tests.support.provider import Provider
 from tests.support.space import NOW, Chat, client_for
@@ -32,6 +36,21 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """On SQLite, each worker starts from a copy of the migrated database, and goes back to it in place of a flush."""
+    if connection.vendor != "sqlite":
+        yield False
+        return
+
+    def start_again(test=None):
+        databases.copy(databases.migrated(), connection.settings_dict["TEST"]["NAME"])
+
+    start_again()
+    with patch.object(TransactionTestCase, "_fixture_teardown", start_again):
+        yield True
+
+
 @pytest.fixture(autouse=True)
 def english():
     with translation.override("en"):
@@ -46,7 +65,7 @@ def clock():
 
 @pytest.fixture
 def space(db, clock):
-    load_demo_space()
+    databases.load_once(load_demo_space)
 
 
 @pytest.fixture

@@ -1,14 +1,11 @@
 """The product's settings, with nothing taken from the machine but TEST_DATABASE_URL."""
 
-import atexit
 import os
-import shutil
 import tempfile
 
-from tests.support.environment import clean_environment
+from tests.support.environment import clean_environment, run_folder
 
-_folder = tempfile.mkdtemp(prefix="reservo-tests-")
-atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+_folder = tempfile.mkdtemp(dir=run_folder())
 _wanted = clean_environment(RESERVO_DATA_DIR=_folder, DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""))
 os.environ.clear()
 os.environ.update(_wanted)

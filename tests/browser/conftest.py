@@ -14,14 +14,23 @@ PHONE = {"viewport": {"width": 390, "height": 844}}
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture
-def browser(monkeypatch):
+@pytest.fixture(scope="package")
+def chromium():
+    """Not for the whole session, since Playwright keeps an event loop on this thread, where other tests need none."""
     program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         pytest.skip("Chromium is not on the PATH, and CHROMIUM does not name it.")
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop on this thread.
-    with sync_playwright() as playwright:
+    with pytest.MonkeyPatch.context() as monkeypatch, sync_playwright() as playwright:
+        monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
+
+
+@pytest.fixture
+def browser(chromium):
+    """Each test's pages have cookies and storage of their own, and close before its database is emptied."""
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ def deployment(request, tmp_path):
     """With the parameter `workers`, PostgreSQL with turns on workers."""
     settings = {"RESERVO_LEASE_SECONDS": "3"}
     if request.param != "sqlite":
-        settings["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+        settings["DATABASE_URL"] = request.getfixturevalue("postgres").migrated_database()
     if request.param == "workers":
         settings["RESERVO_WORKERS"] = "1"
     with Space(tmp_path, **settings) as space:

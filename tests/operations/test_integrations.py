@@ -60,5 +60,5 @@ def test_a_missing_extra_is_named_only_when_it_is_wanted(settings, monkeypatch, 
 @pytest.mark.processes
 def test_the_product_works_with_none_of_the_extras(tmp_path, pytestconfig):
     space = Space(tmp_path, command=[sys.executable, "-c", WITHOUT_EXTRAS], PYTHONPATH=str(pytestconfig.rootpath))
-    printed = space.run("shell", "-c", TOUR)
+    printed = space.migrated().run("shell", "-c", TOUR)
     assert all(text in printed for text in ("$60.00", "[200, 404, 404]", "Off, until RESERVO_MCP"))

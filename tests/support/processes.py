@@ -11,11 +11,13 @@ import sys
 import tempfile
 import time
 from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 
 import httpx2
 import psycopg
 
+from tests.support import databases
 from tests.support.environment import ROOT, clean_environment
 
 MEMBERS = """
@@ -71,12 +73,21 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "-m", "immediate")
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         self._count += 1
         address = f"postgres://reservo@127.0.0.1:{self.port}"
         with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE space{self._count}")
+            connection.execute(f"CREATE DATABASE space{self._count} TEMPLATE {template}")
         return f"{address}/space{self._count}"
+
+    def migrated_database(self):
+        return self.new_database(template=self._migrated)
+
+    @cached_property
+    def _migrated(self):
+        url = self.new_database()
+        databases.migrate(RESERVO_DATA_DIR=f"{self.folder}/new", DATABASE_URL=url)
+        return url.rpartition("/")[2]
 
     def __enter__(self):
         return self
@@ -106,8 +117,16 @@ class Space:
         assert (done.returncode == 0) == check, done.stdout + done.stderr
         return done.stdout if check else done.stdout + done.stderr
 
+    def migrated(self):
+        """Spares a new space its first `migrate`, which takes seconds."""
+        if "DATABASE_URL" not in self.environment:
+            (self.folder / "data").mkdir(mode=0o700, exist_ok=True)
+            databases.copy(databases.migrated(), self.folder / "data/reservo.sqlite3")
+        return self
+
     def with_members(self, count):
         """Makes the demo space, and returns an API token for each of `count` new pro members."""
+        self.migrated()
         setup = "from django.core.management import call_command as c; c('migrate', verbosity=0); c('demo')"
         return json.loads(self.run("shell", "-v0", "-c", setup + MEMBERS % count).splitlines()[-1])
 
