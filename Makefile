@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test check format messages soak train bench llama lock
+.PHONY: run test test-all test-postgresql check format messages soak train bench llama lock
 
 run: .venv/installed
 	$(BIN)/python manage.py serve --demo --fetch-encoder
 
 test: .venv/installed
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+
+test-all: .venv/installed
+	$(BIN)/pytest -n 2 --dist worksteal -m "not soak" $(ARGS)
+
+test-postgresql: .venv/installed
+	$(BIN)/python -m tests.on_postgresql $(ARGS)
 
 check: .venv/installed
 	$(BIN)/ruff check .

@@ -9,8 +9,6 @@ from django.core.management import get_commands
 
 from tests.support.environment import ROOT
 
-pytestmark = pytest.mark.any_database
-
 MESSAGES = ROOT / "reservo_site/locale/es/LC_MESSAGES"
 
 

@@ -15,8 +15,6 @@ from reservo_site.mail.models import Mail
 from tests.support.environment import ROOT
 from tests.support.space import Chat, book
 
-pytestmark = pytest.mark.any_database
-
 SOURCES = [
     path for top in ("agents", "reservo_site") for path in ROOT.glob(f"{top}/**/*.py") if "migrations" not in path.parts
 ]

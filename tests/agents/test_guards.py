@@ -7,8 +7,6 @@ from hypothesis import given, strategies as st
 
 from agents.guards import Evidence, check_prose, normalised
 
-pytestmark = pytest.mark.any_database
-
 EVIDENCE = Evidence.of(
     [
         {"price_cents": 6000, "minutes": 180, "start": "2027-03-03T16:00:00+01:00", "other_cents": 128000},

@@ -15,8 +15,6 @@ from tests.agents.library import TEAM
 from tests.support.processes import free_port
 from tests.support.provider import KEY, Raw, Unfinished
 
-pytestmark = pytest.mark.any_database
-
 OPENING = opening_message("Find two.")
 
 

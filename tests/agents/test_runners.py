@@ -8,8 +8,6 @@ from agents.records import Gap, HandoffPackage, byte_size
 from agents.scripted import ScriptedModel, call
 from tests.agents.library import Desk, hand_off, route, split
 
-pytestmark = pytest.mark.any_database
-
 
 def outline(report):
     return [(run.agent, run.task, run.text, run.results) for run in report.runs]

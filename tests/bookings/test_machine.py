@@ -3,6 +3,7 @@
 from datetime import timedelta
 from itertools import combinations
 
+import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, initialize, invariant, rule
 
@@ -13,6 +14,8 @@ from reservo_site.bookings.models import Booking, Room
 from reservo_site.bookings.stays import QUARTER, Stay
 from tests.support.machines import Changes, run_until_each_is_done
 from tests.support.space import NOW
+
+pytestmark = pytest.mark.both_databases
 
 STAYS = st.tuples(st.sampled_from(["Focus", "Studio"]), st.integers(1, 24), st.integers(2, 8))
 

@@ -22,6 +22,8 @@ from reservo_site.operations.jobs import JOBS
 from reservo_site.transfer.imports.bookings import import_bookings
 from tests.support.space import NOW, at, book, client_for, facts, proposed, stay
 
+pytestmark = pytest.mark.both_databases
+
 
 def together(count, job):
     start = threading.Barrier(count)

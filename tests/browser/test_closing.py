@@ -7,7 +7,7 @@ from tests.browser.conftest import PHONE, serious_findings
 from tests.support.harbour import load_harbour
 from tests.support.space import NOW, at, book
 
-pytestmark = [pytest.mark.browser, pytest.mark.any_database]
+pytestmark = pytest.mark.browser
 
 
 @pytest.fixture

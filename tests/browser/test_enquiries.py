@@ -7,10 +7,10 @@ from reservo_site.chat.models import StaffReply, Turn
 from tests.browser.conftest import PHONE, say, serious_findings
 from tests.support.space import Chat
 
-pytestmark = [pytest.mark.browser, pytest.mark.any_database]
+pytestmark = pytest.mark.browser
 
 
-@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.soak), PHONE], ids=["wide", "phone"])
+@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.slow), PHONE], ids=["wide", "phone"])
 def test_member_and_desk_write_to_each_other_without_a_reload(visit, pro, screen):
     clerk = User.objects.create_user("desk", name="Dana Desk", is_staff=True)
     clerk.groups.add(Group.objects.get(name="Front desk"))
@@ -69,7 +69,7 @@ def test_a_reply_to_a_thumbs_down_arrives_without_a_reload(visit, pro, office):
     expect(member.get_by_text("Sorry about that.")).to_be_in_viewport(timeout=15_000)
 
 
-@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.soak), PHONE], ids=["wide", "phone"])
+@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.slow), PHONE], ids=["wide", "phone"])
 def test_a_question_goes_to_the_desk_and_its_reply_becomes_a_policy(visit, pro, screen):
     clerk = User.objects.create_user("desk", name="Dana Desk", is_staff=True)
     clerk.groups.add(Group.objects.get(name="Front desk"))

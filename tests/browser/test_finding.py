@@ -6,7 +6,7 @@ from tests.browser.conftest import PHONE, serious_findings
 pytestmark = pytest.mark.browser
 
 
-@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.soak), PHONE], ids=["wide", "phone"])
+@pytest.mark.parametrize("screen", [pytest.param({}, marks=pytest.mark.slow), PHONE], ids=["wide", "phone"])
 def test_a_member_finds_a_time_books_it_and_invites_a_guest(visit, pro, screen):
     page = visit(pro, **screen)
     page.goto("/rooms/")

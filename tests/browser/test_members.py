@@ -11,7 +11,7 @@ from tests.browser.conftest import PHONE, say, serious_findings
 from tests.support.provider import FANOUT, RULES
 from tests.support.space import Chat, book, offer
 
-pytestmark = [pytest.mark.browser, pytest.mark.any_database]
+pytestmark = pytest.mark.browser
 
 
 def test_a_member_asks_reads_the_histories_and_books_and_staff_find_the_handoff(visit, pro, staff):

@@ -8,7 +8,7 @@ from tests.browser.conftest import findings, say
 from tests.support.pictures import dress_up
 from tests.support.space import Chat, book
 
-pytestmark = [pytest.mark.browser, pytest.mark.any_database]
+pytestmark = pytest.mark.browser
 
 NARROW = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 HANDOFF = {"en": "Quote Focus for 3 hours. What if I don't show up?", "es": "Cotiza Focus 3 horas. ¿Y si no llego?"}

@@ -8,7 +8,7 @@ from reservo_site.bookings.billing.ledger import statement_for
 from tests.browser.conftest import PHONE, say, serious_findings
 from tests.support.space import NOW, Chat, at, book
 
-pytestmark = [pytest.mark.browser, pytest.mark.any_database]
+pytestmark = pytest.mark.browser
 
 
 def test_a_morning_at_the_front_desk(visit, pro, basic, clock):

@@ -16,6 +16,8 @@ from reservo_site.review.models import TurnTally
 from tests.support.provider import FANOUT, QUOTE, RULES
 from tests.support.space import NOW, book, client_for
 
+pytestmark = pytest.mark.both_databases
+
 
 def poll_address(response):
     return re.search(r'hx-get="([^"]+)"', response.text)[1]

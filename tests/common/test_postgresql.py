@@ -9,10 +9,7 @@ from django.db.utils import ConnectionHandler
 from reservo_site import environment
 from tests.support.processes import Postgres, wait_until
 
-pytestmark = [
-    pytest.mark.any_database,
-    pytest.mark.skipif(not Postgres.programs(), reason="PostgreSQL is not installed."),
-]
+pytestmark = pytest.mark.skipif(not Postgres.programs(), reason="PostgreSQL is not installed.")
 
 
 @pytest.fixture(scope="module")

@@ -9,8 +9,6 @@ from django.db.utils import ConnectionHandler
 
 from reservo_site.environment import sqlite_database
 
-pytestmark = pytest.mark.any_database
-
 
 @pytest.fixture
 def connect(tmp_path, django_db_blocker):

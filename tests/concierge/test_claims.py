@@ -3,8 +3,6 @@ import pytest
 from agents.guards import Evidence
 from reservo_site.concierge.claims import claim_in_prose, claim_in_request
 
-pytestmark = pytest.mark.any_database
-
 
 @pytest.mark.parametrize(
     "text", ["I've booked it for you.", "¡Listo! Tu sala quedó reservada.", "Ya la cancelé.", "You're all set."]

@@ -1,4 +1,4 @@
-"""Real processes under races, kills and outages. CI has time for the race alone; `make soak` runs all."""
+"""Real processes under races, kills and outages. `make soak` has more racers and more kills."""
 
 import itertools
 import random
@@ -20,7 +20,7 @@ from tests.support.environment import SOAK
 from tests.support.processes import HTTP, Member, wait_until
 from tests.support.space import MADRID
 
-pytestmark = [pytest.mark.processes, pytest.mark.any_database]
+pytestmark = pytest.mark.processes
 
 SLOTS_A_DAY = 24
 LEDGER = """SELECT b.id, b.price_cents, COUNT(c.id), SUM(c.amount_cents) FROM bookings_booking b
@@ -78,7 +78,7 @@ def test_of_many_members_who_confirm_overlapping_slots_through_two_processes_one
     assert_one_charge_each(deployment)
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 @pytest.mark.parametrize("deployment", ["postgresql"], indirect=True)
 def test_web_processes_share_the_rate_limit(deployment):
     deployment.environment["RESERVO_TURNS_PER_MINUTE"] = "3"
@@ -149,7 +149,7 @@ class Crowd:
         assert 500 not in self.statuses, space.log.read_text()[-3000:]
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 @pytest.mark.parametrize("deployment", ["sqlite", "workers", "postgresql"], indirect=True)
 def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deployment, provider):
     # The provider's small talk is no answer to a request, so each turn waits for it and then falls back.
@@ -176,7 +176,7 @@ def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deploymen
         assert_killed_workers_are_cleared_and_reported(deployment, worker)
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 @pytest.mark.parametrize("deployment", ["postgresql", "workers"], indirect=True)
 def test_a_database_restart_gives_clear_errors_and_needs_no_restart_of_ours(deployment, postgres):
     tokens = deployment.with_members(4)
@@ -197,7 +197,7 @@ def test_a_database_restart_gives_clear_errors_and_needs_no_restart_of_ours(depl
     assert [process.poll() for process in deployment.processes] == [None] * len(deployment.processes)
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 @pytest.mark.parametrize("deployment", ["sqlite"], indirect=True)
 def test_a_backup_taken_under_load_is_whole_and_comes_back(deployment, tmp_path):
     tokens = deployment.with_members(3)
@@ -215,7 +215,7 @@ def test_a_backup_taken_under_load_is_whole_and_comes_back(deployment, tmp_path)
     assert crowd.members[0].get("bookings/").is_success
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 def test_schemathesis_finds_no_500_and_no_breach_of_the_schema(deployment):
     (token,) = deployment.with_members(1)
     server = deployment.serve()
@@ -234,7 +234,7 @@ def test_schemathesis_finds_no_500_and_no_breach_of_the_schema(deployment):
     assert done.returncode == 0, done.stdout[-6000:]
 
 
-@pytest.mark.soak
+@pytest.mark.slow
 @pytest.mark.parametrize("deployment", ["workers"], indirect=True)
 def test_evaluate_needs_no_worker(deployment):
     assert "1/1" in deployment.run("evaluate", "--limit", "1")

@@ -206,8 +206,7 @@ def test_the_account_page_and_doctor_give_the_address_only_when_it_is_on(pro, se
 
 
 @pytest.mark.processes
-@pytest.mark.soak
-@pytest.mark.any_database
+@pytest.mark.slow
 def test_the_real_server_serves_calls_side_by_side_and_exports_each(tmp_path):
     async def ask(client):
         return await asyncio.gather(*(client.call_tool("get_quote", QUOTE) for _ in range(6)))

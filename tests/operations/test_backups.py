@@ -11,7 +11,7 @@ from reservo_site.operations.doctor import EXAMINATIONS
 from reservo_site.privacy.erasure import erase_member
 from tests.support.space import NOW, at, book
 
-pytestmark = [pytest.mark.any_database, pytest.mark.django_db(transaction=True)]
+pytestmark = [pytest.mark.sqlite_only, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture(autouse=True)

@@ -67,7 +67,6 @@ def test_system_checks_name_a_bad_model_and_the_clash_with_openai_agents(setting
     assert [problem.id for problem in checks.check_settings()] == ["reservo.E001", "reservo.E003"]
 
 
-@pytest.mark.any_database
 def test_evaluate_tells_right_from_wrong_and_leaves_the_real_database_alone(tmp_path):
     asked = {"say": "Book Focus tomorrow 10 to 11", "proposals": [{"room": "Focus", "price_cents": 2000}]}
     cases = [
@@ -83,14 +82,12 @@ def test_evaluate_tells_right_from_wrong_and_leaves_the_real_database_alone(tmp_
     assert space.rows("SELECT name FROM sqlite_master") == []
 
 
-@pytest.mark.any_database
 def test_behind_a_tls_proxy_the_deployment_check_passes(tmp_path):
     settings = {"RESERVO_URL": "https://rooms.example.com", "RESERVO_TRUSTED_PROXY": "127.0.0.1"}
     settings["EMAIL_URL"] = "smtp://127.0.0.1"
     assert "no issues" in Space(tmp_path, **settings).run("check", "--deploy", "--fail-level", "WARNING")
 
 
-@pytest.mark.any_database
 def test_a_backup_comes_back_over_a_damaged_database(tmp_path):
     space = Space(tmp_path)
     space.with_members(1)
@@ -109,7 +106,6 @@ def test_the_encoder_is_downloaded_at_one_commit(monkeypatch):
     assert re.fullmatch(r"([0-9a-f]{40})\1\1", "".join(asked))
 
 
-@pytest.mark.any_database
 def test_https_binds_only_the_sites_own_host(tmp_path):
     script = """
 from django.test import Client
@@ -119,7 +115,6 @@ print(Client().get("/static/none", secure=True, headers={"host": "localhost"})["
     assert space.run("shell", "-v0", "-c", script) == "max-age=31536000\n"
 
 
-@pytest.mark.any_database
 def test_output_is_whole_even_where_the_environment_asks_for_ascii(tmp_path):
     space = Space(tmp_path, PYTHONIOENCODING="ascii")
     assert space.run("shell", "-v0", "-c", "print('Ático 10:00–11:00')") == "Ático 10:00–11:00\n"

@@ -12,7 +12,7 @@ from reservo_site.operations import database
 from tests.support.space import book
 from tests.support.troubles import BOTH, doctor, where_shown
 
-pytestmark = [pytest.mark.any_database, pytest.mark.django_db(transaction=True)]
+pytestmark = [pytest.mark.sqlite_only, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture

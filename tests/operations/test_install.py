@@ -12,7 +12,7 @@ import pytest
 from tests.support.environment import ROOT
 from tests.support.processes import HTTP, Space, wait_until
 
-pytestmark = [pytest.mark.download, pytest.mark.processes, pytest.mark.any_database]
+pytestmark = [pytest.mark.download, pytest.mark.processes]
 
 
 @pytest.fixture

@@ -8,8 +8,6 @@ from reservo_site.operations import integrations
 from reservo_site.operations.checks import check_integrations
 from tests.support.processes import Space
 
-pytestmark = pytest.mark.any_database
-
 SSO = {"RESERVO_SSO_ISSUER": "https://id.example", "RESERVO_SSO_CLIENT_ID": "id", "RESERVO_SSO_CLIENT_SECRET": "dummy"}
 OTEL = {"OTEL_ENDPOINT": "http://collector.example:4318"}
 WITHOUT_EXTRAS = """

@@ -10,7 +10,6 @@ HTTPS = {"X-Forwarded-Proto": "https"}
 
 
 @pytest.mark.processes
-@pytest.mark.any_database
 def test_behind_a_trusted_proxy_https_is_served_and_plain_http_is_redirected(tmp_path):
     with Space(tmp_path, RESERVO_URL="https://rooms.example.com", RESERVO_TRUSTED_PROXY="localhost") as space:
         address, host = f"{space.migrated().serve().url}/account/sign-in/", {"Host": "rooms.example.com"}

@@ -8,7 +8,7 @@ from django.core.management import CommandError, call_command
 
 from reservo_site.operations.database import check_is_a_space, migrate, pending_migrations
 
-pytestmark = [pytest.mark.any_database, pytest.mark.django_db(transaction=True)]
+pytestmark = [pytest.mark.sqlite_only, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.fixture(autouse=True)

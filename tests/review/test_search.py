@@ -4,6 +4,8 @@ from django.contrib import admin
 from reservo_site.accounts.models import User
 from reservo_site.chat.models import Turn
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.mark.parametrize(
     ("typed", "stored", "found"),

@@ -13,6 +13,8 @@ from reservo_site.transfer.space_file.loading import load_space
 from tests.support.racing import race
 from tests.support.space import NOW, at, block_room, book, client_for, stay
 
+pytestmark = pytest.mark.both_databases
+
 
 def limit(rooms=(), **figures):
     Plan.objects.filter(name="pro").update(**figures)

@@ -12,6 +12,8 @@ from reservo_site.bookings.models import Company, IssuedStatement, Room, Space
 from reservo_site.mail.models import Mail
 from tests.support.space import NOW, at, book, client_for
 
+pytestmark = pytest.mark.both_databases
+
 APRIL = at("04-01 09:00")
 
 

@@ -10,7 +10,7 @@ from reservo_site.bookings.models import Booking, Company, IssuedStatement, Memb
 from tests.support.racing import race
 from tests.support.space import NOW, at, book, stay
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 
 
 @pytest.mark.parametrize(("proposing", "drawn"), [(True, [120, 120]), (False, [0] * 5 + [60, 120, 120])])

@@ -19,6 +19,8 @@ from reservo_site.mail.models import Mail
 from reservo_site.mail.outbox import queue_mail
 from tests.support.space import NOW, at, book, client_for, stay
 
+pytestmark = pytest.mark.both_databases
+
 DETAILS = {"username": "zuniga", "name": "Íñigo Zúñiga", "email": "zuniga@example.com", "phone": "600111222"}
 SECRETS = ["zuniga@", "Zúñiga", "600111222", "Zanzibar", "Xylophone", "quentin@", "Marzipan"]
 

@@ -14,7 +14,7 @@ from tests.bookings.test_scenarios import together
 from tests.support.space import NOW, at, book, stay
 from tests.support.waiting import SLOT, cancel, open_offers, run_jobs, wait
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.both_databases, pytest.mark.django_db(transaction=True)]
 RACERS = 32
 
 

@@ -12,6 +12,8 @@ from reservo_site.review.overview import overview
 from tests.support.space import NOW, at, block_room, book, client_for, stay
 from tests.support.waiting import SLOT, cancel, open_offers, run_jobs, wait
 
+pytestmark = pytest.mark.both_databases
+
 BODY = {"room": "Focus", "start": at("03-03 10:00").isoformat(), "end": at("03-03 12:00").isoformat()}
 
 

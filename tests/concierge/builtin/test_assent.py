@@ -10,8 +10,6 @@ from reservo_site.concierge.dialogue.settling import Assent
 from reservo_site.concierge.dialogue.state import State
 from tests.concierge.builtin.test_grammar import TODAY, read
 
-pytestmark = pytest.mark.any_database
-
 BOOK, MOVE, CANCEL = (Details(action=action, room="Focus") for action in ("book", "move", "cancel"))
 PROPOSED = {"book": [BOOK], "move": [MOVE], "cancel": [CANCEL], "two": [BOOK, BOOK], "mixed": [CANCEL, BOOK]}
 

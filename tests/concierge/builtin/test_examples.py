@@ -11,8 +11,6 @@ from reservo_site.concierge.training.spaces import invented_spaces
 from reservo_site.concierge.training.stating import stated_meaning
 from tests.support.environment import ROOT
 
-pytestmark = pytest.mark.any_database
-
 
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_examples_tags_give_the_meaning_that_it_states(language):

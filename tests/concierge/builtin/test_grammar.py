@@ -12,8 +12,6 @@ from reservo_site.concierge.builtin.language import detect_language
 from reservo_site.concierge.builtin.tokens import respell
 from reservo_site.concierge.builtin.vocabulary import LANGUAGES, vocabulary
 
-pytestmark = pytest.mark.any_database
-
 TODAY = date(2027, 3, 2)
 CATALOG = Catalog(rooms=(("Focus",), ("Sala Roble", "the big one")), plans=(("pro",),), extras=(("coffee", "café"),))
 

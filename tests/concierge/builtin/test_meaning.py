@@ -5,8 +5,6 @@ import pytest
 from reservo_site.concierge.training.examples import read_example
 from reservo_site.concierge.training.stating import stated_meaning
 
-pytestmark = pytest.mark.any_database
-
 
 def meaning(line, language="en"):
     return stated_meaning(read_example(line, language))

@@ -17,8 +17,6 @@ from reservo_site.concierge.builtin.warmup import engine_status
 from tests.concierge.builtin.test_grammar import read
 from tests.support.processes import Space
 
-pytestmark = pytest.mark.any_database
-
 TEXT = "Hola, ¿me reservas Focus mañana de 10 a 12? Y otra cosa, ¿puedo llevar al perro?"
 
 
