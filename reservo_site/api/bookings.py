@@ -16,7 +16,8 @@ from reservo_site.api import serializers
 from reservo_site.api.base import OwnViewSet, validated
 from reservo_site.api.errors import refusal_response
 from reservo_site.api.pagination import OldestFirst
-from reservo_site.bookings import actions, proposals, releasing
+from reservo_site.bookings import actions, proposals
+from reservo_site.bookings.actions.release import propose_ending
 from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.free import as_clock_times, free_gaps
@@ -176,7 +177,7 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
     @action(methods=["post"], detail=True)
     def release(self, request: Request, pk: int) -> Response:
         """Propose ending a booking that is under way at the next quarter hour. Its price stays."""
-        return self._proposed(releasing.propose_ending(booking=self.get_object(), now=timezone.now()))
+        return self._proposed(propose_ending(booking=self.get_object(), now=timezone.now()))
 
     def _proposed(self, proposal: Proposal) -> Response:
         proposal.save()

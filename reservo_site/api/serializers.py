@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from agents.tools import plain_schema
+from reservo_site.bookings.action import action_of, registry
 from reservo_site.bookings.availability.series import MOST_DATES
 from reservo_site.bookings.guests import LONGEST_ADDRESS
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Wait
@@ -207,14 +208,15 @@ class WaitSerializer(serializers.ModelSerializer[Wait]):
 
 class ProposalSerializer(serializers.ModelSerializer[Proposal]):
     status = serializers.ChoiceField(Proposal.Status.choices, source="current_status")
-    room = serializers.CharField()
-    start = serializers.DateTimeField(source="starts_at")
-    end = serializers.DateTimeField(source="ends_at")
+    action = serializers.ChoiceField([(name, action.label) for name, action in registry().items()])
+    room = serializers.CharField(allow_null=True)
+    start = serializers.DateTimeField(source="starts_at", allow_null=True)
+    end = serializers.DateTimeField(source="ends_at", allow_null=True)
     count = serializers.IntegerField()
-    needs_approval = serializers.BooleanField()
+    needs_approval = serializers.SerializerMethodField()
     guests = serializers.ListField(child=serializers.CharField())
     dates = serializers.ListField(child=serializers.DateField())
-    free_until = serializers.DateTimeField()
+    free_until = serializers.DateTimeField(allow_null=True)
     extras = serializers.DictField(child=serializers.IntegerField())
     breakdown = LineSerializer(source="lines", many=True)
 
@@ -225,6 +227,12 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
             *("dates", "title", "guests", "booking", "free_until", "expires_at", "is_offer"),
             *("included_minutes", "lost_minutes", "extras", "breakdown", "needs_approval"),
         ]
+
+    def get_needs_approval(self, proposal: Proposal) -> bool:
+        return action_of(proposal).needs_approval
+
+    def to_representation(self, instance: Proposal) -> dict[str, Any]:
+        return super().to_representation(instance) | action_of(instance).particulars
 
 
 class DeclinedProposalSerializer(ProposalSerializer):

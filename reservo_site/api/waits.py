@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.api import serializers
 from reservo_site.api.base import OwnViewSet, validated
-from reservo_site.bookings import waiting
+from reservo_site.bookings.actions.wait import join_waitlist
 from reservo_site.bookings.models import Wait
 from reservo_site.bookings.rooms import find_room
 from reservo_site.bookings.stays import Stay
@@ -31,7 +31,7 @@ class WaitViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, OwnViewSet[Wa
         """Wait for a stay that is taken: this call is the member's yes. One that is free is a 400."""
         given = validated(serializers.NewBookingSerializer, request.data)
         stay = Stay(find_room(given.pop("room")), given.pop("start"), given.pop("end"))
-        wait = waiting.join_waitlist(member=signed_in(request), stay=stay, now=timezone.now(), **given)
+        wait = join_waitlist(member=signed_in(request), stay=stay, now=timezone.now(), **given)
         return Response(self.get_serializer(wait).data, 201)
 
     def perform_destroy(self, instance: Wait) -> None:

@@ -1,33 +1,34 @@
-"""An unsaved proposal at the price and terms that hold now. The caller has checked the rules."""
+"""An unsaved proposal for a room, at the price and terms that hold now. The caller has checked the rules."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cache, partial
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.models import Booking, Proposal, Space
 from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import Pricer, load_week, with_extras
+from reservo_site.bookings.pricing import Pricer, load_week
 from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.stays import Stay
 from reservo_site.common.text import one_line
 
-Action = Proposal.Action
 LONGEST_TITLE = 200
 
 
 def draft(
-    action: Proposal.Action,
+    action: str,
     member: User,
     stays: Sequence[Stay],
     *,
     now: datetime,
     booking: Booking | None = None,
+    price: Price | None = None,
     title: str | None = None,
     guests: Sequence[str] | None = None,
     extras: Mapping[str, int] | None = None,
 ) -> Proposal:
-    """A title, guests or extras that are not given are the booking's."""
+    """A title, guests or extras that are not given are the booking's. With no `price`, it is worked out."""
     space = Space.load()
     terms, kept = booking or space, booking or Booking()
     proposal = Proposal(
@@ -46,14 +47,10 @@ def draft(
         booking_sequence=booking.sequence if booking else 0,
         expires_at=now + timedelta(minutes=space.proposal_minutes),
     )
-    if booking and action in (Action.CANCEL, Action.RELEASE):
-        proposal.set_price(booking.price)
-    elif action == Action.WAIT:  # What booking it would cost. The included time in that stays free for other uses.
-        proposal.set_price(Pricer.of(Payer.of(member)).draw(stays[0], proposal.extras))
-    elif action == Action.LEAVE_WAIT:
-        proposal.set_price(Price())
-    else:
+    if price is None:
         price_together([proposal], now=now)
+    else:
+        proposal.set_price(price)
     return proposal
 
 
@@ -64,10 +61,11 @@ def price_together(proposals: Sequence[Proposal], *, now: datetime) -> None:
     def pricer(proposal: Proposal) -> Pricer:
         return pricer_of(Payer.of_booking(proposal.booking) if proposal.booking else Payer.of(proposal.member))
 
-    for booking, proposal in {p.booking: p for p in proposals if p.action in (Action.CANCEL, Action.MOVE)}.items():
+    actions = [action for action in map(action_of, proposals) if not action.keeps_price]
+    for booking, proposal in {one.proposal.booking: one.proposal for one in actions if one.frees_time}.items():
         if booking:
             pricer(proposal).release(booking, losing=proposal.lost_minutes)
-    drawing = [proposal for proposal in proposals if proposal.action in (Action.BOOK, Action.MOVE)]
+    drawing = [action.proposal for action in actions if action.takes_time]
     pricers, prices = [*map(pricer, drawing)], dict[tuple[int, Stay], Price]()
     for index, stay in sorted(((i, s) for i, p in enumerate(drawing) for s in p.stays), key=lambda x: x[1].starts_at):
         moving, extras = drawing[index].booking, drawing[index].extras
@@ -76,7 +74,5 @@ def price_together(proposals: Sequence[Proposal], *, now: datetime) -> None:
     for index, proposal in enumerate(drawing):
         proposal.prices = [prices[index, stay] for stay in proposal.stays]
         proposal.set_price(Price.total_of(proposal.prices))
-    moved = {proposal.booking_id: proposal.price for proposal in drawing}
-    for proposal in proposals:
-        if proposal.action == Action.EDIT and proposal.booking:
-            proposal.set_price(with_extras(moved.get(proposal.booking_id) or proposal.booking.price, proposal.extras))
+    for action in actions:
+        action.price_beside(drawing)

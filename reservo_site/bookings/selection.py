@@ -140,7 +140,7 @@ class Selection:
 
 def _series_in(bookings: Sequence[Booking], group: list[Booking]) -> list[list[Booking]]:
     """Of `group`, those in each series: booked together, or else in one room on one weekday at one time."""
-    links = Proposal.results.through.objects.filter(booking__in=bookings, proposal__action=Proposal.Action.BOOK)
+    links = Proposal.results.through.objects.filter(booking__in=bookings, proposal__action="book")
     made_by = dict(links.exclude(proposal__repeats=[]).values_list("booking_id", "proposal_id"))
     runs = defaultdict(list)
     for booking in bookings:

@@ -10,10 +10,10 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.actions.leave_wait import propose_leaving
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.proposals import propose_again, propose_cancellation
 from reservo_site.bookings.refusals import NothingToChange, Refusal
-from reservo_site.bookings.waiting import propose_leaving
 from reservo_site.bookings.waitlist.places import waits_of
 from reservo_site.chat.intake import StillAnswering
 from reservo_site.chat.models import Conversation, Enquiry, Turn

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from django.db.models import Prefetch
 
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.models import Proposal
 from reservo_site.chat.models import Turn
 from reservo_site.concierge.capability import read_facts
@@ -36,8 +37,9 @@ class Block:
         return isinstance(self.part, Listing) and bool(self.part.items) and not (self.cards or self.proposals)
 
     @property
-    def total_cents(self) -> int:
-        return sum(one.fee_cents if one.action == Proposal.Action.CANCEL else one.price_cents for one in self.proposals)
+    def total_cents(self) -> int | None:
+        amounts = [cents for one in self.proposals if (cents := action_of(one).amount_cents) is not None]
+        return sum(amounts) if amounts else None
 
     @property
     def telling(self) -> Proposal:

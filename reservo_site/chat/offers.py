@@ -34,7 +34,7 @@ def post_offer(offer: Proposal, conversation: Conversation | None, *, now: datet
         return None
     language = turns.values_list("language", flat=True).last() or member.mail_language
     with translation.override(language):
-        text = _("Held for you: %(stay)s") % {"stay": offer.stays[0]}
+        text = _("Held for you: %(stay)s") % {"stay": offer.stay}
         answer = storable(Answer.of([], [offer], opening=_opening(offer)).as_fields())
     state = {"status": Turn.Status.DONE, "outcome": Turn.Outcome.ANSWERED, "is_offer": True, "is_unseen": True}
     turn = conversation.turns.create(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from operator import attrgetter
 from typing import Any, Literal, Self, TypeVar
 
 from django.utils import timezone
@@ -11,6 +12,7 @@ from pydantic import Field
 
 from agents.messages import Json
 from agents.tools import Arguments, Outcome
+from reservo_site.bookings.action import action_of, registry as actions
 from reservo_site.bookings.availability.supposing import supposing
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.models.price import Price
@@ -36,13 +38,17 @@ class Replacing(Arguments):
     replaces_all: bool = Field(False, description="Whether this takes the place of all the pending proposals.")
 
 
-class ChangeFact(StayRow, Fact):
+class ChangeFact(Fact):
+    # A change that is about no room has none of these three.
+    room: str | None = None
+    start: Moment | None = None
+    end: Moment | None = None
     action: str
     count: int
     dates: list[date]
     price_cents: int
     fee_cents: int
-    free_until: Moment
+    free_until: Moment | None = None
     fee_percent: int
     title: str = ""
     guests: list[str] = []
@@ -50,17 +56,25 @@ class ChangeFact(StayRow, Fact):
     included_minutes: int = 0
     lost_minutes: int = 0  # Of included time, to a late cancellation.
     needs_approval: bool = False
+    particulars: dict[str, Any] | None = None  # The action's own.
 
     @classmethod
     def of_proposal(cls, proposal: Proposal, **more: Any) -> Self:
-        shared = ChangeFact.model_fields.keys() - {"kind", *StayRow.model_fields}
-        return cls.of(proposal.stays[0], **{name: getattr(proposal, name) for name in shared} | more)
+        action, stay = action_of(proposal), dict(StayRow.of(proposal.stay)) if proposal.room else {}
+        own = stay | {"needs_approval": action.needs_approval, "particulars": action.particulars or None}
+        shared = ChangeFact.model_fields.keys() - {"kind", *StayRow.model_fields, *own}
+        return cls(**{name: getattr(proposal, name) for name in shared} | own | more)
+
+    @property
+    def stay(self) -> StayRow:
+        return StayRow.model_validate(self, from_attributes=True)
 
     @property
     def words(self) -> Json:
         """The placeholders of its sentences."""
         amounts = {"price": formats.money(self.price_cents), "fee": formats.money(self.fee_cents)}
-        return {"room": self.room, "when": self.when, "count": self.count, **amounts}
+        stay = {"room": self.room, "when": self.stay.when} if self.room else {}
+        return {"count": self.count, **amounts, **stay, **(self.particulars or {})}
 
     @property
     def meeting(self) -> list[str]:
@@ -78,15 +92,9 @@ class ChangeFact(StayRow, Fact):
 
     @property
     def amounts(self) -> list[Amount]:
-        cents = self.fee_cents if self.action == Proposal.Action.CANCEL else self.price_cents
-        series = _("%(count)d dates in %(room)s") % self.words
-        return [Amount(series if self.count > 1 else self.room, cents)] if cents else []
-
-    @property
-    def change(self) -> "Change":
-        capability = registry()[self.action]
-        assert isinstance(capability, Change)
-        return capability
+        subject = _("%(count)d dates in %(room)s") % self.words if self.count > 1 else self.room
+        cents = change_called(self.action).amount(self)
+        return [Amount(subject or str(actions()[self.action].label), cents)] if cents else []
 
 
 class ProposalFact(ChangeFact):
@@ -108,7 +116,7 @@ class ProposalFact(ChangeFact):
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
-        parts = [alike[0].change.card_of(alike) for alike in _by_action(facts)]
+        parts = [change_called(alike[0].action).card_of(alike) for alike in _by_action(facts)]
         ask = ngettext("Shall I go ahead?", "Shall I go ahead with all of these?", len(facts))
         return [*parts[:-1], replace(parts[-1], question=ask)]
 
@@ -126,11 +134,12 @@ class OutcomeFact(ChangeFact):
 
     @classmethod
     def describe(cls, facts: Sequence[Self]) -> list[Part]:
-        return [alike[0].change.outcome_of(alike) for alike in _by_action(facts)]
+        return [change_called(alike[0].action).outcome_of(alike) for alike in _by_action(facts)]
 
     @property
     def focus(self) -> list[Details]:
-        return [self.over(Details(action="bookings" if self.booking_ids else "waits", booking_ids=self.booking_ids))]
+        known = Details(action="bookings" if self.booking_ids else "waits", booking_ids=self.booking_ids)
+        return [self.stay.over(known)] if self.room else []
 
 
 Alike = TypeVar("Alike", bound=ChangeFact)
@@ -138,7 +147,8 @@ Alike = TypeVar("Alike", bound=ChangeFact)
 
 def _by_action(facts: Sequence[Alike]) -> list[list[Alike]]:
     actions = dict.fromkeys(fact.action for fact in facts)
-    return [sorted((one for one in facts if one.action == action), key=lambda one: one.start) for action in actions]
+    by_time = sorted(facts, key=lambda one: one.start.timestamp() if one.start else 0)
+    return [[one for one in by_time if one.action == action] for action in actions]
 
 
 def totals_of(facts: Sequence[ChangeFact]) -> Json:
@@ -160,7 +170,7 @@ def _line(fact: ChangeFact) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Change(Capability):
-    """A capability that proposes. Its name is the proposal's action, whose handler is in `bookings.proposals`."""
+    """A capability that proposes. It has the name of the `Action` that its proposals carry out."""
 
     proposed: Callable[[ProposalFact], str] = Fact.sentence
     done: Callable[[OutcomeFact], str]
@@ -168,6 +178,8 @@ class Change(Capability):
     # Several together. With none, each has its sentence.
     all_proposed: Callable[[Sequence[ProposalFact]], str] | None = None
     all_done: Callable[[Sequence[OutcomeFact]], str] | None = None
+    amount: Callable[[ChangeFact], int] = attrgetter("price_cents")
+    adds: Callable[[Proposal], Json] = lambda proposal: {}  # The fields that only its proposals' facts have.
     card_says_all: bool = True  # Else its sentence stands above its card.
     facts: tuple[type[Fact], ...] = (ProposalFact, OutcomeFact, RefusalFact)
     proposes: bool = True
@@ -178,13 +190,21 @@ class Change(Capability):
             return Changes(self.proposed(facts[0]), action=self.name, is_on_the_card=says_all)
         if self.all_proposed:
             return Changes(self.all_proposed(facts), items=[*map(self.line, facts)], action=self.name)
-        heading = _("%(count)d changes, %(span)s:") % totals_of(facts)
+        heading = _("%(count)d changes:") % {"count": len(facts)}
+        if facts[0].dates:
+            heading = _("%(count)d changes, %(span)s:") % totals_of(facts)
         return Changes(heading, items=[*map(self.proposed, facts)], action=self.name)
 
     def outcome_of(self, facts: Sequence[OutcomeFact]) -> Part:
         if not (facts[1:] and self.all_done) or any(fact.needs_approval for fact in facts):
             return Part("\n".join(map(self.done, facts)), facts)
         return Listing(self.all_done(facts), facts, [] if facts[MOST_SPELT_OUT:] else [*map(self.line, facts)])
+
+
+def change_called(name: str) -> Change:
+    capability = registry()[name]
+    assert isinstance(capability, Change)
+    return capability
 
 
 @dataclass(frozen=True)
@@ -223,14 +243,7 @@ def for_each_booking(
 
 def proposal_fact(proposal: Proposal, given: Replacing | None = None) -> ProposalFact:
     more = given.model_dump(include=set(Replacing.model_fields), exclude_defaults=True) if given else {}
-    if proposal.booking and proposal.action == Proposal.Action.MOVE:
-        more["moved_from"] = BookingRow.of_booking(proposal.booking)
-    if proposal.booking and proposal.action == Proposal.Action.EDIT:
-        more["needs_approval"] = proposal.booking.awaits_approval
-        more["uninvited"] = [guest for guest in proposal.booking.guests if guest not in proposal.guests] or None
-    if proposal.wait and proposal.is_offer:
-        more["extras_left_out"] = [*map(str, proposal.wait.extras_missing_from(proposal.extras))]
-    return ProposalFact.of_proposal(proposal, **more)
+    return ProposalFact.of_proposal(proposal, **more, **change_called(proposal.action).adds(proposal))
 
 
 def describe_proposals(proposals: Sequence[Proposal]) -> list[Part]:

@@ -143,7 +143,7 @@ def _goes_without_saying(fact: Fact, piece: Piece, situation: Situation) -> bool
 
 def _is_proposed(facts: list[Fact], proposals: list[Proposal]) -> bool:
     """Whether they are one price, which a proposal gives anyway."""
-    prices = [(proposal.room.name, proposal.price_cents) for proposal in proposals]
+    prices = [(proposal.room.name, proposal.price_cents) for proposal in proposals if proposal.room]
     return len(facts) == 1 and any((quote.room, quote.price_cents) in prices for quote in of_kind(facts, QuoteFact))
 
 

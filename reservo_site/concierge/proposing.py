@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agents.records import Report, Run
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.models import Proposal
 from reservo_site.concierge.capabilities.rooms import RoomsFact
 from reservo_site.concierge.capabilities.terms import is_a_rule_on_fees
@@ -17,11 +18,8 @@ from reservo_site.concierge.situation import Situation
 def new_proposals(runs: Sequence[Run]) -> list[Proposal]:
     """One for each thing asked, however often a model asked for it."""
     made = [value for run in runs for value in run.values if isinstance(value, Proposal)]
-    unique = {
-        (p.action == Proposal.Action.EDIT, p.booking_id or (p.room_id, p.starts_at, p.ends_at, p.count)): p
-        for p in made
-    }
-    return sorted(unique.values(), key=lambda proposal: (proposal.booking_id is None, proposal.starts_at))
+    unique = {action_of(proposal).subject: proposal for proposal in made}
+    return sorted(unique.values(), key=lambda one: (one.booking_id is None, one.starts_at or one.expires_at))
 
 
 def earlier_proposals(report: Report, situation: Situation, *, agrees: bool) -> tuple[list[Proposal], list[Proposal]]:
@@ -42,16 +40,16 @@ def earlier_proposals(report: Report, situation: Situation, *, agrees: bool) -> 
 def _bears_on(proposals: Sequence[Proposal], fact: Fact) -> bool:
     """Whether it is asked on the way to a yes. Beside an offer of reception, the proposals show what a yes is for."""
     if isinstance(fact, RoomsFact):
-        return any(proposal.room.name == fact.known.room for proposal in proposals)
+        return any(proposal.room.name == fact.known.room for proposal in proposals if proposal.room)
     return fact.kind in ("tax", "arithmetic", "equipment") or is_a_rule_on_fees(fact) or fact.is_an_offer
 
 
 def without_half_a_swap(proposals: list[Proposal], facts: list[Fact]) -> tuple[list[Proposal], list[Fact]]:
     """If the new booking is refused, the cancellations wait in its refusal for the member's next try."""
-    refused = [fact for fact in facts if isinstance(fact, RefusalFact) and fact.known.action == Proposal.Action.BOOK]
-    ids = [one.booking_id for one in proposals if one.action == Proposal.Action.CANCEL]
-    if not (refused and ids) or any(one.action == Proposal.Action.BOOK for one in proposals):
+    refused = [fact for fact in facts if isinstance(fact, RefusalFact) and fact.known.action == "book"]
+    ids = [one.booking_id for one in proposals if one.action == "cancel"]
+    if not (refused and ids) or any(one.action == "book" for one in proposals):
         return proposals, facts
     holding = refused[-1].model_copy(update={"known": refused[-1].known.but(instead_of=ids)})
-    rest = [one for one in proposals if one.action != Proposal.Action.CANCEL]
+    rest = [one for one in proposals if one.action != "cancel"]
     return rest, [holding if fact is refused[-1] else fact for fact in facts]

@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _, ngettext
 
 from agents.tools import Arguments, Outcome
 from reservo_site.accounts.models import User
+from reservo_site.bookings.actions.choosing import Skipped
 from reservo_site.bookings.availability.free import find_alternatives, nearest_allowed
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.proposals import Skipped
 from reservo_site.bookings.refusals import InThePast, OffGrid, Refusal, RoomTaken, SpaceClosed, TooShort
 from reservo_site.bookings.rooms import rooms_that_fit
 from reservo_site.bookings.stays import Stay

@@ -12,14 +12,16 @@ from functools import cached_property
 from agents.messages import Block, ToolResult, ToolUse
 from agents.records import Report, Run, compact
 from agents.tools import Outcome
+from reservo_site.bookings.action import turn_of
 from reservo_site.bookings.availability.supposing import supposing
 from reservo_site.bookings.models import Proposal
-from reservo_site.bookings.proposals import turn_of
 from reservo_site.concierge.capability import Capability, facts_in, registry
 from reservo_site.concierge.changes import ProposalFact
 from reservo_site.concierge.facts import found, of_kind
 from reservo_site.concierge.screening import written_by_code
 from reservo_site.concierge.situation import Situation
+
+IDENTIFYING = {"action", "room", "start", "end", "count", "particulars"}
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Call:
     @cached_property
     def subject(self) -> str:
         """The same for two calls that propose the same, however a model put them."""
-        changes = [(fact.action, fact.label, fact.count) for fact in self.proposed]
-        return compact(changes or [self.use.name, self.use.input])
+        changes = [fact.model_dump(mode="json", include=IDENTIFYING) for fact in self.proposed]
+        return compact(changes or [{self.use.name: self.use.input}])
 
     @property
     def turn(self) -> tuple[int, bool, list[date]]:
@@ -49,7 +51,7 @@ class Call:
         return (
             turn_of(self.capability.name),
             not went_through,
-            [one.dates[0] for one in _proposals_in(self.run.values)[:1]],
+            [day for one in _proposals_in(self.run.values)[:1] for day in one.dates[:1]],
         )
 
     @property

@@ -11,9 +11,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.credentials import signed_in
+from reservo_site.bookings.allowed import allowed
 from reservo_site.bookings.availability.day_grid import day_grid
 from reservo_site.bookings.forms import day_from, form_values
-from reservo_site.bookings.models import Booking
+from reservo_site.bookings.models import Booking, Space
 from reservo_site.bookings.queries import bookings_during, bookings_to_prepare
 from reservo_site.bookings.stays import DAY, instant
 from reservo_site.common import formats
@@ -46,7 +47,7 @@ def book_page(request: HttpRequest) -> HttpResponse:
 
 def move_page(request: HttpRequest, pk: int) -> HttpResponse:
     booking = get_object_or_404(Booking.objects.select_related("room", "member"), pk=pk)
-    if booking.status != Booking.Status.CONFIRMED:
+    if "move" not in allowed(booking, space=Space.load(), now=timezone.now(), by_staff=True):
         return redirect("admin:bookings_booking_change", pk)
     picked = {**form_values(booking.stay), **request.GET.dict(), "shown": booking.sequence}
     form = MoveForm(request.POST or picked, instance=copy(booking))  # Validating writes to its instance.

@@ -12,13 +12,12 @@ from django.views.decorators.http import require_GET
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
-from reservo_site.bookings.attendance import window
 from reservo_site.bookings.billing.ledger import next_month, previous_month, statements_for
 from reservo_site.bookings.forms import (
     day_from,
 )
 from reservo_site.bookings.mail.calendars import as_calendar
-from reservo_site.bookings.models import Booking, Space
+from reservo_site.bookings.models import Booking
 from reservo_site.bookings.pricing import plan_of
 from reservo_site.bookings.pricing.extras import extras_on_offer
 from reservo_site.bookings.pricing.included_time import left_minutes
@@ -44,8 +43,6 @@ def my_bookings(request: HttpRequest) -> HttpResponse:
     context = {"upcoming": upcoming, "page": page, "now": now, **_allowance(member, formats.local(now).date())}
     context["has_extras"] = bool(extras_on_offer())
     context |= {"waits": waits_of(member=member, now=now), "offers": offers_to(member=member, now=now)}
-    space = context["space"] = Space.load()
-    context["to_check_in"] = [booking for booking in upcoming if window.is_open(booking, space=space, now=now)]
     return render(request, "portal/list.html", context)
 
 

@@ -13,14 +13,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from reservo_site.accounts.credentials import signed_in
-from reservo_site.bookings import proposals, releasing, waiting
+from reservo_site.bookings import proposals
+from reservo_site.bookings.actions.leave_wait import propose_leaving
+from reservo_site.bookings.actions.release import propose_ending
+from reservo_site.bookings.actions.wait import propose_wait
 from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.forms import NewBookingForm, StayForm, TitleAndGuestsForm, entered_stay, form_values
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.pricing.extras import extras_on_offer
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.bookings.signals import turned_away
-from reservo_site.bookings.waiting import propose_wait
 from reservo_site.portal.proposals import alternatives_for, show
 
 
@@ -28,14 +30,14 @@ from reservo_site.portal.proposals import alternatives_for, show
 @require_POST
 def leave(request: HttpRequest, wait_id: int) -> HttpResponse:
     place = get_object_or_404(signed_in(request).waits, pk=wait_id)
-    return _press(request, partial(waiting.propose_leaving, wait=place, now=timezone.now()))
+    return _press(request, partial(propose_leaving, wait=place, now=timezone.now()))
 
 
 @login_required
 @require_POST
 def release(request: HttpRequest, booking_id: int) -> HttpResponse:
     booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
-    return _press(request, partial(releasing.propose_ending, booking=booking, now=timezone.now()))
+    return _press(request, partial(propose_ending, booking=booking, now=timezone.now()))
 
 
 @login_required

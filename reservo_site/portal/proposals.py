@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import proposals
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.forms import extras_values, form_values
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.refusals import Refusal, RoomTaken, TermsChanged
@@ -25,7 +26,7 @@ from reservo_site.bookings.refusals import Refusal, RoomTaken, TermsChanged
 def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
     own = Proposal.objects.filter(member=signed_in(request)).with_outcome()
     shown, answer, now = get_object_or_404(own, pk=proposal_id), request.POST.get("answer"), timezone.now()
-    context: dict[str, object] = {"proposal": shown, "form_query": _form_query(shown)}
+    context: dict[str, object] = {"proposal": shown, "action": action_of(shown), "form_query": _form_query(shown)}
     try:
         if answer == "no":
             return _decline(request, shown)
@@ -45,19 +46,9 @@ def proposal(request: HttpRequest, proposal_id: int) -> HttpResponse:
 
 
 def _confirm(request: HttpRequest, shown: Proposal, now: datetime) -> HttpResponse:
-    shown = proposals.confirm_proposal(proposal=shown, now=now)
-    done = {
-        "book": _("Booked: %(stay)s"),
-        "move": _("Moved: %(stay)s"),
-        "cancel": _("Cancelled: %(stay)s"),
-        "edit": _("Changed: %(stay)s"),
-        "wait": _("On the waitlist: %(stay)s"),
-        "leave_wait": _("Off the waitlist: %(stay)s"),
-        "release": _("Ended early: %(stay)s"),
-    }
-    if shown.needs_approval:
-        done[shown.action] = _("Waiting for approval: %(stay)s")
-    messages.success(request, done[shown.action] % {"stay": shown.stays[0]})
+    action = action_of(proposals.confirm_proposal(proposal=shown, now=now))
+    done = _("Waiting for approval: %(stay)s") if action.needs_approval else action.done
+    messages.success(request, done % {"stay": next(iter(action.proposal.stays), ""), **action.particulars})
     return redirect("portal:list")
 
 
@@ -74,9 +65,9 @@ def _decline(request: HttpRequest, shown: Proposal) -> HttpResponse:
 
 def _form_query(proposal: Proposal) -> str:
     """Opens the booking form on a proposal that is only a room and a time, as those from the calendar are."""
-    is_open = proposal.action == Proposal.Action.BOOK and proposal.current_status == Proposal.Status.PENDING
+    is_open = proposal.action == "book" and proposal.current_status == Proposal.Status.PENDING
     is_bare = not (proposal.title or proposal.guests or proposal.extras or proposal.is_offer or proposal.count > 1)
-    return urlencode(form_values(proposal.stays[0])) if is_open and is_bare else ""
+    return urlencode(form_values(proposal.stay)) if is_open and is_bare else ""
 
 
 def show(proposal: Proposal) -> HttpResponse:

@@ -22,7 +22,7 @@ FREE_TEXT: dict[type[Model], list[str]] = {
     Booking: ["title"],
     BookingEvent: ["note"],
     Charge: ["note"],
-    Proposal: ["title", "guests", "before"],
+    Proposal: ["title", "guests", "payload"],
     Wait: ["title", "guests"],
     Block: ["reason"],
     Holiday: ["name"],

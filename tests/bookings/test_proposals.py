@@ -1,14 +1,18 @@
 import pytest
+from django.template.loader import get_template
 
-from reservo_site.bookings import proposals
+from reservo_site.bookings import action, proposals
 from reservo_site.bookings.models import Booking, Charge, Proposal
 from reservo_site.bookings.refusals import ProposalClosed, RoomTaken
+from reservo_site.concierge import capability
 from reservo_site.mail.models import Mail
 from tests.support.space import NOW, book, stay
 
 
-def test_every_action_has_a_handler():
-    assert set(proposals.HANDLERS) == set(Proposal.Action.values)
+@pytest.mark.parametrize("name", action.registry())
+def test_every_action_has_a_card_and_a_capability_of_its_name(name):
+    assert get_template(f"actions/{name}.html")
+    assert capability.registry()[name].proposes
 
 
 def test_an_unknown_action_is_never_carried_out_as_another(pro):

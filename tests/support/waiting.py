@@ -6,7 +6,8 @@ import pytest
 from django.utils import timezone
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, waiting
+from reservo_site.bookings import actions
+from reservo_site.bookings.actions.wait import join_waitlist
 from reservo_site.bookings.models import Proposal, Space
 from reservo_site.operations.jobs import JOBS
 from tests.support.space import at, book, stay
@@ -50,7 +51,7 @@ def run_jobs():
 
 
 def wait(member, *slot):
-    return waiting.join_waitlist(member=member, stay=stay(*slot or SLOT), now=timezone.now())
+    return join_waitlist(member=member, stay=stay(*slot or SLOT), now=timezone.now())
 
 
 def cancel(booking):

@@ -78,7 +78,7 @@ class BookingForm(forms.ModelForm[Booking]):
         others = Booking.objects.filter(pk__in=slots.values("booking")).exclude(pk=self.instance.pk)
         blocks = Block.objects.filter(room=stay.room, starts_at__lt=stay.ends_at, ends_at__gt=stay.starts_at)
         clashes = [f"{other.member}, {other}" for other in others] + [f"{block} ({block.reason})" for block in blocks]
-        clashes += [f"{offer.member}, {offer.stays[0]} ({offered})" for offer in holds.in_the_way_of(stay)]
+        clashes += [f"{offer.member}, {offer.stay} ({offered})" for offer in holds.in_the_way_of(stay)]
         lines = [taken.message, *(_("It clashes with: %(other)s.") % {"other": clash} for clash in clashes)]
         if stay.room.cleaning_minutes:
             length = formats.length(stay.room.cleaning_minutes)

@@ -49,7 +49,7 @@ def check_in(*, booking: Booking, by: User, now: datetime, by_staff: bool = Fals
 
 
 def _check_time(booking: Booking, space: Space, now: datetime, *, by_staff: bool = False) -> None:
-    closes_at = booking.ends_at if by_staff else window.closes_at(booking, space)
+    closes_at = window.closes_at(booking, space, by_staff=by_staff)
     if booking.status == Booking.Status.NO_SHOW or (now > closes_at and not booking.checked_in):
         text = _("Check-in for %(stay)s has closed. Please ask at reception.")
         raise TooLate(text % {"stay": booking.stay})

@@ -1,4 +1,4 @@
-"""The job that frees the rooms of members who did not check in. It charges nobody for a fault of ours."""
+"""No-shows, and the job that marks those who did not check in. It charges nobody for a fault of ours."""
 
 from datetime import datetime, timedelta
 
@@ -69,9 +69,7 @@ def _settle(seen: Booking, now: datetime) -> bool:
 @transaction.atomic
 def mark_no_show(*, booking: Booking, by: User | None, now: datetime) -> Booking:
     booking = lock_booking(booking)
-    rules.check_still_booked(booking)
-    if now < booking.starts_at:
-        raise refusals.TooEarly(_("That booking has not started yet."))
+    rules.check_no_show(booking, now=now)
     close_booking(booking, Booking.Status.NO_SHOW, is_free=False, now=now)
     record(booking, BookingEvent.Kind.NO_SHOW, by=by, now=now)
     notices.tell_missed(booking, now=now, by_staff=by is not None)
@@ -82,8 +80,7 @@ def mark_no_show(*, booking: Booking, by: User | None, now: datetime) -> Booking
 def undo_no_show(*, booking: Booking, by: User, now: datetime) -> Booking:
     """It stands again at its price, checked in. Its time is taken back from an offer, but not from another booking."""
     room, booking = lock_room(booking.room), lock_booking(booking)
-    if booking.status != Booking.Status.NO_SHOW:
-        raise refusals.NothingToChange(_("That booking is not marked as a no-show."))
+    rules.check_was_missed(booking)
     stay = Stay(room, booking.starts_at, booking.ends_at)
     for offer in holds.in_the_way_of(stay):
         holds.let_go(offer, status=Proposal.Status.FAILED)

@@ -13,15 +13,15 @@ def opens_at(booking: Booking) -> datetime:
     return booking.starts_at - EARLY
 
 
-def closes_at(booking: Booking, space: Space) -> datetime:
+def closes_at(booking: Booking, space: Space, *, by_staff: bool = False) -> datetime:
     """The last moment. If staff shorten the window, a booking keeps the one that it was made with."""
     minutes = max(booking.check_in_minutes, space.check_in_minutes)
-    return min(booking.starts_at + timedelta(minutes=minutes), booking.ends_at)
+    return booking.ends_at if by_staff else min(booking.starts_at + timedelta(minutes=minutes), booking.ends_at)
 
 
-def is_open(booking: Booking, *, space: Space, now: datetime) -> bool:
+def is_open(booking: Booking, *, space: Space, now: datetime, by_staff: bool = False) -> bool:
     is_due = bool(space.check_in_minutes) and booking.status == Booking.Status.CONFIRMED and not booking.checked_in
-    return is_due and opens_at(booking) <= now <= closes_at(booking, space)
+    return is_due and opens_at(booking) <= now <= closes_at(booking, space, by_staff=by_staff)
 
 
 def needs_no_asking(booking: Booking, *, now: datetime) -> bool:

@@ -120,13 +120,17 @@ def check_changeable(booking: Booking, *, now: datetime) -> None:
         raise refusals.TooLate(_("That booking is over, so it can no longer be changed."))
 
 
-def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = False) -> None:
+def check_movable(booking: Booking, *, now: datetime, by_staff: bool = False) -> None:
     check_changeable(booking, now=now)
+    if booking.released_minutes and not by_staff:  # Pricing it anew would refund the time that was given up.
+        raise refusals.TooLate(_("You have freed the room. To stay longer, make a new booking."))
+
+
+def check_move(booking: Booking, stay: Stay, *, now: datetime, by_staff: bool = False) -> None:
+    check_movable(booking, now=now, by_staff=by_staff)
     old = booking.stay
     if stay == old:
         raise refusals.NothingToChange(_("The booking already has that room and time."))
-    if booking.released_minutes and not by_staff:  # Pricing it anew would refund the time that was given up.
-        raise refusals.TooLate(_("You have freed the room. To stay longer, make a new booking."))
     only_longer = stay.room == old.room and stay.starts_at <= old.starts_at and stay.ends_at >= old.ends_at
     is_late = not (by_staff or booking.is_free_to_cancel(now))
     if is_late and not only_longer:
@@ -163,3 +167,19 @@ def check_release(booking: Booking, *, now: datetime) -> None:
     if next_quarter(now) >= booking.ends_at:
         text = _("Your booking ends at %(time)s anyway, so there is nothing to free.")
         raise refusals.NothingToChange(text % {"time": formats.clock(booking.ends_at)})
+
+
+def check_no_show(booking: Booking, *, now: datetime) -> None:
+    check_still_booked(booking)
+    if now < booking.starts_at:
+        raise refusals.TooEarly(_("That booking has not started yet."))
+
+
+def check_was_missed(booking: Booking) -> None:
+    if booking.status != Booking.Status.NO_SHOW:
+        raise refusals.NothingToChange(_("That booking is not marked as a no-show."))
+
+
+def check_has_a_fee(booking: Booking) -> None:
+    if not (booking.fee_cents or booking.lost_minutes):
+        raise refusals.NothingToChange(_("That booking has no fee to waive."))

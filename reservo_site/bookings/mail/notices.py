@@ -83,7 +83,7 @@ def _tell_of_offer(offer: Proposal, subject: StrOrPromise, kind: str) -> None:
         left_out = formats.all_of(map(str, offer.wait.extras_missing_from(offer.extras))) if offer.wait else ""
         queue_mail(
             recipient=offer.member.mailbox,
-            subject=subject % {"stay": offer.stays[0]},
+            subject=subject % {"stay": offer.stay},
             body=render_to_string(
                 f"mail/{kind}.txt", {"offer": offer, "left_out": left_out, "site": settings.RESERVO_URL}
             ),

@@ -92,13 +92,13 @@ class Booking(Priced):
         return Stay(self.room, self.starts_at, self.ends_at)
 
     @property
+    def meeting(self) -> dict[str, Any]:
+        return {"title": self.title, "guests": self.guests, "extras": self.extras}
+
+    @property
     def standing(self) -> str:
         """Its status as people read it."""
         return gettext("Waiting for approval") if self.awaits_approval else self.get_status_display()
-
-    @property
-    def has_started(self) -> bool:
-        return self.starts_at <= timezone.now()
 
     @property
     def checked_in(self) -> bool:

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -29,15 +29,6 @@ class ProposalQuerySet(models.QuerySet["Proposal"]):
 class Proposal(Priced):
     """A change that waits for its member's yes. It holds no slot, unless it is an offer."""
 
-    class Action(models.TextChoices):
-        BOOK = "book", _("Book")
-        MOVE = "move", _("Move")
-        CANCEL = "cancel", _("Cancel booking")
-        EDIT = "edit", _("Change details")
-        WAIT = "wait", _("Join the waitlist")
-        LEAVE_WAIT = "leave_wait", _("Leave the waitlist")
-        RELEASE = "release", _("Free the room")
-
     class Status(models.TextChoices):
         PENDING = "pending", _("Waiting for your answer")
         CONFIRMED = "confirmed", _("Confirmed")
@@ -47,23 +38,24 @@ class Proposal(Priced):
         FAILED = "failed", _("No longer possible")
 
     member = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="proposals")
-    action = models.CharField(max_length=10, choices=Action)
+    action = models.CharField(max_length=40)  # The name of an `Action`.
+    payload = models.JSONField(default=dict)  # That action's own fields.
     status = models.CharField(max_length=10, choices=Status, default=Status.PENDING)
-    room = models.ForeignKey(Room, models.CASCADE, related_name="+")
-    starts_at = models.DateTimeField()
-    ends_at = models.DateTimeField()
+    # A change that is about no room has none of these three.
+    room = models.ForeignKey(Room, models.CASCADE, null=True, related_name="+")
+    starts_at = models.DateTimeField(null=True)
+    ends_at = models.DateTimeField(null=True)
     # A series' later occurrences, as ISO [start, end] pairs.
     repeats = models.JSONField(default=list)
     title = models.CharField(max_length=200, blank=True)
     guests = models.JSONField(default=list)
     price_cents = models.PositiveBigIntegerField()
     fee_cents = models.PositiveBigIntegerField(default=0)
-    free_cancellation_minutes = models.PositiveIntegerField()
-    fee_percent = models.PositiveSmallIntegerField()
+    free_cancellation_minutes = models.PositiveIntegerField(default=0)
+    fee_percent = models.PositiveSmallIntegerField(default=0)
     # The booking to change or cancel, and its version when this was proposed.
     booking = models.ForeignKey(Booking, models.CASCADE, null=True, related_name="+")
     booking_sequence = models.PositiveIntegerField(default=0)
-    before = models.JSONField(default=dict)  # What an edit replaces, so that it can be undone.
     # What confirming made or changed.
     results = models.ManyToManyField(Booking, related_name="proposals")
     yes_number = models.PositiveIntegerField(default=0)  # Which of its member's yeses confirmed it.
@@ -84,10 +76,12 @@ class Proposal(Priced):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_action_display()}: {self.stays[0]}"
+        return ": ".join([self.action, *map(str, self.stays[:1])])
 
     @property
     def stays(self) -> list[Stay]:
+        if not (self.room and self.starts_at and self.ends_at):
+            return []
         later = [[datetime.fromisoformat(text) for text in pair] for pair in self.repeats]
         return [Stay(self.room, start, end) for start, end in [[self.starts_at, self.ends_at], *later]]
 
@@ -100,22 +94,21 @@ class Proposal(Priced):
         return 1 + len(self.repeats)
 
     @property
-    def changes_extras(self) -> bool:
-        return self.action == self.Action.EDIT and self.extras != self.before.get("extras", {})
+    def stay(self) -> Stay:
+        """The first, of a proposal that is about a room."""
+        return self.stays[0]
 
     @property
-    def needs_approval(self) -> bool:
-        if self.action == self.Action.MOVE and self.booking:
-            return self.booking.needs_approval_for(self.stays[0])
-        return self.action == self.Action.BOOK and self.room.needs_approval
+    def meeting(self) -> dict[str, Any]:
+        return {"title": self.title, "guests": self.guests, "extras": self.extras}
 
     @property
-    def free_until(self) -> datetime:
-        return free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
+    def free_until(self) -> datetime | None:
+        return self.starts_at and free_until(starts_at=self.starts_at, notice_minutes=self.free_cancellation_minutes)
 
     @property
     def is_free_to_cancel(self) -> bool:
-        return is_in_time(now=timezone.now(), deadline=self.free_until)
+        return not self.free_until or is_in_time(now=timezone.now(), deadline=self.free_until)
 
     def status_at(self, now: datetime) -> "Proposal.Status":
         if self.status == self.Status.PENDING and now > self.expires_at:

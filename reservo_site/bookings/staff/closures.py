@@ -72,7 +72,7 @@ class Closure:
 def displace(closure: Closure, *, by: User | None, now: datetime) -> list[Booking]:
     """The caller locked all rooms and then stored the closure's cause, so that no offer made here falls within it."""
     for offer in holds.holding().select_related("room", "member"):
-        if closure.takes(offer.stays[0]):
+        if closure.takes(offer.stay):
             holds.let_go(offer, status=Proposal.Status.FAILED)
     locked = [lock_booking(booking) for booking in closure.bookings()]
     hit = [one for one in locked if one.status == Booking.Status.CONFIRMED and closure.takes(one.stay)]

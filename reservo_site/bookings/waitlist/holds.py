@@ -14,7 +14,7 @@ Status = Proposal.Status
 
 
 def hold(offer: Proposal) -> None:
-    stay = offer.stays[0]
+    stay = offer.stay
     held = quarters(stay.starts_at, stay.held_until)
     Slot.objects.bulk_create(Slot(offer=offer, room=stay.room, starts_at=quarter) for quarter in held)
     Wait.objects.filter(pk=offer.wait_id or 0).update(status=Wait.Status.OFFERED)

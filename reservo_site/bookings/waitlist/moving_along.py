@@ -32,7 +32,7 @@ def move_along_on_commit(sender: object, *, room_id: int, now: datetime, **kwarg
 
 def _rooms_with_work(now: datetime) -> set[int]:
     """Only reads, so that a quiet waitlist takes no lock."""
-    rooms = {offer.room_id for offer in holds.holding().select_related("room", "member") if _ending(offer, now)}
+    rooms = {offer.stay.room.pk for offer in holds.holding().select_related("room", "member") if _ending(offer, now)}
     return rooms | {wait.room_id for wait in _hopeful(now) if offers.can_be_offered(wait.stay, to=wait.member, now=now)}
 
 
@@ -54,12 +54,12 @@ def _move_room_along(room_id: int, now: datetime) -> int:
 
 
 def _ending(offer: Proposal, now: datetime) -> Proposal.Status | None:
-    if now >= offer.starts_at:
+    if now >= offer.stay.starts_at:
         return Status.EXPIRED
     if (status := offer.status_at(now)) != Status.PENDING:
         return status
-    is_possible = offer.member.is_active and offers.can_be_booked(offer.stays[0], now=now, member=offer.member)
-    return None if is_possible and Limits(offer.member, now=now).allows(offer.stays[0]) else Status.FAILED
+    is_possible = offer.member.is_active and offers.can_be_booked(offer.stay, now=now, member=offer.member)
+    return None if is_possible and Limits(offer.member, now=now).allows(offer.stay) else Status.FAILED
 
 
 def _hopeful(now: datetime) -> WaitQuerySet:

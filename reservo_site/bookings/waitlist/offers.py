@@ -40,9 +40,7 @@ def can_be_offered(stay: Stay, *, to: User, now: datetime) -> bool:
 def offer_to_waiter(wait: Wait, *, now: datetime) -> Proposal:
     until = now + timedelta(minutes=Space.load().offer_minutes)
     extras = _still_to_be_had(wait.extras, notice=wait.starts_at - min(until, wait.starts_at))
-    offer = draft(
-        Proposal.Action.BOOK, wait.member, [wait.stay], now=now, title=wait.title, guests=wait.guests, extras=extras
-    )
+    offer = draft("book", wait.member, [wait.stay], now=now, title=wait.title, guests=wait.guests, extras=extras)
     offer.wait = wait
     return _send(offer, until=until)
 
@@ -53,7 +51,7 @@ def offer_another_room(lost: Booking, *, now: datetime) -> Proposal | None:
     stays = [Stay(room, lost.starts_at, lost.ends_at) for room in rooms if room != lost.room]
     extras = _still_to_be_had(lost.extras, notice=lost.starts_at - min(now + DAY, lost.starts_at))
     options = [
-        draft(Proposal.Action.BOOK, lost.member, [stay], now=now, title=lost.title, guests=lost.guests, extras=extras)
+        draft("book", lost.member, [stay], now=now, title=lost.title, guests=lost.guests, extras=extras)
         for stay in stays
         if can_be_offered(stay, to=lost.member, now=now)
     ]
@@ -73,7 +71,7 @@ def _still_to_be_had(order: Mapping[str, int], *, notice: timedelta) -> dict[str
 
 
 def _send(offer: Proposal, *, until: datetime) -> Proposal:
-    offer.is_offer, offer.expires_at = True, min(until, offer.starts_at)
+    offer.is_offer, offer.expires_at = True, min(until, offer.stay.starts_at)
     offer.save()
     holds.hold(offer)
     notices.tell_offered(offer)

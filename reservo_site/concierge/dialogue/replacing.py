@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.models import Proposal
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.changes import ProposalFact
@@ -24,12 +25,11 @@ def replaced_by(
     offers = [{row.label for row in offer.stays} for offer in of_kind(known, Offer)]
 
     def supersedes(fresh: Proposal, old: Proposal) -> bool:
-        if Proposal.Action.EDIT in {old.action} ^ {fresh.action}:  # A move and an edit of one booking can both stand.
-            return False
-        if old.booking_id or fresh.booking_id:
-            return old.booking_id == fresh.booking_id
-        if any({StayRow.of(fresh.stays[0]).label, StayRow.of(old.stays[0]).label} <= offer for offer in offers):
+        if old.booking_id or fresh.booking_id or not (old.room and fresh.room):
+            return action_of(old).subject == action_of(fresh).subject
+        this, that = fresh.stay, old.stay
+        if any({StayRow.of(this).label, StayRow.of(that).label} <= offer for offer in offers):
             return True
-        return fresh.room_id == old.room_id and fresh.starts_at < old.ends_at and old.starts_at < fresh.ends_at
+        return this.room == that.room and this.starts_at < that.ends_at and that.starts_at < this.ends_at
 
     return [old for old in situation.open_proposals if old.pk in ids or any(supersedes(p, old) for p in new)]

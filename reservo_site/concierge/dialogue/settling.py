@@ -9,6 +9,7 @@ from functools import partial
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings import proposals as proposing
+from reservo_site.bookings.action import turn_of
 from reservo_site.bookings.availability.supposing import supposing
 from reservo_site.bookings.drafts import price_together
 from reservo_site.bookings.locks import lock_room
@@ -63,7 +64,7 @@ def settlement(assent: Assent, situation: Situation) -> Callable[[], Answer] | N
 
 def confirm(chosen: Sequence[Proposal], situation: Situation) -> Answer:
     """All of them or none. Call this in a transaction."""
-    for room in sorted({proposal.room for proposal in chosen}, key=lambda room: room.pk):
+    for room in sorted({proposal.room for proposal in chosen if proposal.room}, key=lambda room: room.pk):
         lock_room(room)  # In one order, so that two members who confirm the same rooms cannot deadlock.
     if _is_confirmed(chosen):
         return Answer.of(opening=_("That had already been confirmed. Ask me if you would like to change it."))
@@ -80,11 +81,11 @@ def _nothing_written(chosen: Sequence[Proposal], refusal: Refusal, situation: Si
     if not isinstance(refusal, ProposalClosed):
         proposing.close_proposals([failed], status=Proposal.Status.FAILED)
     rest = [proposal for proposal in chosen if proposal != failed and proposal.status == Proposal.Status.PENDING]
-    with supposing(one for one in rest if proposing.turn_of(one.action) < proposing.turn_of(failed.action)):
+    with supposing(one for one in rest if turn_of(one.action) < turn_of(failed.action)):
         why, offers = _what_holds_now(failed, refusal, now)
-    is_a_swap = failed.action == Proposal.Action.BOOK and not offers
-    for proposal in sorted(rest, key=lambda proposal: proposing.turn_of(proposal.action)):
-        if is_a_swap and proposal.action == Proposal.Action.CANCEL:
+    is_a_swap = failed.action == "book" and not offers
+    for proposal in sorted(rest, key=lambda proposal: turn_of(proposal.action)):
+        if is_a_swap and proposal.action == "cancel":
             continue
         try:
             with supposing(offers):
@@ -105,17 +106,15 @@ def _what_holds_now(proposal: Proposal, refusal: Refusal, now: datetime) -> tupl
     is_about_terms = has_expired or isinstance(refusal, TermsChanged)
     try:
         if proposal.count > 1 and (has_expired or not isinstance(refusal, ProposalClosed)):
-            first = proposal.stays[0]
+            first = proposal.stay
             rest, skipped = proposing.propose_series(
                 member=proposal.member,
-                rooms=[proposal.room],
+                rooms=[first.room],
                 days=[stay.day for stay in proposal.stays],
                 start=formats.local(first.starts_at).time(),
                 minutes=first.minutes,
                 now=now,
-                title=proposal.title,
-                guests=proposal.guests,
-                extras=proposal.extras,
+                **proposal.meeting,
             )
             if not is_about_terms:
                 why = [RefusalFact(reason=refusal.reason, message=_("I have booked none of those dates yet."))]

@@ -82,7 +82,10 @@ def common_to(requests: Sequence[Details]) -> Details:
 
 def details_of(proposal: Proposal, requests: Sequence[RequestFact] = ()) -> Details:
     """With what the request for it said that a proposal does not hold, if that is among `requests`."""
-    stay = StayRow.of(proposal.stays[0])
+    replaces = proposal.pk if proposal.status == Proposal.Status.PENDING else None
+    if not proposal.room:
+        return Details(action=proposal.action, replaces=replaces)
+    stay = StayRow.of(proposal.stay)
     asked = next((one.known for one in requests if one.label == stay.label), None)
     if asked is None and proposal.count > 1:
         days = [moment.date() for moment in rrule(DAILY, proposal.dates[0], until=proposal.dates[-1])]
@@ -90,13 +93,10 @@ def details_of(proposal: Proposal, requests: Sequence[RequestFact] = ()) -> Deta
     details = stay.over(asked or Details()).but(
         action=proposal.action, title=proposal.title or None, guests=proposal.guests, extras=proposal.extras
     )
-    if proposal.booking and proposal.action == Proposal.Action.EDIT:
+    if proposal.booking and proposal.action == "edit":
         gone = [guest for guest in proposal.booking.guests if guest not in proposal.guests]
         details = details.but(uninvite=gone, extras=dict.fromkeys(proposal.booking.extras, 0) | proposal.extras)
-    return details.but(
-        booking_ids=[proposal.booking_id] if proposal.booking_id else [],
-        replaces=proposal.pk if proposal.status == Proposal.Status.PENDING else None,
-    )
+    return details.but(booking_ids=[proposal.booking_id] if proposal.booking_id else [], replaces=replaces)
 
 
 def state_after(recent: Sequence[Exchange]) -> State:

@@ -1,6 +1,7 @@
 import pytest
 
-from reservo_site.bookings import actions, proposals, refusals, releasing
+from reservo_site.bookings import actions, proposals, refusals
+from reservo_site.bookings.actions.release import propose_release
 from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.attendance.doors import sign_of
 from reservo_site.bookings.models import Booking, Charge, Door, Holiday, Plan, Space
@@ -94,9 +95,9 @@ def test_staff_check_in_for_a_member_from_the_desk(checking, taken, clock, offic
 def test_leaving_early_frees_the_rest_at_the_same_price(taken, pro, basic, clock):
     wait(basic, "Focus", "03-03 11:00", "12:00")
     with pytest.raises(refusals.NoBooking):
-        releasing.propose_release(member=pro, now=NOW)
+        propose_release(member=pro, now=NOW)
     clock.move_to(at("03-03 10:00").timestamp())
-    asked = releasing.propose_release(member=pro, now=at("03-03 10:00"))
+    asked = propose_release(member=pro, now=at("03-03 10:00"))
     asked.save()
     booking = proposals.confirm_proposal(proposal=asked, now=at("03-03 10:01")).results.get()
     run_jobs()

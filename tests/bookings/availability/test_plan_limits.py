@@ -4,7 +4,8 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
-from reservo_site.bookings import actions, proposals, refusals, waiting
+from reservo_site.bookings import actions, proposals, refusals
+from reservo_site.bookings.actions.wait import join_waitlist, propose_wait
 from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.models import Block, Booking, Plan, Proposal, Room
 from reservo_site.bookings.waitlist.moving_along import move_along
@@ -47,8 +48,8 @@ def test_every_route_names_the_limit(pro, limits, words):
             proposals.propose_series, rooms=[wanted.room], days=[wanted.day], start=time(10), minutes=120, **shared
         ),
         partial(proposals.propose_move, booking=early, stay=wanted, now=NOW),
-        partial(waiting.propose_wait, stay=wanted, **shared),
-        partial(waiting.join_waitlist, stay=wanted, **shared),
+        partial(propose_wait, stay=wanted, **shared),
+        partial(join_waitlist, stay=wanted, **shared),
         partial(free_stays, rooms=[wanted.room], window=Window([wanted.day]), minutes=120, **shared),
     ):
         with pytest.raises(refusals.OverLimit, match=words):
@@ -88,7 +89,7 @@ def test_an_offer_passes_over_a_waiter_whose_week_has_filled(pro, basic, staff):
     limit(weekly_minutes=60)
     held = book(staff, "Focus", "03-04 10:00", "11:00")
     for member in (pro, basic):
-        waiting.join_waitlist(member=member, stay=held.stay, now=NOW)
+        join_waitlist(member=member, stay=held.stay, now=NOW)
     book(pro, "Studio", "03-05 10:00", "11:00")
     actions.cancel_booking(booking=held, by=staff, now=NOW)
     move_along(now=NOW)

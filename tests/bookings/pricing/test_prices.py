@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 from django.utils import translation
 from hypothesis import given, strategies as st
+from reservo_site.bookings.undoing import propose_opposite
 
 from reservo_site.bookings import actions, proposals
 from reservo_site.bookings.availability.search import Window, free_stays
@@ -13,7 +14,6 @@ from reservo_site.bookings.pricing import price_for
 from reservo_site.bookings.pricing.arithmetic import price_stay
 from reservo_site.bookings.pricing.included_time import left_minutes
 from reservo_site.bookings.refusals import Refusal, ShortNotice, TermsChanged
-from reservo_site.bookings.undoing import propose_opposite
 from reservo_site.transfer.imports.bookings import import_bookings
 from tests.support.space import NOW, at, book, stay
 

@@ -3,7 +3,8 @@
 import pytest
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import actions, waiting
+from reservo_site.bookings import actions
+from reservo_site.bookings.actions.wait import join_waitlist
 from reservo_site.bookings.models import Booking, OpeningHours, Plan, Proposal, Room
 from reservo_site.bookings.staff import exceptions
 from reservo_site.bookings.waitlist import moving_along
@@ -89,7 +90,7 @@ def test_a_booking_is_cancelled_free_and_its_member_and_guests_are_told(office, 
 @closures
 def test_a_held_offer_is_withdrawn_and_its_member_is_told_once(office, pro, basic, close):
     taken = book(pro, "Focus", "03-03 10:00", "12:00")
-    waiting.join_waitlist(member=basic, stay=taken.stay, now=NOW)
+    join_waitlist(member=basic, stay=taken.stay, now=NOW)
     actions.cancel_booking(booking=taken, by=pro, now=NOW)
     moving_along.move_along(now=NOW)
     close(office)

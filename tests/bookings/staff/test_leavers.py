@@ -7,7 +7,8 @@ from django.test import Client
 
 from agents.models import AgentRun, Trace
 from reservo_site.accounts.models import User
-from reservo_site.bookings import proposals, refusals, waiting
+from reservo_site.bookings import proposals, refusals
+from reservo_site.bookings.actions.wait import join_waitlist
 from reservo_site.bookings.billing.closing import close_month
 from reservo_site.bookings.billing.ledger import post_adjustment
 from reservo_site.bookings.mail.notices import queue_reminders
@@ -50,7 +51,7 @@ def leaver(pro, basic, staff, office):
         )
     ).save()
     proposals.confirm_proposal(proposal=draft, now=NOW)
-    waiting.join_waitlist(member=pro, stay=draft.stays[0], now=NOW)
+    join_waitlist(member=pro, stay=draft.stays[0], now=NOW)
     StaffReply.objects.create(turn=say(pro, "Is there a Xylophone?"), text="No Xylophone")
     say(basic, "Invite Íñigo Zúñiga, at Zuniga@example.com.")
     queue_mail(recipient="staff@example.com", subject="Help", body=f"{pro}: asked for a person")
@@ -75,7 +76,7 @@ def tables_with(*words):
 def test_ending_shows_what_it_affects_and_then_cancels_it_free(pro, basic, office):
     kept = book(pro, "Focus", "03-03 10:00", "11:00")
     book(pro, "Focus", "03-04 10:00", "11:00", guests=["guest@example.org"])
-    waiting.join_waitlist(member=pro, stay=book(basic, "Studio", "03-05 10:00", "11:00").stay, now=NOW)
+    join_waitlist(member=pro, stay=book(basic, "Studio", "03-05 10:00", "11:00").stay, now=NOW)
     Mail.objects.all().delete()
     address, day = f"/admin/accounts/user/{pro.pk}/end/", {"last_day": "2027-03-03"}
     page = office.post(address, day)

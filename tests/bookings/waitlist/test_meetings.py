@@ -3,10 +3,11 @@
 from datetime import timedelta
 
 import pytest
-
-from reservo_site.bookings import proposals, waiting
-from reservo_site.bookings.models import Extra, Wait
 from reservo_site.bookings.undoing import propose_opposite
+
+from reservo_site.bookings import proposals
+from reservo_site.bookings.actions.wait import propose_wait
+from reservo_site.bookings.models import Extra, Wait
 from reservo_site.chat.models import Turn
 from reservo_site.concierge.capability import read_facts
 from reservo_site.concierge.dialogue import settling
@@ -30,7 +31,7 @@ def meeting_of(row):
 
 
 def join(member):
-    return confirm(waiting.propose_wait(member=member, stay=stay(*SLOT), now=NOW, **MEETING))
+    return confirm(propose_wait(member=member, stay=stay(*SLOT), now=NOW, **MEETING))
 
 
 def test_the_offer_books_the_meeting_that_was_waited_for_at_the_price_shown(taken, basic):
@@ -89,7 +90,7 @@ def test_the_api_takes_the_meeting_and_refuses_what_a_booking_would(basic):
 
 
 def test_a_slot_that_has_freed_up_is_proposed_with_the_meeting(taken, basic):
-    asked = waiting.propose_wait(member=basic, stay=stay(*SLOT), now=NOW, **MEETING)
+    asked = propose_wait(member=basic, stay=stay(*SLOT), now=NOW, **MEETING)
     cancel(taken)
     again = proposals.propose_again(asked, now=NOW)
     assert (again.action, meeting_of(again)) == ("book", MEETING)

@@ -1,11 +1,12 @@
 from datetime import timedelta
 
 import pytest
+from reservo_site.bookings.undoing import propose_opposite
 
-from reservo_site.bookings import proposals, refusals, waiting
+from reservo_site.bookings import proposals, refusals
+from reservo_site.bookings.actions.wait import propose_wait
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Block, Booking, Charge, Plan, Room, Slot, TimeEntry, Wait
-from reservo_site.bookings.undoing import propose_opposite
 from reservo_site.bookings.waitlist.places import leave_waitlist, waits_of
 from reservo_site.mail.models import Mail
 from reservo_site.review.overview import overview
@@ -25,21 +26,21 @@ def confirm(proposal, now=NOW):
 
 def test_a_wait_shows_what_booking_would_cost_and_draws_no_included_time(taken, basic):
     Plan.objects.filter(name="basic").update(included_minutes=60)
-    done = confirm(waiting.propose_wait(member=basic, stay=stay(*SLOT), now=NOW))
+    done = confirm(propose_wait(member=basic, stay=stay(*SLOT), now=NOW))
     assert (done.action, done.price_cents, done.included_minutes) == ("wait", 2500, 60)
     assert [place.stay for place in waits_of(member=basic, now=NOW)] == [stay(*SLOT)]
     assert not TimeEntry.objects.exists()
 
 
 def test_waiting_and_leaving_undo_each_other(taken, basic):
-    joined = confirm(waiting.propose_wait(member=basic, stay=stay(*SLOT), now=NOW))
+    joined = confirm(propose_wait(member=basic, stay=stay(*SLOT), now=NOW))
     left = confirm(*propose_opposite(joined, now=NOW))
     assert (left.action, waits_of(member=basic, now=NOW)) == ("leave_wait", [])
     assert propose_opposite(left, now=NOW)[0].action == "wait"
 
 
 def test_a_yes_to_waiting_never_books_a_slot_that_has_freed_up(taken, basic):
-    asked = waiting.propose_wait(member=basic, stay=stay(*SLOT), now=NOW)
+    asked = propose_wait(member=basic, stay=stay(*SLOT), now=NOW)
     cancel(taken)
     with pytest.raises(refusals.TermsChanged):
         confirm(asked)
@@ -57,7 +58,7 @@ def test_what_refuses_a_wait(pro, basic):
         (pro, "10:00", "11:00", "unchanged"),
     ]:
         with pytest.raises(refusals.Refusal) as raised:
-            waiting.propose_wait(member=member, stay=stay("Focus", f"03-03 {start}", end), now=NOW)
+            propose_wait(member=member, stay=stay("Focus", f"03-03 {start}", end), now=NOW)
         assert raised.value.reason == reason
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 
+from agents.messages import Json
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals
 from reservo_site.bookings.availability import rules
@@ -100,7 +101,7 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
     if given.tier and given.tier.casefold() != situation.plan.name.casefold():
         notes.append(OwnPlanFact(tier=situation.plan.name))
     if (unseen := known.only("people", "equipment", *Series.model_fields)) != Details():
-        notes.append(RequestFact.of(proposal.stays[0], known=unseen))
+        notes.append(RequestFact.of(proposal.stay, known=unseen))
     return found(*notes, proposal_fact(proposal, given), proposals=[proposal])
 
 
@@ -160,6 +161,10 @@ def _done(fact: ChangeFact) -> str:
     )
 
 
+def _left_out(offer: Proposal) -> Json:
+    return {"extras_left_out": [*map(str, offer.wait.extras_missing_from(offer.extras))]} if offer.wait else {}
+
+
 CAPABILITY = Change(
     name="book",
     tool=book_room,
@@ -173,6 +178,7 @@ CAPABILITY = Change(
         _("I can book %(room)s on %(when)s, and again on %(later)s: %(count)d dates for %(price)s in all."),
         fact,
     ),
+    adds=_left_out,
     done=_done,
     all_proposed=lambda facts: _("I can make %(count)d bookings, %(span)s, for %(price)s in all.") % totals_of(facts),
     all_done=lambda facts: _("I have made %(count)d bookings, %(span)s, for %(price)s in all.") % totals_of(facts),

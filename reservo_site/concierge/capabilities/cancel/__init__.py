@@ -53,7 +53,7 @@ def _done(fact: OutcomeFact) -> str:
 
 def _line(fact: ChangeFact) -> str:
     cost = LateCost(fact.fee_cents, fact.lost_minutes)
-    return _("%(stay)s: a fee of %(cost)s") % {"stay": fact.label, "cost": cost} if cost else fact.label
+    return _("%(stay)s: a fee of %(cost)s") % {"stay": fact.stay.label, "cost": cost} if cost else fact.stay.label
 
 
 def _of_all(free: str, late: str, facts: Sequence[ChangeFact]) -> str:
@@ -68,6 +68,7 @@ CAPABILITY = Change(
     did=gettext_lazy("Prepared a cancellation"),
     offer=gettext_lazy("cancel your own room bookings"),
     proposed=_proposed,
+    amount=lambda fact: fact.fee_cents,
     done=_done,
     line=_line,
     all_proposed=lambda facts: _of_all(

@@ -10,6 +10,7 @@ from reservo_site.bookings.models import Space
 from reservo_site.concierge.capabilities.booking import get_booking
 from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, Deed, OutcomeFact
+from reservo_site.concierge.facts import StayRow
 from reservo_site.concierge.refusals import refusals_as_facts
 from reservo_site.concierge.situation import Situation
 
@@ -22,9 +23,8 @@ def check_member_in(situation: Situation, given: Arguments) -> Outcome:
         return get_booking.call(situation, {})
     booking = booking_to_check_in(member=situation.member, now=situation.now)
     terms = {name: getattr(booking, name) for name in ("price_cents", "fee_cents", "free_until", "fee_percent")}
-    fact = OutcomeFact.of(
-        booking.stay, action="check_in", count=1, dates=[booking.stay.day], booking_ids=[booking.pk], **terms
-    )
+    terms |= dict(StayRow.of(booking.stay))
+    fact = OutcomeFact(action="check_in", count=1, dates=[booking.stay.day], booking_ids=[booking.pk], **terms)
     deed = Deed(partial(check_in, booking=booking, by=situation.member, now=situation.now))
     return Outcome({"facts": [fact.as_json()]}, (deed,))
 

@@ -122,6 +122,12 @@ def _extras_of(fact: ChangeFact) -> list[Json]:
     return Price(Price.stored(fact.breakdown).extra_lines).breakdown
 
 
+def _against_the_booking(proposal: Proposal) -> Json:
+    assert proposal.booking
+    uninvited = [guest for guest in proposal.booking.guests if guest not in proposal.guests]
+    return {"needs_approval": proposal.booking.awaits_approval, "uninvited": uninvited or None}
+
+
 def _proposed(fact: ProposalFact) -> str:
     text = _sentence(_("I can update %(room)s on %(when)s, for %(price)s in all."), fact)
     gone = _("I would take %(guests)s off the guests.") % {"guests": formats.all_of(fact.uninvited or [])}
@@ -134,6 +140,7 @@ CAPABILITY = Change(
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a change of details"),
     offer=gettext_lazy("set a booking's title, guests and extras"),
+    adds=_against_the_booking,
     proposed=_proposed,
     card_says_all=False,
     facts=(*Change.facts, EquipmentFact),

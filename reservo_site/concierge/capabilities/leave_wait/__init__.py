@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings.waiting import propose_leaving
+from reservo_site.bookings.actions.leave_wait import propose_leaving
 from reservo_site.bookings.waitlist.places import waits_of
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.waits import WaitsFact

@@ -28,7 +28,7 @@ from reservo_site.concierge.changes import (
     totals_of,
 )
 from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Name, When
-from reservo_site.concierge.facts import Fact, StayRow, found
+from reservo_site.concierge.facts import BookingRow, Fact, StayRow, found
 from reservo_site.concierge.prices import new_price, what_it_covers
 from reservo_site.concierge.refusals import facts_of_refusal, offering_what_fits
 from reservo_site.concierge.situation import Situation
@@ -102,8 +102,13 @@ def _what_changes(old: StayRow, new: StayRow) -> str:
 def _proposed(fact: ProposalFact) -> str:
     old = fact.moved_from
     assert old
-    new = {"new_room": fact.room, "new_when": fact.when, "hours": _hours(fact), "end": formats.clock(fact.end)}
-    text = _what_changes(old, fact) % {"room": old.room, "when": old.when, **new}
+    new = {
+        "new_room": fact.room,
+        "new_when": fact.stay.when,
+        "hours": _hours(fact.stay),
+        "end": formats.clock(fact.stay.end),
+    }
+    text = _what_changes(old, fact.stay) % {"room": old.room, "when": old.when, **new}
     covered = what_it_covers(Price.stored(fact.breakdown))
     return " ".join([text, new_price(fact.price_cents, old.price_cents), *covered, *_approval(fact)])
 
@@ -112,8 +117,8 @@ def _line(fact: ChangeFact) -> str:
     if not (isinstance(fact, ProposalFact) and fact.moved_from):
         return _("%(room)s, %(when)s: %(price)s.") % fact.words
     old = fact.moved_from
-    when = _hours(fact) if formats.day(old.start) == formats.day(fact.start) else fact.when
-    text = f"{old.label} → {when if old.room == fact.room else fact.label}: {formats.money(fact.price_cents)}."
+    when = _hours(fact.stay) if formats.day(old.start) == formats.day(fact.stay.start) else fact.stay.when
+    text = f"{old.label} → {when if old.room == fact.room else fact.stay.label}: {formats.money(fact.price_cents)}."
     return " ".join([text, *_approval(fact)])
 
 
@@ -145,6 +150,7 @@ CAPABILITY = Change(
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a change"),
     offer=gettext_lazy("change the day, time or room of your bookings"),
+    adds=lambda proposal: {"moved_from": proposal.booking and BookingRow.of_booking(proposal.booking)},
     proposed=_proposed,
     done=_done,
     line=_line,

@@ -3,8 +3,8 @@
 from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
+from reservo_site.bookings.actions.release import propose_release
 from reservo_site.bookings.refusals import NoBooking
-from reservo_site.bookings.releasing import propose_release
 from reservo_site.bookings.rooms import find_room
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT
@@ -24,13 +24,13 @@ class Leaving(Replacing):
 def release_room(situation: Situation, given: Leaving) -> Outcome:
     """Propose ending the booking that is under way, because the member is done. It costs the same."""
     proposal = propose_release(member=situation.member, now=situation.now)
-    if given.room and find_room(given.room) != proposal.room:
+    if given.room and find_room(given.room) != proposal.stay.room:
         raise NoBooking(_("I can't find a booking of yours like that."))
     return found(proposal_fact(proposal, given), proposals=[proposal])
 
 
 def _words(fact: ChangeFact) -> dict[str, str]:
-    return fact.words | {"end": formats.clock(fact.end)}
+    return fact.words | {"end": formats.clock(fact.stay.end)}
 
 
 CAPABILITY = Change(

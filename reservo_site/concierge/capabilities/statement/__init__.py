@@ -7,7 +7,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
-from reservo_site.bookings.billing.ledger import Statement, next_month, previous_month, statement_for
+from reservo_site.bookings.billing.ledger import next_month, previous_month, statement_for
+from reservo_site.bookings.billing.statements import Statement
 from reservo_site.bookings.models import Charge
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability

@@ -18,7 +18,8 @@ Priced = ProposalFact | QuoteFact | BookingFact
 
 
 def priced_among(facts: list[Fact]) -> list[Priced]:
-    return [*of_kind(facts, ProposalFact)] or [*of_kind(facts, QuoteFact), *of_kind(facts, BookingFact)]
+    proposed: list[Priced] = [fact for fact in of_kind(facts, ProposalFact) if fact.room]
+    return proposed or [*of_kind(facts, QuoteFact), *of_kind(facts, BookingFact)]
 
 
 class FeeFact(Fact):
@@ -42,7 +43,7 @@ class FeeFact(Fact):
         return cls(
             fee_cents=late_fee_cents(price_cents=price_cents, fee_percent=subject.fee_percent),
             lost_minutes=minutes_lost(included_minutes=included_minutes, fee_percent=subject.fee_percent),
-            room=subject.room,
+            room=subject.stay.room if isinstance(subject, ProposalFact) else subject.room,
             start=None if isinstance(subject, QuoteFact) else subject.start,
             is_of_a_series=subject.count != 1 or None if not isinstance(subject, BookingFact) else None,
             price_cents=price_cents,

@@ -5,12 +5,11 @@ from typing import Literal
 from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
+from reservo_site.bookings.action import action_of, turn_of
 from reservo_site.bookings.availability.supposing import supposing
 from reservo_site.bookings.models import Proposal
 from reservo_site.bookings.pricing import LateCost
-from reservo_site.bookings.proposals import turn_of
 from reservo_site.bookings.refusals import NothingToUndo, Refusal
-from reservo_site.bookings.undoing import propose_opposite
 from reservo_site.concierge.capability import BOOKING_AGENT, Capability
 from reservo_site.concierge.changes import proposal_fact
 from reservo_site.concierge.details import Details
@@ -38,13 +37,12 @@ def undo_last_change(situation: Situation, given: Arguments) -> Outcome:
     try:
         for done in sorted(changes, key=lambda done: -turn_of(done.action)):  # The last first.
             with supposing(made):
-                made += propose_opposite(done, now=situation.now)
+                made += action_of(done).opposite(situation.now)
         if not made:
             raise NothingToUndo(_("Nothing has been changed in this conversation, so there is nothing to undo."))
     except Refusal as refusal:
         return found(RefusalFact.of(refusal, Details()))
-    cancelled = [done for done in changes if done.action == Proposal.Action.CANCEL]
-    cost = LateCost(sum(done.fee_cents for done in cancelled), sum(done.lost_minutes for done in cancelled))
+    cost = LateCost(sum(done.fee_cents for done in changes), sum(done.lost_minutes for done in changes))
     return found(*[FeeStaysFact(**vars(cost))] * bool(cost), *map(proposal_fact, made), proposals=made)
 
 

@@ -5,11 +5,11 @@ from typing import Any
 from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
+from reservo_site.bookings.actions.wait import propose_wait
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.guests import valid_addresses
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room
-from reservo_site.bookings.waiting import propose_wait
 from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact

@@ -52,7 +52,7 @@ def _proposed(given: Priced, situation: Situation) -> list[Proposal]:
     pending = situation.still_open(situation.just_proposed)
     priced = [one for one in pending if one.action in ("move", "edit") or one.count > 1]
     priced = [one for one in priced if not given.booking_ids or one.booking_id in given.booking_ids]
-    return [one for one in priced if given.room in (None, one.room.name)]
+    return [one for one in priced if given.room in (None, one.stay.room.name)]
 
 
 @tool
@@ -61,7 +61,7 @@ def explain_price(situation: Situation, given: Priced) -> Outcome:
     """How a price is worked out: that of one of the member's bookings, or of the quote with these details."""
     if proposed := _proposed(given, situation):
         dearest = max(proposed, key=lambda proposal: proposal.price_cents)
-        when = dearest.stays[0] if proposed[1:] else dearest.room
+        when = dearest.stay if proposed[1:] else dearest.room
         return found(ArithmeticFact(room=str(when), breakdown=dearest.breakdown))
     facts = price_meant(given, situation)
     sums = [(quote.room, quote.breakdown) for quote in of_kind(facts, QuoteFact)]

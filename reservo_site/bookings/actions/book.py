@@ -1,0 +1,129 @@
+"""Booking a room, once or on each date of a series."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy
+
+from reservo_site.accounts.models import User
+from reservo_site.bookings.action import Action
+from reservo_site.bookings.actions.cancel import propose_cancellation
+from reservo_site.bookings.attendance import window
+from reservo_site.bookings.attendance.no_shows import mark_no_show as mark_no_show, undo_no_show as undo_no_show
+from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.plan_limits import Limits
+from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.guests import admit_guests, check_guests, guest_list
+from reservo_site.bookings.locks import lock_room
+from reservo_site.bookings.mail import notices
+from reservo_site.bookings.models import Booking, Proposal, Space
+from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.pricing import Pricer
+from reservo_site.bookings.pricing.extras import checked_order
+from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.stays import Stay
+from reservo_site.bookings.storing import draft_booking, store_bookings
+from reservo_site.bookings.waitlist import holds
+
+
+class Book(Action):
+    name, label, done = "book", gettext_lazy("Book"), gettext_lazy("Booked: %(stay)s")
+    takes_time = True
+
+    def renew(self, now: datetime) -> Proposal:
+        return propose_booking(member=self.proposal.member, stays=self.proposal.stays, now=now, **self.proposal.meeting)
+
+    def carry_out(self, now: datetime) -> list[Booking]:
+        proposal, member = self.proposal, self.proposal.member
+        return book_stays(
+            member=member, stays=proposal.stays, by=member, now=now, prices=proposal.prices, **proposal.meeting
+        )
+
+    def opposite(self, now: datetime) -> list[Proposal]:
+        standing = self.proposal.results.filter(status=Booking.Status.CONFIRMED).select_related("room")
+        return [propose_cancellation(booking=booking, now=now) for booking in standing.order_by("starts_at")]
+
+    @property
+    def needs_approval(self) -> bool:
+        return self.proposal.stay.room.needs_approval
+
+
+def propose_booking(
+    *,
+    member: User,
+    stays: Sequence[Stay],
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
+) -> Proposal:
+    guests = guest_list(guests)
+    check_guests(member=member, room=stays[0].room, guests=guests, now=now)
+    limits = Limits(member, now=now)
+    for stay in stays:
+        rules.check_times(stay, now=now)
+        limits.take(stay)
+        rules.check_free(stay, now=now, guests=guests, member=member)
+    extras = checked_order(extras, starts_at=min(stay.starts_at for stay in stays), now=now)
+    return draft(Book.name, member, stays, now=now, title=title, guests=guests, extras=extras)
+
+
+@transaction.atomic
+def book_stays(
+    *,
+    member: User,
+    stays: Sequence[Stay],
+    by: User | None,
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    imported: bool = False,
+    extras: Mapping[str, int] = {},
+    prices: Sequence[Price] = (),
+    by_staff: bool = False,
+) -> list[Booking]:
+    """Book all of these stays in one room, or none. The member is told, unless they were `imported`."""
+    room, space, payer = lock_room(stays[0].room), Space.load(), Payer.of(member)
+    lock_payers(payer, members=[member.pk])
+    guests = guest_list(guests)
+    admit_guests(member=member, room=room, guests=guests, now=now)
+    bookings, pricer = [], Pricer.of(payer)
+    for index, stay in enumerate(Stay(room, stay.starts_at, stay.ends_at) for stay in stays):
+        rules.check_booking(stay, now=now, guests=guests, member=member)
+        holds.make_way(member=member, stay=stay, now=now)
+        extras = checked_order(extras, starts_at=stay.starts_at, now=now)
+        price = prices[index] if prices else pricer.draw(stay, extras)
+        draft = draft_booking(
+            member=member,
+            stay=stay,
+            title=title,
+            plan=pricer.plan,
+            space=space,
+            guests=guests,
+            price=price,
+            payer=payer,
+        )
+        draft.checked_in_at = now if window.needs_no_asking(draft, now=now) else None
+        draft.awaits_approval = room.needs_approval and not (imported or by_staff)
+        bookings.append(draft)
+        store_bookings(bookings[-1:], by=by, now=now, imported=imported)
+    if not imported:
+        notices.tell_booked(bookings, now=now)
+    return bookings
+
+
+def book_room(
+    *,
+    member: User,
+    stay: Stay,
+    by: User | None,
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
+    by_staff: bool = False,
+) -> Booking:
+    return book_stays(
+        member=member, stays=[stay], by=by, now=now, title=title, guests=guests, extras=extras, by_staff=by_staff
+    )[0]
