@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings as hypothesis_settings
 from reservo_site.accounts.models import User
 from reservo_site.concierge.providers import remote_model
 from reservo_site.operations.demo.space import load_demo_space
-from reservo_site.operations.doctor import EXAMINATIONS
+from reservo_site.operations.troubles import checks
 from tests.support import databases
 from tests.support.harbour import load_harbour
 from tests.support.provider import Provider
@@ -102,7 +102,7 @@ def people(db, clock):
 @pytest.fixture
 def doctor():
     def examine(topic):
-        finding = EXAMINATIONS[topic]()
+        finding = checks()[topic].test()
         return f"{finding.verdict}: {finding.text} {finding.remedy}"
 
     return examine

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.attendance import window
+from reservo_site.bookings import check_in_window
 from reservo_site.bookings.billing.ledger import draft_charge, post_charge
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Plan, Slot, Space
 from reservo_site.bookings.models.price import Price
@@ -53,7 +53,7 @@ def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime,
     """The caller has locked their rooms and checked the rules, and tells the members."""
     kind = BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED
     for draft in drafts:
-        if draft.check_in_minutes and now >= window.opens_at(draft):
+        if draft.check_in_minutes and now >= check_in_window.opens_at(draft):
             draft.checked_in_at = now
     bookings = Booking.objects.bulk_create(drafts)
     Slot.objects.bulk_create(slot for booking in bookings for slot in booking.slots_needed())
@@ -81,7 +81,7 @@ def relocate(booking: Booking, stay: Stay, price: Price, *, now: datetime) -> No
     booking.room, booking.starts_at, booking.ends_at = stay.room, stay.starts_at, stay.ends_at
     booking.held_until, booking.released_minutes = stay.held_until, 0
     if not keeps_its_start:
-        booking.checked_in_at = now if window.needs_no_asking(booking, now=now) else None
+        booking.checked_in_at = now if check_in_window.needs_no_asking(booking, now=now) else None
     booking.set_price(price)
     booking.sequence += 1
     booking.save()

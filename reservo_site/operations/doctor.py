@@ -1,59 +1,29 @@
-"""What the doctor command looks at: a test of each part as it is now, and the troubles that are known."""
+"""Whether the server is set up and running: its address, database, jobs, backups and optional extras."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
-from typing import Literal
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import get_connection
 from django.db import Error, connection
-from django.urls import reverse
+from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from agents.interface import ModelError, ModelRequest
-from agents.providers import UnknownProvider
-from agents.records import opening_message
-from reservo_site.concierge.builtin.network.pieces import encoder_folder, encoder_pieces
-from reservo_site.concierge.builtin.warmup import engine_status
-from reservo_site.concierge.providers import BUILTIN, remote_model
-from reservo_site.concierge.team import TEAM
-from reservo_site.mail.failures import describe_failure
+from reservo_site.common.registries import Check, Finding, Trouble
+from reservo_site.operations.background import all_jobs
 from reservo_site.operations.backups import RECENT, nightly_backups
 from reservo_site.operations.checks import check_settings
 from reservo_site.operations.database import pending_migrations, taken_at
-from reservo_site.operations.integrations import MCP, SSO, TELEMETRY, Integration
-from reservo_site.operations.models import Incident
-from reservo_site.operations.troubles import Trouble, disk_troubles, model_remedy, recorded_troubles, setting_troubles
+from reservo_site.operations.integrations import MCP, SSO, TELEMETRY
+from reservo_site.operations.models import Incident, JobRun
+from reservo_site.operations.proxy import read_proxies
+from reservo_site.operations.queue import a_worker_is_running
 
-
-@dataclass(frozen=True)
-class Finding:
-    verdict: Literal["ok", "note", "BROKEN"]
-    text: str
-    remedy: str = ""
-
-
-def examine() -> Iterator[tuple[str, Finding]]:
-    troubles = [*setting_troubles(), *disk_troubles()]
-    with suppress(Error):  # The database's own examination reports this.
-        troubles += recorded_troubles(now=timezone.now())
-    for topic, examination in EXAMINATIONS.items():
-        known = [_as_finding(trouble) for trouble in troubles if trouble.topic == topic]
-        try:
-            finding = examination()
-        except Exception as error:
-            finding = Finding("BROKEN", f"{type(error).__name__}: {error}")
-        if finding.verdict != "ok" or not known:
-            yield topic, finding
-        yield from ((topic, one) for one in known)
-    yield from ((one.topic, _as_finding(one)) for one in troubles if one.topic not in EXAMINATIONS)
-
-
-def _as_finding(trouble: Trouble) -> Finding:
-    text = f"{trouble.text} Cause: {trouble.cause}" if trouble.cause else trouble.text
-    return Finding("BROKEN" if trouble.is_broken else "note", text, trouble.remedy)
+JOBS_STALE_AFTER = timedelta(minutes=15)
+# How long each stays in view after it last happened.
+PROXY_SHOWN_FOR = timedelta(minutes=15)
+DEAD_WORKER_SHOWN_FOR = timedelta(days=1)
 
 
 def _settings() -> Finding:
@@ -72,38 +42,6 @@ def _database() -> Finding:
     if pending:
         return Finding("BROKEN", f"{len(pending)} migrations have not been applied.", "Run the migrate command.")
     return Finding("ok", f"{connection.display_name} answers, and is up to date.")
-
-
-def _encoder() -> Finding:
-    folder = encoder_folder()
-    if folder is None:
-        return Finding(
-            "note", engine_status(), "Unset RESERVO_ENCODER if it is set, and run the fetch_encoder command."
-        )
-    if encoder_pieces(folder) is None:
-        return Finding(
-            "BROKEN", f"The files in {folder} are damaged.", "Delete them and run the fetch_encoder command."
-        )
-    return Finding("ok", engine_status())
-
-
-def _mail() -> Finding:
-    if settings.MAIL_IS_HELD:
-        return Finding("ok", "There is no server to test.")  # Its trouble is shown instead.
-    if "smtp" not in settings.EMAIL_BACKEND:
-        return Finding(
-            "note", "Mail is printed, not sent.", "Set EMAIL_URL, such as smtp+tls://user:password@host:587."
-        )
-    where = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
-    try:
-        with get_connection():
-            pass  # Opening it is the test.
-    except (OSError, ValueError) as error:
-        remedy = "Check the scheme, host, port, user and password in EMAIL_URL."
-        return Finding("BROKEN", f"{where}: {describe_failure(error)}", remedy)
-    if "@localhost" in settings.DEFAULT_FROM_EMAIL:
-        return Finding("note", f"Servers may refuse mail from {settings.DEFAULT_FROM_EMAIL}.", "Set RESERVO_MAIL_FROM.")
-    return Finding("ok", f"{where} accepts the connection.")
 
 
 def _jobs() -> Finding:
@@ -129,65 +67,48 @@ def _backup() -> Finding:
     return Finding("ok", text)
 
 
-def _model() -> Finding:
-    name = settings.RESERVO_MODEL
-    if name == BUILTIN:
-        return Finding("ok", "The built-in engine answers, and needs no connection.")
-    question = [opening_message("What is the cancellation policy?")]
-    try:
-        reply = remote_model(name).complete(ModelRequest(TEAM.supervisor, "", question, settings.RESERVO_TURN_SECONDS))
-    except UnknownProvider as error:
-        return Finding("BROKEN", str(error), "Set RESERVO_MODEL.")
-    except ModelError as error:
-        return Finding("BROKEN", f"{name}: {error}", model_remedy(error.fault))
-    if reply.stop_reason != "tool_use":
-        return Finding("note", f"{name} answers, but called no tool.", "Judge it with the evaluate command.")
-    return Finding("ok", f"{name} answers, and calls tools.")
+def _address_troubles() -> Iterator[Trouble]:
+    address = urlsplit(settings.RESERVO_URL)
+    networks, unread = read_proxies(settings.RESERVO_TRUSTED_PROXY)
+    name_the_proxy = _("Set RESERVO_TRUSTED_PROXY to the proxy's IP address or network, such as 127.0.0.1.")
+    if unread:
+        yield Trouble("settings", _("RESERVO_TRUSTED_PROXY cannot be read."), name_the_proxy, ", ".join(unread))
+    elif address.scheme == "https" and not networks:
+        yield Trouble("settings", _("RESERVO_URL is https, but no proxy is trusted."), name_the_proxy)
+    if address.scheme not in ("http", "https"):
+        yield Trouble("settings", _("RESERVO_URL must start with http:// or https://."), cause=settings.RESERVO_URL)
+    elif not validate_host(split_domain_port(address.netloc)[0], settings.ALLOWED_HOSTS):
+        yield Trouble("settings", _("RESERVO_ALLOWED_HOSTS leaves out the host of RESERVO_URL."), cause=address.netloc)
 
 
-def _integration(integration: Integration, examination: Callable[[], Finding]) -> Finding:
-    """Only once it is ready can `examination` import its extra."""
-    for problem in integration.problems():
-        return Finding("BROKEN", *problem)
-    return examination() if integration.is_on() else Finding("ok", f"Off, until {integration.switch} is set.")
+def _proxy_troubles(now: datetime) -> Iterator[Trouble]:
+    recent = Incident.objects.filter(seen_at__gte=now - PROXY_SHOWN_FOR)
+    if incident := recent.filter(name=Incident.UNTRUSTED_PROXY).first():
+        text = _("A proxy at %(address)s is not trusted, so its visitors get no pages.") % {"address": incident.cause}
+        yield Trouble("settings", text, _("If it is yours, add it to RESERVO_TRUSTED_PROXY."))
+    if incident := recent.filter(name=Incident.SILENT_PROXY).first():
+        text = _("The proxy at %(address)s did not say whether a request used HTTPS.") % {"address": incident.cause}
+        yield Trouble("settings", text, _("Have it set X-Forwarded-Proto, or pages redirect for ever."))
 
 
-def _mcp() -> Finding:
-    from reservo_site.mcp.tools import tools
-
-    return Finding("ok", f"{len(tools())} tools are served at {settings.RESERVO_URL}{reverse('mcp')}.")
-
-
-def _sso() -> Finding:
-    from reservo_site.accounts.sso.provider import ProviderError, check_provider
-
-    try:
-        check_provider()
-    except ProviderError as error:
-        return Finding("BROKEN", str(error), "Check RESERVO_SSO_ISSUER.")
-    callback = settings.RESERVO_URL + reverse("accounts:sso_callback")
-    return Finding("ok", f"{settings.RESERVO_SSO_ISSUER} answers. The redirect URI to give it is {callback}")
+def _job_troubles(now: datetime) -> Iterator[Trouble]:
+    if settings.RESERVO_WORKERS and not a_worker_is_running(now=now):
+        yield Trouble("jobs", _("No worker is running, so members get no answers."), _("Start “reservo worker”."))
+    elif not JobRun.objects.filter(name="reminders", finished_at__gte=now - JOBS_STALE_AFTER).exists():
+        remedy = _("Start the server or a worker, or schedule “reservo run_jobs”.")
+        yield Trouble("jobs", _("The job that sends reminders and mail is not running."), remedy, is_broken=False)
+    for incident in Incident.objects.filter(name__in=[job.name for job in all_jobs()]):
+        text = _("The background job “%(name)s” is failing.") % {"name": incident.name}
+        yield Trouble("jobs", text, _("The log has the details."), incident.cause)
+    if Incident.objects.filter(name=Incident.DEAD_WORKER, seen_at__gte=now - DEAD_WORKER_SHOWN_FOR).exists():
+        text = _("In the last day a worker was killed, or lost the database, in mid-turn. Its turns were passed on.")
+        yield Trouble("jobs", text, _("Look at its log, and at its machine's memory."), is_broken=False)
 
 
-def _telemetry() -> Finding:
-    from reservo_site.telemetry.export import collector_accepts
-
-    if not collector_accepts():
-        remedy = "Check OTEL_EXPORTER_OTLP_ENDPOINT, which must take OTLP over HTTP, and OTEL_EXPORTER_OTLP_HEADERS."
-        return Finding("BROKEN", "The collector does not accept traces. The exporter's log says why.", remedy)
-    content = "with" if settings.RESERVO_OTEL_CONTENT else "without"
-    return Finding("ok", f"The collector accepts traces, which go {content} members' text.")
-
-
-EXAMINATIONS: dict[str, Callable[[], Finding]] = {
-    "settings": _settings,
-    "database": _database,
-    "encoder": _encoder,
-    "mail": _mail,
-    "jobs": _jobs,
-    "backup": _backup,
-    "model": _model,
-    "mcp": partial(_integration, MCP, _mcp),
-    "sso": partial(_integration, SSO, _sso),
-    "telemetry": partial(_integration, TELEMETRY, _telemetry),
-}
+CHECKS = [
+    Check("settings", _settings, _address_troubles, _proxy_troubles),
+    Check("database", _database),
+    Check("jobs", _jobs, recorded=_job_troubles),
+    Check("backup", _backup),
+    *(Check(topic, one.test) for topic, one in {"mcp": MCP, "sso": SSO, "telemetry": TELEMETRY}.items()),
+]

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.urls import reverse
+
+from reservo_site.common.registries import Finding
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -22,6 +25,7 @@ class Integration:
     is_on: Callable[[], bool]
     extra: str
     packages: tuple[str, ...]
+    try_out: Callable[[], Finding]  # Only once it is ready can this import its extra.
     bad_settings: Callable[[], Iterable[Problem]] = tuple
 
     def problems(self) -> list[Problem]:
@@ -30,6 +34,11 @@ class Integration:
     @property
     def is_ready(self) -> bool:
         return self.is_on() and not self.problems()
+
+    def test(self) -> Finding:
+        for problem in self.problems():
+            return Finding("BROKEN", *problem)
+        return self.try_out() if self.is_on() else Finding("ok", f"Off, until {self.switch} is set.")
 
     def _missing_packages(self) -> Iterator[Problem]:
         if missing := [name for name in self.packages if not any(metadata.distributions(name=name))]:
@@ -63,13 +72,43 @@ def _bad_telemetry_settings() -> Iterator[Problem]:
         yield Problem(f"OTEL_EXPORTER_OTLP_PROTOCOL is {settings.OTEL_PROTOCOL!r}, so no traces are sent.", remedy)
 
 
-MCP = Integration(switch="RESERVO_MCP", is_on=lambda: settings.RESERVO_MCP, extra="mcp", packages=("mcp",))
+def _mcp() -> Finding:
+    from reservo_site.mcp.tools import tools
+
+    return Finding("ok", f"{len(tools())} tools are served at {settings.RESERVO_URL}{reverse('mcp')}.")
+
+
+def _sso() -> Finding:
+    from reservo_site.accounts.sso.provider import ProviderError, check_provider
+
+    try:
+        check_provider()
+    except ProviderError as error:
+        return Finding("BROKEN", str(error), "Check RESERVO_SSO_ISSUER.")
+    callback = settings.RESERVO_URL + reverse("accounts:sso_callback")
+    return Finding("ok", f"{settings.RESERVO_SSO_ISSUER} answers. The redirect URI to give it is {callback}")
+
+
+def _telemetry() -> Finding:
+    from reservo_site.telemetry.export import collector_accepts
+
+    if not collector_accepts():
+        remedy = "Check OTEL_EXPORTER_OTLP_ENDPOINT, which must take OTLP over HTTP, and OTEL_EXPORTER_OTLP_HEADERS."
+        return Finding("BROKEN", "The collector does not accept traces. The exporter's log says why.", remedy)
+    content = "with" if settings.RESERVO_OTEL_CONTENT else "without"
+    return Finding("ok", f"The collector accepts traces, which go {content} members' text.")
+
+
+MCP = Integration(
+    switch="RESERVO_MCP", is_on=lambda: settings.RESERVO_MCP, extra="mcp", packages=("mcp",), try_out=_mcp
+)
 SSO = Integration(
     switch="RESERVO_SSO_ISSUER",
     is_on=lambda: bool(settings.RESERVO_SSO_ISSUER),
     extra="sso",
     packages=("authlib", "requests"),
     bad_settings=_bad_sso_settings,
+    try_out=_sso,
 )
 TELEMETRY = Integration(
     switch="OTEL_EXPORTER_OTLP_ENDPOINT",
@@ -77,4 +116,5 @@ TELEMETRY = Integration(
     extra="otel",
     packages=("opentelemetry-sdk", "opentelemetry-exporter-otlp-proto-http"),
     bad_settings=_bad_telemetry_settings,
+    try_out=_telemetry,
 )

@@ -3,26 +3,25 @@
 from copy import copy
 from datetime import datetime
 
-from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 from icalendar import Calendar
 
-from agents.models import Trace
 from reservo_site.accounts.billing import BILLING_FIELDS
-from reservo_site.accounts.models import ApiToken, SignInLink, User, new_secret
+from reservo_site.accounts.models import User, new_secret
 from reservo_site.bookings.mail.notices import tell_guests_cancelled
-from reservo_site.bookings.models import Booking, BookingEvent, Charge, Invitation, Membership
+from reservo_site.bookings.models import Booking, Invitation
 from reservo_site.bookings.staff.leavers import end_membership
 from reservo_site.bookings.stays import DAY
 from reservo_site.chat.models import Turn
 from reservo_site.common import formats
 from reservo_site.common.models import SentForm
+from reservo_site.common.registries import declared
 from reservo_site.common.text import fold
 from reservo_site.mail.models import Mail
 from reservo_site.privacy.mentions import strike_out
@@ -47,9 +46,8 @@ def _remove_what_is_theirs(member: User, by: User | None, now: datetime) -> None
     end_membership(member=member, last_day=min(member.last_day or yesterday, yesterday), by=by, now=now)
     cancellations = _withdraw_cancellations(member)
     _delete_mail(member)
-    _empty_bookings(member)
+    _clear_their_rows(member)
     _tell_guests_namelessly(member, cancellations, now)
-    _delete_own_rows(member)
     _remove_as_guest(member.email.lower())
     SentForm.objects.filter(is_answered=True).delete()  # Any of their pages and messages may name the member.
 
@@ -87,23 +85,12 @@ def _delete_mail(member: User) -> None:
     to_guests.filter(~Q(status=Mail.Status.WAITING) | Q(body__contains=member.get_full_name())).delete()
 
 
-def _empty_bookings(member: User) -> None:
-    member.bookings.update(title="", guests=[], sequence=F("sequence") + 1)
-    BookingEvent.objects.filter(booking__member=member).update(note="")
-    Charge._base_manager.filter(member=member).update(note="")  # The one change that a ledger line ever takes.
-
-
-def _delete_own_rows(member: User) -> None:
-    Trace.objects.filter(turn__member=member).delete()
-    member.conversations.all().delete()
-    member.proposals.all().delete()
-    member.waits.all().delete()
-    for model in (Invitation, Membership):
-        model.objects.filter(member=member).delete()
-    for credential in (ApiToken, SignInLink):
-        credential.objects.filter(user=member).delete()
-    for log in (AccessAttempt, AccessFailureLog, AccessLog):
-        log.objects.filter(Q(username__iexact=member.username) | Q(username__iexact=member.email)).delete()
+def _clear_their_rows(member: User) -> None:
+    for held in declared("personal", "HELD"):
+        if held.is_deleted:
+            held.rows_of(member).delete()
+        elif held.blanks:
+            held.rows_of(member).update(**held.blanks)
     LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(User), object_id=str(member.pk)).delete()
 
 

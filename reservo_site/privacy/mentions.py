@@ -5,36 +5,16 @@ from collections.abc import Sequence
 from typing import Any
 from unicodedata import normalize
 
-from django.contrib.admin.models import LogEntry
-from django.db.models import Model, Q, TextField
+from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 from icalendar import Calendar, vText
 
-from agents.models import AgentRun, Handoff
-from reservo_site.bookings.models import Block, Booking, BookingEvent, Charge, Holiday, Proposal, Wait
-from reservo_site.chat.models import Conversation, Message, StaffReply, Turn
 from reservo_site.common.lookups import any_spelling
+from reservo_site.common.registries import declared
 from reservo_site.common.text import fold
 from reservo_site.mail.models import Mail
 
 STRUCK = "…"
-FREE_TEXT: dict[type[Model], list[str]] = {
-    Booking: ["title"],
-    BookingEvent: ["note"],
-    Charge: ["note"],
-    Proposal: ["title", "guests", "payload"],
-    Wait: ["title", "guests"],
-    Block: ["reason"],
-    Holiday: ["name"],
-    Conversation: ["title"],
-    Turn: ["text", "answer", "facts", "parts", "progress", "comment"],
-    StaffReply: ["text"],
-    Message: ["text"],
-    AgentRun: ["task", "briefing", "history", "steps", "gaps", "stops", "error"],
-    Handoff: ["reason", "task", "context"],
-    Mail: ["subject", "body", "error"],
-    LogEntry: ["object_repr"],
-}
 ADDRESS_LISTS = ("guests",)
 # SQLite keeps JSON with its escapes. One stands for a letter, or adds to the last: an accent, or half a surrogate pair.
 ADDS_TO_A_LETTER = "(?:03[0-6]|d[c-f].)."
@@ -53,8 +33,8 @@ def strike_out(terms: Sequence[str]) -> None:
     pattern = re.compile(rf"(?<![\w.+-])({'|'.join(spelled)})(?![\w@-]|\.\w)", re.IGNORECASE)
     # The database only narrows the rows down, by each term's longest word.
     clue = "|".join({_as_stored(max(words, key=len)) for words in phrases})
-    for model, fields in FREE_TEXT.items():
-        rows = model._base_manager  # Unlike the ledger's own, it can update.
+    for held in filter(lambda held: held.free_text, declared("personal", "HELD")):
+        rows, fields = held.model._base_manager, held.free_text.split()  # Unlike the ledger's own manager, it updates.
         texts = {f"{field}_text": Cast(field, TextField()) for field in fields}
         likely = Q(*((f"{text}__iregex", clue) for text in texts), _connector=Q.OR)
         for pk in list(rows.alias(**texts).filter(likely).values_list("pk", flat=True)):

@@ -18,7 +18,7 @@ from reservo_site.bookings.billing.ledger import statement_for
 from reservo_site.bookings.mail.notices import queue_reminders
 from reservo_site.bookings.models import Booking, Charge, Holiday, Membership, OpeningHours, Plan, Room, Space
 from reservo_site.mail.models import Mail
-from reservo_site.operations.jobs import JOBS
+from reservo_site.operations.background import all_jobs, run_job
 from reservo_site.transfer.imports.bookings import import_bookings
 from tests.support.space import NOW, at, book, client_for, facts, proposed, stay
 
@@ -193,7 +193,7 @@ def test_reminders_go_once_and_only_for_the_time_that_stands(pro):
 
 
 def test_the_admin_warns_when_the_reminder_job_has_stopped(office, clock):
-    next(job for job in JOBS if job.name == "reminders").run()
+    run_job(next(job for job in all_jobs() if job.name == "reminders"))
     assert "reminders and mail is not running" not in office.get("/admin/").text
     clock.shift(timedelta(minutes=16))
     assert "reminders and mail is not running" in office.get("/admin/").text

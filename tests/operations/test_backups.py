@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from reservo_site.operations.backups import back_up_nightly
 from reservo_site.operations.database import back_up
-from reservo_site.operations.doctor import EXAMINATIONS
+from reservo_site.operations.troubles import checks
 from reservo_site.privacy.erasure import erase_member
 from tests.support.space import NOW, at, book
 
@@ -29,11 +29,11 @@ def test_one_backup_is_made_each_night_and_only_old_ones_of_ours_go(folder):
 
 
 def test_doctor_warns_until_there_is_a_recent_one(clock):
-    assert EXAMINATIONS["backup"]().verdict == "note"
+    assert checks()["backup"].test().verdict == "note"
     back_up_nightly(now=NOW)
-    assert EXAMINATIONS["backup"]().verdict == "ok"
+    assert checks()["backup"].test().verdict == "ok"
     clock.shift(timedelta(days=2))
-    assert "no recent backup" in EXAMINATIONS["backup"]().text
+    assert "no recent backup" in checks()["backup"].test().text
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,7 @@ def test_the_wheel_serves_pages_static_files_and_both_languages(installed, tmp_p
             assert "My bookings" in browser.get(server.url).text
         for file in ("css/chat.css", "admin/css/base.css", "django_htmx/htmx-2.min.js"):
             assert HTTP.get(f"{server.url}/static/{file}").is_success
+        assert space.run("--version") == f"Reservo {next(tmp_path.glob('*.whl')).name.split('-')[1]}\n"
         assert "$60.00" in space.run("ask", "--member", "pro", "Quote Focus for 3 hours")
         assert str(tmp_path) in space.run("shell", "-c", "import agents; print(agents.__file__)")
         assert re.search(r"INFO reservo_site.chat.running turn=\d+", space.log.read_text())

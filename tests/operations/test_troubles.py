@@ -3,7 +3,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from reservo_site.operations import jobs
+from reservo_site.chat import jobs
 from tests.support.provider import QUOTE, Raw
 from tests.support.space import facts
 from tests.support.troubles import BOTH, doctor, where_shown

@@ -9,7 +9,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
 from reservo_site.bookings.actions.wait import join_waitlist
 from reservo_site.bookings.models import Proposal, Space
-from reservo_site.operations.jobs import JOBS
+from reservo_site.operations.background import all_jobs, run_job
 from tests.support.space import at, book, stay
 
 SLOT = ("Focus", "03-03 10:00", "12:00")
@@ -45,9 +45,9 @@ def run_through(clock):
 
 
 def run_jobs():
-    for job in JOBS:
+    for job in all_jobs():
         if job.name in ("no-shows", "waitlist", "offers"):
-            job.run()
+            run_job(job)
 
 
 def wait(member, *slot):

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings import check_in_window
 from reservo_site.bookings.action import Action
 from reservo_site.bookings.actions.cancel import propose_cancellation
-from reservo_site.bookings.attendance import window
 from reservo_site.bookings.attendance.no_shows import mark_no_show as mark_no_show, undo_no_show as undo_no_show
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.plan_limits import Limits
@@ -104,7 +104,7 @@ def book_stays(
             price=price,
             payer=payer,
         )
-        draft.checked_in_at = now if window.needs_no_asking(draft, now=now) else None
+        draft.checked_in_at = now if check_in_window.needs_no_asking(draft, now=now) else None
         draft.awaits_approval = room.needs_approval and not (imported or by_staff)
         bookings.append(draft)
         store_bookings(bookings[-1:], by=by, now=now, imported=imported)

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.attendance import window
+from reservo_site.bookings import check_in_window
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.models import Booking, BookingEvent, Room, Space
@@ -20,14 +20,16 @@ def booking_to_check_in(*, member: User, now: datetime, room: Room | None = None
     """Only reads. One that is checked in already is returned too, as is the next of today while check-in is off."""
     space, today = Space.load(), formats.local(now).date()
     bookings = member.bookings.exclude(status=Booking.Status.CANCELLED).select_related("room").order_by("starts_at")
-    bookings = bookings.filter(ends_at__gt=instant(today), starts_at__lt=instant(today + DAY) + window.EARLY)
-    todays = [b for b in bookings if room in (None, b.room) and (b.stay.day <= today or window.opens_at(b) <= now)]
+    bookings = bookings.filter(ends_at__gt=instant(today), starts_at__lt=instant(today + DAY) + check_in_window.EARLY)
+    todays = [
+        b for b in bookings if room in (None, b.room) and (b.stay.day <= today or check_in_window.opens_at(b) <= now)
+    ]
     if not todays:
         raise NoBooking(_("You have no booking today to check in to."))
 
     def rank(booking: Booking) -> tuple[bool, bool, bool]:
         is_in_use = booking.checked_in and booking.status == Booking.Status.CONFIRMED
-        return not window.is_open(booking, space=space, now=now), booking.ends_at <= now, not is_in_use
+        return not check_in_window.is_open(booking, space=space, now=now), booking.ends_at <= now, not is_in_use
 
     booking = min(todays, key=rank) if any(now < b.ends_at for b in todays) else todays[-1]
     if now >= booking.ends_at:
@@ -49,13 +51,13 @@ def check_in(*, booking: Booking, by: User, now: datetime, by_staff: bool = Fals
 
 
 def _check_time(booking: Booking, space: Space, now: datetime, *, by_staff: bool = False) -> None:
-    closes_at = window.closes_at(booking, space, by_staff=by_staff)
+    closes_at = check_in_window.closes_at(booking, space, by_staff=by_staff)
     if booking.status == Booking.Status.NO_SHOW or (now > closes_at and not booking.checked_in):
         text = _("Check-in for %(stay)s has closed. Please ask at reception.")
         raise TooLate(text % {"stay": booking.stay})
     rules.check_still_booked(booking)
-    if now < window.opens_at(booking) and not booking.checked_in:
-        values = {"stay": booking.stay, "time": formats.clock(window.opens_at(booking))}
+    if now < check_in_window.opens_at(booking) and not booking.checked_in:
+        values = {"stay": booking.stay, "time": formats.clock(check_in_window.opens_at(booking))}
         raise TooEarly(_("Check-in for %(stay)s opens at %(time)s.") % values)
 
 
@@ -67,5 +69,5 @@ def mark_checked_in(*, booking: Booking, by: User | None, now: datetime) -> None
         current.checked_in_at = now
         Booking.objects.filter(pk=current.pk).update(checked_in_at=now)
         record(current, BookingEvent.Kind.CHECKED_IN, by=by, now=now)
-        follower = window.follower_of(current)
+        follower = check_in_window.follower_of(current)
         current = follower and lock_booking(follower)

@@ -6,8 +6,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import refusals
-from reservo_site.bookings.attendance import window
+from reservo_site.bookings import check_in_window, refusals
 from reservo_site.bookings.attendance.checking_in import mark_checked_in
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.free import is_free
@@ -35,10 +34,10 @@ def mark_no_shows(*, now: datetime) -> int:
             due.filter(ends_at__gt=now).update(check_in_minutes=0)
             watch.delete()
         return 0
-    watched_from = max(_keep_watch(now) - LONGEST_BREAK + window.EARLY, now - LOOKS_BACK)
+    watched_from = max(_keep_watch(now) - LONGEST_BREAK + check_in_window.EARLY, now - LOOKS_BACK)
     # An outside client has no sign-in, and so no way to check in.
     started = due.filter(starts_at__range=(watched_from, now), member__is_active=True).order_by("starts_at")
-    return sum(_settle(booking, now) for booking in started if now > window.closes_at(booking, space))
+    return sum(_settle(booking, now) for booking in started if now > check_in_window.closes_at(booking, space))
 
 
 @transaction.atomic
@@ -59,7 +58,7 @@ def _settle(seen: Booking, now: datetime) -> bool:
         return False
     if booking.stay.day in Schedule.load().holidays:  # The door may have been locked.
         return False
-    if window.follows_one_checked_in(booking):
+    if check_in_window.follows_one_checked_in(booking):
         mark_checked_in(booking=booking, by=None, now=now)
         return False
     mark_no_show(booking=booking, by=None, now=now)

@@ -1,7 +1,8 @@
 from django import template
 from django.utils import timezone
 
-from reservo_site.operations.troubles import Trouble, all_troubles
+from reservo_site.common.registries import Trouble
+from reservo_site.operations.troubles import all_troubles
 
 register = template.Library()
 

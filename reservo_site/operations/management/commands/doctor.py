@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import translation
 
-from reservo_site.operations.doctor import examine
+from reservo_site.operations.troubles import examine
 
 
 class Command(BaseCommand):

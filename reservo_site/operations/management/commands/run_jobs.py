@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from reservo_site.operations.jobs import JOBS
+from reservo_site.operations.background import all_jobs, run_job
 
 logger = logging.getLogger(__name__)
 
@@ -13,9 +13,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         failed = []
-        for job in JOBS:
+        for job in all_jobs():
             try:
-                job.run()
+                run_job(job)
             except Exception:
                 logger.exception("The %s job failed", job.name)
                 failed.append(job.name)

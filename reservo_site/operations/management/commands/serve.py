@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
+from django.core.servers.basehttp import get_internal_wsgi_application
 from waitress.server import create_server
 
 from reservo_site.common.middleware import LARGEST_UPLOAD_BYTES
@@ -35,7 +36,7 @@ class Command(BaseCommand):
             call_command("demo", activity=True, stdout=self.stdout)
         if options["fetch_encoder"]:
             fetch_when_warming_up.set()
-        from reservo_site.wsgi import application  # Importing it starts the background jobs, which need the tables.
+        application = get_internal_wsgi_application()  # Loading it starts the background jobs, which need the tables.
 
         try:
             server = create_server(
