@@ -173,6 +173,7 @@ def test_a_press_clears_old_notices_and_leaves_the_focus_in_the_box(visit, pro, 
     turn.get_by_role("button", name="Not helpful").click()
     expect(page.locator(".notice:visible")).to_have_count(0)
     turn.get_by_label("What went wrong?").fill("I need that room")
+    expect(page.locator(".htmx-added")).to_have_count(0)  # Until then, the form would be sent as a plain one.
     page.keyboard.press("Enter")
     expect(box).to_be_focused()
     turn.get_by_role("button", name=re.compile("Studio.*11:00–12:00")).click()
