@@ -4,11 +4,12 @@ An action is one kind of change that needs its member's yes: a subclass of `Acti
 package. Proposing, confirming, undoing, the cards and the API all derive from here.
 """
 
-import pkgutil
 from collections.abc import Hashable
 from datetime import datetime, timedelta
 from functools import cache
 from importlib import import_module
+from inspect import getmembers, isclass
+from pkgutil import iter_modules
 from typing import Any, ClassVar
 
 from django.utils.translation import gettext as _
@@ -119,10 +120,9 @@ class Action(BaseModel):
 
 @cache
 def registry() -> dict[str, type[Action]]:
-    for package in app_modules("actions"):
-        for module in pkgutil.iter_modules(package.__path__):
-            import_module(f"{package.__name__}.{module.name}")
-    return {action.name: action for action in Action.__subclasses__()}
+    modules = (f"{app.__name__}.{one.name}" for app in app_modules("actions") for one in iter_modules(app.__path__))
+    classes = (found for module in modules for _name, found in getmembers(import_module(module), isclass))
+    return {found.name: found for found in classes if issubclass(found, Action) and found is not Action}
 
 
 def action_of(proposal: Proposal) -> Action:

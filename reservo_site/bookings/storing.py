@@ -8,9 +8,9 @@ from django.db import transaction
 from reservo_site.accounts.models import User
 from reservo_site.bookings import check_in_window
 from reservo_site.bookings.billing.ledger import draft_charge, post_charge
-from reservo_site.bookings.models import Booking, BookingEvent, Charge, Plan, Slot, Space
+from reservo_site.bookings.models import Booking, BookingEvent, Charge, Slot, Space
 from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import LateCost, Pricer, included_time
+from reservo_site.bookings.pricing import LateCost, included_time
 from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, round_down
@@ -18,21 +18,11 @@ from reservo_site.bookings.waitlist import holds
 
 
 def draft_booking(
-    *,
-    member: User,
-    stay: Stay,
-    title: str,
-    plan: Plan,
-    space: Space,
-    guests: Sequence[str] = (),
-    price: Price | None = None,
-    payer: Payer | None = None,
+    member: User, stay: Stay, price: Price, *, payer: Payer, space: Space, title: str = "", guests: Sequence[str] = ()
 ) -> Booking:
-    """With no `price`, it costs what `plan` makes of it with no included time."""
-    price = price or Pricer(plan).price_of(stay)
     booking = Booking(
         member=member,
-        company_id=(payer or Payer.of(member)).company_id,
+        company_id=payer.company_id,
         room=stay.room,
         starts_at=stay.starts_at,
         ends_at=stay.ends_at,
@@ -49,7 +39,7 @@ def draft_booking(
 
 
 @transaction.atomic(savepoint=False)
-def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime, imported: bool) -> None:
+def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime, imported: bool = False) -> None:
     """The caller has locked their rooms and checked the rules, and tells the members."""
     kind = BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED
     for draft in drafts:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.chat.models import Conversation, Enquiry, Message, StaffReply, Turn
-from reservo_site.chat.notices import mail_the_desk
+from reservo_site.chat.notices import mail_reception
 from reservo_site.concierge.capabilities.person import PersonFact
 
 FOR_STAFF = Q(to_staff=True) | Q(pk__in=Message.objects.values("turn"))
@@ -27,7 +27,7 @@ def hand_to_staff(turn: Turn, facts: Sequence[PersonFact]) -> None:
     enquiry.is_live |= turn.wants_person
     enquiry.waiting_since = enquiry.waiting_since or turn.created_at
     enquiry.save()
-    mail_the_desk(now=turn.created_at)
+    mail_reception(now=turn.created_at)
 
 
 def open_messages(member: User) -> list[tuple[str, datetime, str | None]]:

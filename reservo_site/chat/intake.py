@@ -12,7 +12,7 @@ from reservo_site.chat.enquiries import pass_on_if_with_staff
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.common import formats
 from reservo_site.common.text import UNPRINTABLE, one_line
-from reservo_site.concierge.desk import language_of
+from reservo_site.concierge.answering import language_of
 
 LONGEST_MESSAGE = 2000
 LONGEST_KEY = 255

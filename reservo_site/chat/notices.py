@@ -1,4 +1,4 @@
-"""Mail for whoever is not looking at the conversation: the desk, or the member."""
+"""Mail for whoever is not looking at the conversation: reception, or the member."""
 
 from datetime import datetime, timedelta
 
@@ -8,21 +8,21 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.mail.reception import tell_desk
+from reservo_site.bookings.mail.reception import tell_reception
 from reservo_site.chat.models import Conversation, Message, StaffReply
 from reservo_site.mail.outbox import queue_mail
 
 TIME_TO_SEE = timedelta(minutes=2)
-DESK_SUBJECTS = {
+SUBJECTS = {
     Message.Topic.HELP: _("A member asks for a person"),
     Message.Topic.FAULT: _("A member reports a fault"),
     Message.Topic.REQUEST: _("A member has left a message"),
 }
 
 
-def mail_the_desk(*, now: datetime) -> None:
+def mail_reception(*, now: datetime) -> None:
     """What arrives too soon after a mail on its topic goes in the next one, unless staff answer it first."""
-    for topic, subject in DESK_SUBJECTS.items():
+    for topic, subject in SUBJECTS.items():
         untold = Message.objects.filter(topic=topic, is_mailed=False, reply=None).select_related(
             "turn__member", "enquiry"
         )
@@ -30,7 +30,7 @@ def mail_the_desk(*, now: datetime) -> None:
             continue
         with transaction.atomic():
             rows = list(untold.select_for_update(of=["self"], skip_locked=True))
-            if rows and tell_desk(topic, subject=subject, template="mail/enquiries.txt", now=now, messages=rows):
+            if rows and tell_reception(topic, subject=subject, template="mail/enquiries.txt", now=now, messages=rows):
                 untold.filter(pk__in=[row.pk for row in rows]).update(is_mailed=True)
 
 

@@ -24,10 +24,10 @@ from reservo_site.chat.offers import offer_came_between
 from reservo_site.common.logs import logging_turn
 from reservo_site.common.threads import release_connection
 from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.answering import BuiltinModel, answer_message, assent_in
 from reservo_site.concierge.capabilities.person import PersonFact
 from reservo_site.concierge.capabilities.unanswered import UnansweredFact
 from reservo_site.concierge.capability import read_facts
-from reservo_site.concierge.desk import BuiltinModel, answer_message, assent_in
 from reservo_site.concierge.dialogue.settling import Assent, decline, settlement
 from reservo_site.concierge.facts import of_kind
 from reservo_site.concierge.providers import note_spending

@@ -33,7 +33,7 @@ class Situation:
     member: User
     now: datetime
     recent: Sequence[Exchange] = ()  # The last few, oldest first.
-    # Which policy answers a question. That takes a knowledge of language, so the desk lends the engine's.
+    # Which policy answers a question. That takes a knowledge of language, so `answering` lends the engine's.
     find_policy: PolicyFinder = lambda question, *, on_fees=False: None
     last_confirmed: Callable[[], Sequence[Proposal]] = tuple  # By the conversation's latest yes, however long ago.
     open_messages: Callable[[], Iterable[tuple[str, datetime, str | None]]] = tuple  # Text, when sent, and reply.

@@ -103,13 +103,5 @@ def _confirm(
                 return HttpResponseRedirect(back)  # The list that staff pressed the button in shows the change.
             messages.success(request, _("Done. The booking's history is below."))
         return redirect("admin:bookings_booking_change", booking.pk)
-    return admin_page(
-        request,
-        "frontdesk/confirm.html",
-        title=title,
-        booking=booking,
-        form=form,
-        fee_cents=fee_cents,
-        cost=cost,
-        note=note,
-    )
+    page = {"booking": booking, "form": form, "fee_cents": fee_cents, "cost": cost, "note": note}
+    return admin_page(request, "frontdesk/confirm.html", title=title, **page)

@@ -22,12 +22,12 @@ from reservo_site.common.admin_tools import admin_page
 from reservo_site.frontdesk.grid_forms import BookForm, MoveForm, PricedForm
 
 
-def desk_page(request: HttpRequest) -> HttpResponse:
+def grid_page(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
     day = day_from(request.GET.get("date"), now=now)
     return admin_page(
         request,
-        "frontdesk/desk.html",
+        "frontdesk/grid_page.html",
         title=_("Front desk"),
         is_nav_sidebar_enabled=False,
         now=now,
@@ -67,4 +67,4 @@ def _form_page(
             return redirect(reverse("frontdesk:grid", query={"date": booking.stay.day}))
     grid = day_grid(day_from(form["date"].value(), now=now), now=now, ignoring=moving)
     page = {"now": now, "grid": grid, "form": form, "moving": moving}
-    return admin_page(request, "frontdesk/desk_form.html", title=title, is_nav_sidebar_enabled=False, **page)
+    return admin_page(request, "frontdesk/grid_form.html", title=title, is_nav_sidebar_enabled=False, **page)

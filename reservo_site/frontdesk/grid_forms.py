@@ -1,4 +1,4 @@
-"""The forms beside the desk's grid. Each works out its price, and saves only at the price that staff were shown."""
+"""The forms beside the grid. Each works out its price, and saves only at the price that staff were shown."""
 
 from contextlib import suppress
 from datetime import datetime

@@ -6,7 +6,7 @@ ONE = "bookings/booking/<int:pk>"
 
 app_name = "frontdesk"
 urlpatterns = [
-    staff_page("bookings/booking/desk/", grid.desk_page, "grid", VIEW),
+    staff_page("bookings/booking/desk/", grid.grid_page, "grid", VIEW),
     staff_page("bookings/booking/desk/book/", grid.book_page, "book", VIEW, "bookings.add_booking"),
     staff_page("bookings/booking/approvals/", approvals.approvals_page, "approvals", CHANGE),
     staff_page("bookings/booking/exception/", exceptions.exception_page, "exception", "bookings.make_exception"),

@@ -24,10 +24,10 @@ from reservo_site.chat.running import situation_before, store_answer, store_trac
 from reservo_site.chat.story import labelled
 from reservo_site.common import formats
 from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.answering import find_policy
 from reservo_site.concierge.capability import facts_of
 from reservo_site.concierge.changes import ProposalFact
 from reservo_site.concierge.compose import FAILED
-from reservo_site.concierge.desk import find_policy
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.situation import Situation

@@ -54,10 +54,8 @@ def start_with_the_server() -> None:
 def start_background_work() -> None:
     if platform.libc_ver()[0] == "glibc":  # It would give each thread a heap, and none could reuse what another freed.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-    scheduler, failing = (
-        BackgroundScheduler(executors={"default": ThreadPoolExecutor(JOBS_AT_ONCE)}, timezone=UTC),
-        set[str](),
-    )
+    scheduler = BackgroundScheduler(executors={"default": ThreadPoolExecutor(JOBS_AT_ONCE)}, timezone=UTC)
+    failing: set[str] = set()
     for job in all_jobs():
         when = {"seconds": job.every_seconds, "next_run_time": timezone.now(), "misfire_grace_time": None}
         scheduler.add_job(_run_and_log, "interval", [job, failing], **when)

@@ -13,9 +13,7 @@ from django.views.decorators.http import require_GET
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
 from reservo_site.bookings.billing.ledger import next_month, previous_month, statements_for
-from reservo_site.bookings.forms import (
-    day_from,
-)
+from reservo_site.bookings.forms import day_from
 from reservo_site.bookings.mail.calendars import as_calendar
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.pricing import plan_of

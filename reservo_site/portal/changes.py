@@ -27,41 +27,6 @@ from reservo_site.portal.proposals import alternatives_for, show
 
 
 @login_required
-@require_POST
-def leave(request: HttpRequest, wait_id: int) -> HttpResponse:
-    place = get_object_or_404(signed_in(request).waits, pk=wait_id)
-    return _press(request, partial(propose_leaving, wait=place, now=timezone.now()))
-
-
-@login_required
-@require_POST
-def release(request: HttpRequest, booking_id: int) -> HttpResponse:
-    booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
-    return _press(request, partial(propose_ending, booking=booking, now=timezone.now()))
-
-
-@login_required
-@require_POST
-def check_in(request: HttpRequest, booking_id: int) -> HttpResponse:
-    booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
-    try:
-        checking_in.check_in(booking=booking, by=signed_in(request), now=timezone.now())
-    except Refusal as refusal:
-        messages.error(request, refusal.message)
-    else:
-        messages.success(request, _("Checked in: %(stay)s") % {"stay": booking.stay})
-    return redirect("portal:list")
-
-
-def _press(request: HttpRequest, propose: Callable[[], Proposal]) -> HttpResponse:
-    try:
-        return show(propose())
-    except Refusal as refusal:
-        messages.error(request, refusal.message)
-        return redirect("portal:list")
-
-
-@login_required
 def book(request: HttpRequest) -> HttpResponse:
     form = NewBookingForm(request.POST or None, initial=request.GET.dict())
 
@@ -114,6 +79,41 @@ def edit(request: HttpRequest, booking_id: int) -> HttpResponse:
 def cancel(request: HttpRequest, booking_id: int) -> HttpResponse:
     booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
     return _press(request, partial(proposals.propose_cancellation, booking=booking, now=timezone.now()))
+
+
+@login_required
+@require_POST
+def leave(request: HttpRequest, wait_id: int) -> HttpResponse:
+    place = get_object_or_404(signed_in(request).waits, pk=wait_id)
+    return _press(request, partial(propose_leaving, wait=place, now=timezone.now()))
+
+
+@login_required
+@require_POST
+def release(request: HttpRequest, booking_id: int) -> HttpResponse:
+    booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
+    return _press(request, partial(propose_ending, booking=booking, now=timezone.now()))
+
+
+@login_required
+@require_POST
+def check_in(request: HttpRequest, booking_id: int) -> HttpResponse:
+    booking = get_object_or_404(signed_in(request).bookings, pk=booking_id)
+    try:
+        checking_in.check_in(booking=booking, by=signed_in(request), now=timezone.now())
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+    else:
+        messages.success(request, _("Checked in: %(stay)s") % {"stay": booking.stay})
+    return redirect("portal:list")
+
+
+def _press(request: HttpRequest, propose: Callable[[], Proposal]) -> HttpResponse:
+    try:
+        return show(propose())
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+        return redirect("portal:list")
 
 
 def _ask(request: HttpRequest, form: Form, propose: Callable[[], Proposal], **more: object) -> HttpResponse:

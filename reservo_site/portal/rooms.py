@@ -17,11 +17,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.availability.day_grid import day_grid
 from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.availability.week_grid import week_grid
-from reservo_site.bookings.forms import (
-    SearchForm,
-    day_from,
-    form_values,
-)
+from reservo_site.bookings.forms import SearchForm, day_from, form_values
 from reservo_site.bookings.models import Equipment, Room
 from reservo_site.bookings.pricing import Pricer
 from reservo_site.bookings.pricing.payers import Payer

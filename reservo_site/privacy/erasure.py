@@ -80,7 +80,7 @@ def _delete_mail(member: User) -> None:
     Mail.objects.filter(recipient__iexact=member.email).delete()
     for turn in Turn.objects.filter(member=member, facts__icontains='"person"').values("conversation").distinct():
         link = reverse("admin:chat_enquiry_change", args=[turn["conversation"]])
-        Mail.objects.filter(body__contains=link).delete()  # The desk's mail quotes their words.
+        Mail.objects.filter(body__contains=link).delete()  # Reception's mail quotes their words.
     to_guests = Mail.objects.filter(recipient__in=guests)
     to_guests.filter(~Q(status=Mail.Status.WAITING) | Q(body__contains=member.get_full_name())).delete()
 

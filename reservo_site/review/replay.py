@@ -8,7 +8,7 @@ from reservo_site.bookings.models import Proposal
 from reservo_site.chat.models import Turn
 from reservo_site.chat.running import situation_before
 from reservo_site.concierge.answer import Answer
-from reservo_site.concierge.desk import answer_message
+from reservo_site.concierge.answering import answer_message
 from reservo_site.concierge.providers import BUILTIN, note_spending
 
 

@@ -12,9 +12,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.billing.ledger import previous_month
 from reservo_site.bookings.forms import day_from, month_from
 from reservo_site.bookings.models import Booking
-from reservo_site.common.admin_tools import (
-    listed_rows,
-)
+from reservo_site.common.admin_tools import listed_rows
 from reservo_site.transfer.exports.ledger import ledger_csv, statements_csv
 from reservo_site.transfer.exports.tables import bookings_csv, members_csv
 from reservo_site.transfer.imports.bookings import import_bookings

@@ -11,7 +11,7 @@ from django.utils import timezone
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Block, Booking, Room
 from reservo_site.chat.models import Enquiry, StaffReply, Turn
-from reservo_site.chat.notices import mail_the_desk, mail_unseen_replies
+from reservo_site.chat.notices import mail_reception, mail_unseen_replies
 from reservo_site.chat.running import store_answer
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.person import PersonFact
@@ -152,7 +152,7 @@ def test_the_desk_is_mailed_once_in_a_while_on_each_topic_and_misses_nothing(pro
         call_staff(member, (last := Chat(member)).id, topic="fault", room=room)
     desk.post(f"{LIST}{last.id}/reply/", {"text": "We know."})
     for minutes, count in ((14, 2), (15, 3), (60, 3)):
-        mail_the_desk(now=timezone.now() + timedelta(minutes=minutes))
+        mail_reception(now=timezone.now() + timedelta(minutes=minutes))
         assert Mail.objects.count() == count
     assert [(mail.subject, re.findall(r"fault \((\w+)", mail.body)) for mail in mail_to("desk@example.com")] == [
         ("A member asks for a person", []),

@@ -11,7 +11,7 @@ from reservo_site.bookings.models import Booking
 from reservo_site.chat import dispatch, running
 from reservo_site.chat.intake import accept_message
 from reservo_site.chat.models import Turn
-from reservo_site.concierge import desk
+from reservo_site.concierge import answering
 from reservo_site.review.models import TurnTally
 from tests.support.provider import FANOUT, QUOTE, RULES
 from tests.support.space import NOW, book, client_for
@@ -134,7 +134,7 @@ def test_a_poll_starts_a_dead_turn_again(pro, clock, monkeypatch):
 
 
 def test_a_crash_while_composing_keeps_the_trace_for_staff_alone(chat, monkeypatch):
-    monkeypatch.setattr(desk, "compose", lambda *args, **more: 1 / 0)
+    monkeypatch.setattr(answering, "compose", lambda *args, **more: 1 / 0)
     answer, turn = chat.say(QUOTE), Turn.objects.get()
     assert (answer["trace"]["runs"], turn.outcome, turn.needs_review) == ([], "failed", True)
     assert sorted(run.agent for run in turn.trace.runs.all()) == ["booking_agent", "supervisor"]

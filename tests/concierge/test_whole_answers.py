@@ -7,6 +7,8 @@ import pytest
 from reservo_site.bookings import proposals
 from reservo_site.bookings.availability.series import Rhythm, series_dates
 from reservo_site.bookings.models import Booking, Plan, Room, Space
+from reservo_site.bookings.pricing import Pricer
+from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.stays import DAY, Stay
 from reservo_site.bookings.storing import draft_booking, store_bookings
 from reservo_site.concierge import changes
@@ -35,7 +37,9 @@ def book_many(member, count):
     room, plan, space = Room.objects.get(name="Focus"), Plan.objects.get(name="pro"), Space.load()
     starts = [at("03-08 08:00") + number // 10 * DAY + timedelta(hours=number % 10) for number in range(count)]
     stays = [Stay(room, start, start + timedelta(minutes=30)) for start in starts]
-    drafts = [draft_booking(member=member, stay=one, title="", plan=plan, space=space) for one in stays]
+    drafts = [
+        draft_booking(member, one, Pricer(plan).price_of(one), payer=Payer.of(member), space=space) for one in stays
+    ]
     store_bookings(drafts, by=None, now=NOW, imported=True)
 
 

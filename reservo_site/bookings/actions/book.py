@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext_lazy
@@ -10,7 +11,6 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings import check_in_window
 from reservo_site.bookings.action import Action
 from reservo_site.bookings.actions.cancel import propose_cancellation
-from reservo_site.bookings.attendance.no_shows import mark_no_show as mark_no_show, undo_no_show as undo_no_show
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.plan_limits import Limits
 from reservo_site.bookings.drafts import draft
@@ -78,12 +78,11 @@ def book_stays(
     now: datetime,
     title: str = "",
     guests: Sequence[str] = (),
-    imported: bool = False,
     extras: Mapping[str, int] = {},
     prices: Sequence[Price] = (),
     by_staff: bool = False,
 ) -> list[Booking]:
-    """Book all of these stays in one room, or none. The member is told, unless they were `imported`."""
+    """Book all of these stays in one room, or none."""
     room, space, payer = lock_room(stays[0].room), Space.load(), Payer.of(member)
     lock_payers(payer, members=[member.pk])
     guests = guest_list(guests)
@@ -94,36 +93,15 @@ def book_stays(
         holds.make_way(member=member, stay=stay, now=now)
         extras = checked_order(extras, starts_at=stay.starts_at, now=now)
         price = prices[index] if prices else pricer.draw(stay, extras)
-        draft = draft_booking(
-            member=member,
-            stay=stay,
-            title=title,
-            plan=pricer.plan,
-            space=space,
-            guests=guests,
-            price=price,
-            payer=payer,
-        )
+        draft = draft_booking(member, stay, price, payer=payer, space=space, title=title, guests=guests)
         draft.checked_in_at = now if check_in_window.needs_no_asking(draft, now=now) else None
-        draft.awaits_approval = room.needs_approval and not (imported or by_staff)
+        draft.awaits_approval = room.needs_approval and not by_staff
         bookings.append(draft)
-        store_bookings(bookings[-1:], by=by, now=now, imported=imported)
-    if not imported:
-        notices.tell_booked(bookings, now=now)
+        store_bookings(bookings[-1:], by=by, now=now)
+    notices.tell_booked(bookings, now=now)
     return bookings
 
 
-def book_room(
-    *,
-    member: User,
-    stay: Stay,
-    by: User | None,
-    now: datetime,
-    title: str = "",
-    guests: Sequence[str] = (),
-    extras: Mapping[str, int] = {},
-    by_staff: bool = False,
-) -> Booking:
-    return book_stays(
-        member=member, stays=[stay], by=by, now=now, title=title, guests=guests, extras=extras, by_staff=by_staff
-    )[0]
+def book_room(*, member: User, stay: Stay, by: User | None, now: datetime, **more: Any) -> Booking:
+    """One stay, with what else `book_stays` takes."""
+    return book_stays(member=member, stays=[stay], by=by, now=now, **more)[0]

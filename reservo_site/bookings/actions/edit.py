@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.action import Action, price_changed
-from reservo_site.bookings.attendance.no_shows import mark_no_show as mark_no_show, undo_no_show as undo_no_show
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.billing.ledger import post_charge
 from reservo_site.bookings.drafts import draft

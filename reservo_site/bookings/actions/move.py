@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.action import Action
-from reservo_site.bookings.attendance.no_shows import mark_no_show as mark_no_show, undo_no_show as undo_no_show
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.locks import lock_booking, lock_room

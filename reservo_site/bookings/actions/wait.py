@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _, gettext_lazy
@@ -70,18 +71,10 @@ def propose_wait(
 
 
 @transaction.atomic
-def join_waitlist(
-    *,
-    member: User,
-    stay: Stay,
-    now: datetime,
-    title: str = "",
-    guests: Sequence[str] = (),
-    extras: Mapping[str, int] = {},
-) -> Wait:
+def join_waitlist(*, member: User, stay: Stay, now: datetime, **meeting: Any) -> Wait:
     stay = Stay(lock_room(stay.room), stay.starts_at, stay.ends_at)
     lock_payers(members=[member.pk])  # Waits for two rooms share the limit.
-    checked = propose_wait(member=member, stay=stay, now=now, title=title, guests=guests, extras=extras)
+    checked = propose_wait(member=member, stay=stay, now=now, **meeting)
     if checked.action != JoinWaitlist.name:
         raise RoomFree(_("The room is free now, so you can book it instead of waiting."))
     turned_away.send(Wait, stay=stay, now=now)

@@ -1,4 +1,4 @@
-"""Mail that tells the desk that something waits for it."""
+"""Mail that tells reception that something waits for it."""
 
 from datetime import datetime, timedelta
 
@@ -14,12 +14,18 @@ from reservo_site.bookings.space.roles import FRONT_DESK
 from reservo_site.mail.models import Pause
 from reservo_site.mail.outbox import queue_mail
 
-DESK_PAUSE = timedelta(minutes=15)
+RECEPTION_PAUSE = timedelta(minutes=15)
 
 
 @transaction.atomic
-def tell_desk(
-    topic: str, *, subject: StrOrPromise, template: str, now: datetime, pause: timedelta = DESK_PAUSE, **context: object
+def tell_reception(
+    topic: str,
+    *,
+    subject: StrOrPromise,
+    template: str,
+    now: datetime,
+    pause: timedelta = RECEPTION_PAUSE,
+    **context: object,
 ) -> bool:
     """Each reader gets it in their language. False, with no mail, within `pause` of the last on this topic."""
     if not Pause.begin(f"desk:{topic}", now=now, length=pause):

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _, gettext_lazy
 from reservo_site.accounts.models import User
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
-from reservo_site.bookings.mail.reception import DESK_PAUSE, tell_desk
+from reservo_site.bookings.mail.reception import RECEPTION_PAUSE, tell_reception
 from reservo_site.bookings.models import Booking, BookingEvent
 from reservo_site.bookings.refusals import NothingToChange, Refusal, TermsChanged
 from reservo_site.bookings.stays import DAY
 from reservo_site.bookings.storing import cancel_free, record
 
-DESK_SUBJECT = gettext_lazy("A booking waits for approval")
+SUBJECT = gettext_lazy("A booking waits for approval")
 REMINDER_SUBJECT = gettext_lazy("Still waiting for approval")
 LAST_CALL = timedelta(hours=3)
 
@@ -46,7 +46,7 @@ def decline_booking(*, booking: Booking, reason: str, by: User | None, now: date
 
 
 def chase_approvals(*, now: datetime) -> None:
-    """The job. What is undecided at its start lapses, and the desk hears of the rest until it decides."""
+    """The job. What is undecided at its start lapses, and reception hears of the rest until it decides."""
     for booking in bookings_to_approve().filter(starts_at__lte=now):
         with suppress(Refusal), translation.override(booking.member.mail_language):  # Somebody else was first.
             decline_booking(booking=booking, reason=_("It was not approved in time"), by=None, now=now)
@@ -54,17 +54,17 @@ def chase_approvals(*, now: datetime) -> None:
     if untold.exists():  # Reading does not queue behind SQLite's writers.
         with transaction.atomic():
             rows = list(untold.select_for_update(of=["self"], no_key=True, skip_locked=True))
-            if rows and tell_desk("approval", subject=DESK_SUBJECT, template="mail/to_approve.txt", now=now, rows=rows):
+            if rows and tell_reception("approval", subject=SUBJECT, template="mail/to_approve.txt", now=now, rows=rows):
                 untold.filter(pk__in=[row.pk for row in rows]).update(desk_knows=True)
     told = bookings_to_approve().filter(desk_knows=True)
     _remind("approval:daily", told.exclude(events__at__gt=now - DAY), pause=DAY, now=now)
     about_to_lapse = told.filter(starts_at__lte=now + LAST_CALL).exclude(events__at__gt=now - timedelta(hours=1))
-    _remind("approval:last", about_to_lapse, pause=LAST_CALL - DESK_PAUSE, now=now)
+    _remind("approval:last", about_to_lapse, pause=LAST_CALL - RECEPTION_PAUSE, now=now)
 
 
 def _remind(topic: str, bookings: QuerySet[Booking], *, pause: timedelta, now: datetime) -> None:
     if rows := list(bookings):
-        tell_desk(topic, subject=REMINDER_SUBJECT, template="mail/to_approve.txt", now=now, pause=pause, rows=rows)
+        tell_reception(topic, subject=REMINDER_SUBJECT, template="mail/to_approve.txt", now=now, pause=pause, rows=rows)
 
 
 def _lock_as_seen(seen: Booking) -> Booking:

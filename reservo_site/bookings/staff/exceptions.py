@@ -72,12 +72,9 @@ def book_by_exception(
     lock_payers(payer, members=[member.pk])
     _check(stay, member, now=now)
     holds.make_way(member=member, stay=stay, now=now)
-    pricer = Pricer.of(payer)
-    price = _agreed(pricer.draw(stay, extras), price_cents)
-    booking = draft_booking(
-        member=member, stay=stay, title=title, plan=pricer.plan, space=Space.load(), price=price, payer=payer
-    )
-    store_bookings([booking], by=by, now=now, imported=False)
+    price = _agreed(Pricer.of(payer).draw(stay, extras), price_cents)
+    booking = draft_booking(member, stay, price, payer=payer, space=Space.load(), title=title)
+    store_bookings([booking], by=by, now=now)
     record(booking, BookingEvent.Kind.EXCEPTION, by=by, now=now, note=reason)
     if now < stay.ends_at:
         notices.tell_booked([booking], now=now)

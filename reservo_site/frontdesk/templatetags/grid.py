@@ -1,4 +1,4 @@
-"""The links of the desk's grid. Picking a time keeps what the form beside it already has."""
+"""The links of the front desk's grid. Picking a time keeps what the form beside it already has."""
 
 from datetime import timedelta
 from urllib.parse import urlencode

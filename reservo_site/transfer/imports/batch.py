@@ -83,14 +83,7 @@ class Batch:
         if given.lost_minutes > price.included_minutes:
             raise BadValue(_("A booking cannot lose more minutes than were included in it."))
         draft = draft_booking(
-            member=member,
-            stay=stay,
-            title=given.title,
-            plan=pricer.plan,
-            space=self._space,
-            guests=given.guests,
-            price=price,
-            payer=payer,
+            member, stay, price, payer=payer, space=self._space, title=given.title, guests=given.guests
         )
         draft.status, draft.fee_cents, draft.awaits_approval = given.status, given.fee_cents, given.awaits_approval
         if given.status == CONFIRMED:

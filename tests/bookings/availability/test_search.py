@@ -74,7 +74,7 @@ def test_the_search_agrees_with_brute_force(pro):
         for room, start, length in bookings:
             wanted = Stay(rooms[room], midnight + start * QUARTER, midnight + (start + length) * QUARTER)
             if is_bookable(wanted, midnight):
-                actions.book_stays(member=pro, stays=[wanted], by=None, now=midnight, imported=True)
+                actions.book_stays(member=pro, stays=[wanted], by=None, now=midnight)
         for room, start, length in blocks:
             starts_at = midnight + start * MINUTE
             Block.objects.create(room=rooms[room], starts_at=starts_at, ends_at=starts_at + length * MINUTE)

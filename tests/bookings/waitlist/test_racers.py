@@ -5,7 +5,9 @@ from django.db import IntegrityError
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, proposals, refusals
-from reservo_site.bookings.models import Booking, Charge, Plan, Space
+from reservo_site.bookings.models import Booking, Charge, Space
+from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.storing import draft_booking
 from reservo_site.bookings.waitlist.moving_along import move_along
 from reservo_site.chat.models import Turn
@@ -60,7 +62,7 @@ def test_nobody_else_gets_a_held_slot_even_as_it_changes_hands(taken, basic, thi
 def test_the_database_itself_refuses_a_booking_over_an_offer(taken, basic, third):
     wait(basic)
     cancel(taken)
-    draft = draft_booking(member=third, stay=stay(*SLOT), title="", plan=Plan(), space=Space.load())
+    draft = draft_booking(third, stay(*SLOT), Price(), payer=Payer.of(third), space=Space.load())
     with pytest.raises(IntegrityError):
         draft.save()
 
