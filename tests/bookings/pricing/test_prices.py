@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 from django.utils import translation
 from hypothesis import given, strategies as st
-from reservo_site.bookings.undoing import propose_opposite
 
 from reservo_site.bookings import actions, proposals
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.availability.search import Window, free_stays
 from reservo_site.bookings.drafts import price_together
 from reservo_site.bookings.models import Booking, Extra, Membership, Plan, Rate, Room
@@ -103,7 +103,7 @@ def test_an_edit_prices_only_the_extras_that_it_changes_and_can_be_undone(people
     Extra.objects.filter(slug="coffee").update(price_cents=900)
     (done,) = confirm(proposals.propose_edit(booking=booking, extras={"coffee": 2, "technician": 1}, now=NOW))
     assert Booking.objects.get().price_cents == done.price_cents == 8100
-    confirm(*propose_opposite(done, now=NOW))
+    confirm(*action_of(done).opposite(NOW))
     assert Booking.objects.values_list("price_cents", "extras").get() == (3600, {"coffee": 2})
 
 

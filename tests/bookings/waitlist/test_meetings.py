@@ -3,9 +3,9 @@
 from datetime import timedelta
 
 import pytest
-from reservo_site.bookings.undoing import propose_opposite
 
 from reservo_site.bookings import proposals
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.actions.wait import propose_wait
 from reservo_site.bookings.models import Extra, Wait
 from reservo_site.chat.models import Turn
@@ -97,8 +97,8 @@ def test_a_slot_that_has_freed_up_is_proposed_with_the_meeting(taken, basic):
 
 
 def test_undoing_leaving_brings_the_meeting_back(basic):
-    left = confirm(*propose_opposite(join(basic), now=NOW))
-    assert meeting_of(*propose_opposite(left, now=NOW)) == MEETING
+    left = confirm(*action_of(join(basic)).opposite(NOW))
+    assert meeting_of(*action_of(left).opposite(NOW)) == MEETING
 
 
 def test_an_offer_names_the_extras_that_it_is_too_late_for(taken, basic, clock):

@@ -1,9 +1,9 @@
 from datetime import timedelta
 
 import pytest
-from reservo_site.bookings.undoing import propose_opposite
 
 from reservo_site.bookings import proposals, refusals
+from reservo_site.bookings.action import action_of
 from reservo_site.bookings.actions.wait import propose_wait
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Block, Booking, Charge, Plan, Room, Slot, TimeEntry, Wait
@@ -34,9 +34,9 @@ def test_a_wait_shows_what_booking_would_cost_and_draws_no_included_time(taken, 
 
 def test_waiting_and_leaving_undo_each_other(taken, basic):
     joined = confirm(propose_wait(member=basic, stay=stay(*SLOT), now=NOW))
-    left = confirm(*propose_opposite(joined, now=NOW))
+    left = confirm(*action_of(joined).opposite(NOW))
     assert (left.action, waits_of(member=basic, now=NOW)) == ("leave_wait", [])
-    assert propose_opposite(left, now=NOW)[0].action == "wait"
+    assert action_of(left).opposite(NOW)[0].action == "wait"
 
 
 def test_a_yes_to_waiting_never_books_a_slot_that_has_freed_up(taken, basic):
