@@ -18,7 +18,7 @@ from reservo_site.api.errors import refusal_response
 from reservo_site.api.pagination import OldestFirst
 from reservo_site.bookings import actions, proposals
 from reservo_site.bookings.actions.release import propose_ending
-from reservo_site.bookings.attendance import checking_in
+from reservo_site.bookings.attendance.checking_in import check_in
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.free import as_clock_times, free_gaps
 from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
@@ -168,7 +168,7 @@ class BookingViewSet(mixins.ListModelMixin, OwnViewSet[Booking]):
     def check_in(self, request: Request, pk: int) -> Response:
         """Say that the member has come. Repeating this changes nothing more."""
         try:
-            booking = checking_in.check_in(booking=self.get_object(), by=signed_in(request), now=timezone.now())
+            booking = check_in(booking=self.get_object(), by=signed_in(request), now=timezone.now())
         except Refusal as refusal:
             return refusal_response(refusal, status=409)
         return Response(self.get_serializer(booking).data)

@@ -10,7 +10,7 @@ class BookingsConfig(AppConfig):
     def ready(self) -> None:
         from reservo_site.bookings.signals import time_freed
         from reservo_site.bookings.space.roles import create_front_desk_group
-        from reservo_site.bookings.waitlist.moving_along import move_along_on_commit
+        from reservo_site.bookings.waitlist.next_in_line import move_along_on_commit
 
         post_migrate.connect(create_front_desk_group, sender=self)
         time_freed.connect(move_along_on_commit)

@@ -2,7 +2,7 @@ from reservo_site.bookings.attendance.no_shows import mark_no_shows
 from reservo_site.bookings.mail.notices import queue_reminders
 from reservo_site.bookings.staff.approvals import chase_approvals
 from reservo_site.bookings.staff.leavers import see_leavers_out
-from reservo_site.bookings.waitlist.moving_along import move_along
+from reservo_site.bookings.waitlist.next_in_line import move_along
 from reservo_site.common.registries import Job
 
 JOBS = [

@@ -16,12 +16,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.action import action_of, turn_of
-from reservo_site.bookings.actions.book import propose_booking as propose_booking
+from reservo_site.bookings.actions.book import propose_booking as propose_booking, propose_cheapest as propose_cheapest
+from reservo_site.bookings.actions.book_series import propose_series as propose_series
 from reservo_site.bookings.actions.cancel import propose_cancellation as propose_cancellation
-from reservo_site.bookings.actions.choosing import (
-    propose_cheapest as propose_cheapest,
-    propose_series as propose_series,
-)
 from reservo_site.bookings.actions.edit import propose_edit as propose_edit
 from reservo_site.bookings.actions.move import propose_move as propose_move
 from reservo_site.bookings.drafts import price_together

@@ -1,4 +1,4 @@
-"""What each app declares in its `jobs`, `doctor` and `personal` modules, so that no central list knows of it."""
+"""What each app declares in its `jobs`, `doctor` and `personal_data`, so that no central list knows of it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field

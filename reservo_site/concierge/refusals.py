@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _, ngettext
 
 from agents.tools import Arguments, Outcome
 from reservo_site.accounts.models import User
-from reservo_site.bookings.actions.choosing import Skipped
+from reservo_site.bookings.actions.book_series import Skipped
 from reservo_site.bookings.availability.free import find_alternatives, nearest_allowed
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.refusals import InThePast, OffGrid, Refusal, RoomTaken, SpaceClosed, TooShort

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
-from reservo_site.bookings.billing.closing import check_over, close_month, earlier_months_warning, preview_month
 from reservo_site.bookings.billing.ledger import post_adjustment, previous_month
+from reservo_site.bookings.billing.month_closing import check_over, close_month, earlier_months_warning, preview_month
 from reservo_site.bookings.billing.statement_mail import recipients_of
 from reservo_site.bookings.forms import day_field, month_from
 from reservo_site.bookings.models import Charge, ClosedMonth, Company

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.credentials import signed_in
-from reservo_site.bookings.allowed import allowed
+from reservo_site.bookings.allowed_actions import allowed
 from reservo_site.bookings.availability.day_grid import day_grid
 from reservo_site.bookings.forms import day_from, form_values
 from reservo_site.bookings.models import Booking, Space

@@ -1,5 +1,5 @@
 from reservo_site.common.admin_tools import staff_page
-from reservo_site.frontdesk import approvals, billing, booking, doors, exceptions, grid, leavers
+from reservo_site.frontdesk import approvals, billing, booking, doors, grid, leavers, rule_exceptions
 
 VIEW, CHANGE, WAIVE = "bookings.view_booking", "bookings.change_booking", "bookings.waive_fee"
 ONE = "bookings/booking/<int:pk>"
@@ -9,8 +9,8 @@ urlpatterns = [
     staff_page("bookings/booking/desk/", grid.grid_page, "grid", VIEW),
     staff_page("bookings/booking/desk/book/", grid.book_page, "book", VIEW, "bookings.add_booking"),
     staff_page("bookings/booking/approvals/", approvals.approvals_page, "approvals", CHANGE),
-    staff_page("bookings/booking/exception/", exceptions.exception_page, "exception", "bookings.make_exception"),
-    staff_page(f"{ONE}/exception/", exceptions.exception_page, "exception", "bookings.make_exception"),
+    staff_page("bookings/booking/exception/", rule_exceptions.exception_page, "exception", "bookings.make_exception"),
+    staff_page(f"{ONE}/exception/", rule_exceptions.exception_page, "exception", "bookings.make_exception"),
     staff_page(f"{ONE}/move/", grid.move_page, "move", VIEW, CHANGE),
     staff_page(f"{ONE}/extras/", booking.extras, "extras", CHANGE),
     staff_page(f"{ONE}/cancel/", booking.cancel, "cancel", CHANGE),

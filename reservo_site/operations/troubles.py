@@ -14,7 +14,8 @@ from reservo_site.operations.disk import MEGABYTE, database_disk
 
 def checks() -> dict[str, Check]:
     """The server's own come first."""
-    return {check.topic: check for app in reversed(app_modules("doctor")) for check in app.CHECKS}
+    modules = sorted(app_modules("doctor"), key=lambda module: module.__package__ != __package__)
+    return {check.topic: check for app in modules for check in app.CHECKS}
 
 
 def all_troubles(*, now: datetime) -> list[Trouble]:

@@ -15,7 +15,7 @@ PROFILE = ("username", "name", "email", "language", *BILLING_FIELDS, "date_joine
 
 def data_of(member: User) -> str:
     data: dict[str, object] = {"member": {name: getattr(member, name) for name in PROFILE}}
-    tables: list[Held] = declared("personal", "HELD")
+    tables: list[Held] = declared("personal_data", "HELD")
     data |= {held.name: _rows(held.rows_of(member), held.fields.split()) for held in tables if held.name}
     return json.dumps(data, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
 

@@ -86,7 +86,7 @@ def _delete_mail(member: User) -> None:
 
 
 def _clear_their_rows(member: User) -> None:
-    for held in declared("personal", "HELD"):
+    for held in declared("personal_data", "HELD"):
         if held.is_deleted:
             held.rows_of(member).delete()
         elif held.blanks:

@@ -33,7 +33,7 @@ def strike_out(terms: Sequence[str]) -> None:
     pattern = re.compile(rf"(?<![\w.+-])({'|'.join(spelled)})(?![\w@-]|\.\w)", re.IGNORECASE)
     # The database only narrows the rows down, by each term's longest word.
     clue = "|".join({_as_stored(max(words, key=len)) for words in phrases})
-    for held in filter(lambda held: held.free_text, declared("personal", "HELD")):
+    for held in filter(lambda held: held.free_text, declared("personal_data", "HELD")):
         rows, fields = held.model._base_manager, held.free_text.split()  # Unlike the ledger's own manager, it updates.
         texts = {f"{field}_text": Cast(field, TextField()) for field in fields}
         likely = Q(*((f"{text}__iregex", clue) for text in texts), _connector=Q.OR)

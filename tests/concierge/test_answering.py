@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from reservo_site.bookings.billing.closing import close_month
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.models import Holiday, Policy, Space
 from reservo_site.concierge.capabilities.tax import TaxFact
 from reservo_site.concierge.facts import Amount

@@ -4,7 +4,7 @@ from datetime import date, time
 
 import pytest
 
-from reservo_site.bookings.selection import Description, Selection
+from reservo_site.bookings.which_bookings import Description, Selection
 from reservo_site.concierge.details import Details
 from reservo_site.concierge.dialogue.commands import AskFee, Choose, Set, Start
 from reservo_site.concierge.dialogue.machine import apply_commands

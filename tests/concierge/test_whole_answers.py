@@ -5,12 +5,13 @@ from datetime import date, time, timedelta
 import pytest
 
 from reservo_site.bookings import proposals
+from reservo_site.bookings.actions import book_series
+from reservo_site.bookings.actions.storing import draft_booking, store_bookings
 from reservo_site.bookings.availability.series import Rhythm, series_dates
 from reservo_site.bookings.models import Booking, Plan, Room, Space
 from reservo_site.bookings.pricing import Pricer
 from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.stays import DAY, Stay
-from reservo_site.bookings.storing import draft_booking, store_bookings
 from reservo_site.concierge import changes
 from reservo_site.concierge.dialogue import routing
 from tests.support.space import NOW, at, book, facts, proposed, stay
@@ -125,7 +126,7 @@ def test_a_follow_up_covers_every_room_that_was_compared(chat):
 
 def test_a_series_longer_than_any_can_be_says_where_it_stops(pro, monkeypatch):
     monkeypatch.setattr("reservo_site.bookings.availability.series.MOST_DATES", 3)
-    monkeypatch.setattr(proposals, "MOST_DATES", 3)
+    monkeypatch.setattr(book_series, "MOST_DATES", 3)
     days = series_dates(Rhythm(), first=date(2027, 3, 8), count=9, until=None)
     rooms = Room.objects.filter(name="Focus")
     proposal, skipped = proposals.propose_series(member=pro, rooms=rooms, days=days, start=time(9), minutes=60, now=NOW)

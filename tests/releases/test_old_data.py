@@ -52,7 +52,7 @@ for turn in Turn.objects.all():
 """
 CLOSE_MONTHS = """
 from datetime import timedelta
-from reservo_site.bookings.billing.closing import close_month
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.models import Booking, Charge
 for month in Charge.objects.dates("day", "month"):
     close_month(month, by=None, now=Booking.objects.latest("ends_at").ends_at + timedelta(days=40))

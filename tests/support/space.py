@@ -9,7 +9,7 @@ from django.utils import timezone
 from reservo_site.bookings import actions
 from reservo_site.bookings.models import Room
 from reservo_site.bookings.proposals import propose_booking
-from reservo_site.bookings.staff.closures import Closure, displace
+from reservo_site.bookings.staff.room_closures import Closure, displace
 from reservo_site.bookings.stays import Stay
 from reservo_site.chat.models import Turn
 

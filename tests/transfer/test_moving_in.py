@@ -6,9 +6,9 @@ from django.utils import translation
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
-from reservo_site.bookings.billing.closing import close_month
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.models import Booking, Charge, Company, Extra, Plan, Room
-from reservo_site.bookings.staff import exceptions
+from reservo_site.bookings.staff import rule_exceptions
 from reservo_site.mail.models import Mail
 from reservo_site.transfer.exports.ledger import ledger_csv, statements_csv
 from reservo_site.transfer.exports.tables import bookings_csv, members_csv
@@ -108,8 +108,10 @@ def test_the_round_trip_is_whole(acme, staff, language):
         actions.cancel_booking(booking=book(leo, "Focus", "03-02 10:00", "11:00"), by=leo, now=NOW)
         book(leo, "Focus", "03-02 10:00", "11:00")
         actions.mark_no_show(booking=book(leo, "Studio", "03-02 10:00", "11:00"), by=staff, now=at("03-02 10:20"))
-        client, long = exceptions.add_client("Acme Films"), stay("Studio", "02-10 22:00", "02-12 09:00")
-        exceptions.book_by_exception(member=client, stay=long, price_cents=123450, reason="Shoot", by=staff, now=NOW)
+        client, long = rule_exceptions.add_client("Acme Films"), stay("Studio", "02-10 22:00", "02-12 09:00")
+        rule_exceptions.book_by_exception(
+            member=client, stay=long, price_cents=123450, reason="Shoot", by=staff, now=NOW
+        )
         before = state()
         transaction.set_rollback(True)
     with translation.override(language):

@@ -1,30 +1,35 @@
-"""Booking a room, once or on each date of a series."""
+"""Booking a room, or the cheapest of several."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from dataclasses import replace
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext as _, gettext_lazy
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import check_in_window
 from reservo_site.bookings.action import Action
 from reservo_site.bookings.actions.cancel import propose_cancellation
+from reservo_site.bookings.actions.storing import draft_booking, store_bookings
+from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.availability import rules
+from reservo_site.bookings.availability.free import find_alternatives, is_free
 from reservo_site.bookings.availability.plan_limits import Limits
 from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.guests import admit_guests, check_guests, guest_list
 from reservo_site.bookings.locks import lock_room
 from reservo_site.bookings.mail import notices
-from reservo_site.bookings.models import Booking, Proposal, Space
+from reservo_site.bookings.models import Booking, Proposal, Room, Space
 from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import Pricer
+from reservo_site.bookings.pricing import Pricer, load_week
 from reservo_site.bookings.pricing.extras import checked_order
 from reservo_site.bookings.pricing.payers import Payer, lock_payers
-from reservo_site.bookings.stays import Stay
-from reservo_site.bookings.storing import draft_booking, store_bookings
+from reservo_site.bookings.refusals import RoomTaken
+from reservo_site.bookings.rooms import with_seats_for
+from reservo_site.bookings.stays import LONGEST_MINUTES, Stay
 from reservo_site.bookings.waitlist import holds
+from reservo_site.common import formats
 
 
 class Book(Action):
@@ -94,7 +99,7 @@ def book_stays(
         extras = checked_order(extras, starts_at=stay.starts_at, now=now)
         price = prices[index] if prices else pricer.draw(stay, extras)
         draft = draft_booking(member, stay, price, payer=payer, space=space, title=title, guests=guests)
-        draft.checked_in_at = now if check_in_window.needs_no_asking(draft, now=now) else None
+        draft.checked_in_at = now if checking_in.needs_no_asking(draft, now=now) else None
         draft.awaits_approval = room.needs_approval and not by_staff
         bookings.append(draft)
         store_bookings(bookings[-1:], by=by, now=now)
@@ -105,3 +110,44 @@ def book_stays(
 def book_room(*, member: User, stay: Stay, by: User | None, now: datetime, **more: Any) -> Booking:
     """One stay, with what else `book_stays` takes."""
     return book_stays(member=member, stays=[stay], by=by, now=now, **more)[0]
+
+
+def propose_cheapest(
+    *,
+    member: User,
+    stay: Stay,
+    rooms: Sequence[Room],
+    now: datetime,
+    title: str = "",
+    guests: Sequence[str] = (),
+    extras: Mapping[str, int] = {},
+) -> Proposal:
+    """The times of `stay` in whichever of `rooms` is free, seats the guests and costs the member least."""
+    rules.check_times(stay, now=now)
+    limits = Limits(member, now=now)
+    rooms = limits.check_rooms(with_seats_for(len(guest_list(guests)) + 1, rooms))
+    limits.check_length(stay.minutes)
+    limits.check_day(stay.day, minutes=stay.minutes)
+    for room in cheapest_first(rooms, member, stay.minutes, [stay.starts_at]):
+        if is_free(option := Stay(room, stay.starts_at, stay.ends_at), member=member):
+            return propose_booking(member=member, stays=[option], now=now, title=title, guests=guests, extras=extras)
+    if rooms and stay.room not in rooms:
+        stay = replace(stay, room=rooms[0])
+    raise RoomTaken(
+        _("No room that fits is free on %(when)s.") % {"when": formats.span(stay.starts_at, stay.ends_at)},
+        alternatives=find_alternatives(stay, now=now, rooms=rooms, member=member),
+    )
+
+
+def cheapest_first(rooms: Sequence[Room], member: User, minutes: int, starts: Sequence[datetime]) -> list[Room]:
+    """By what stays at these starts would cost the member. Rooms that cost the same keep their order."""
+    if len(rooms) < 2 or not 0 < minutes <= LONGEST_MINUTES:
+        return list(rooms)
+    payer, week = Payer.of(member), load_week()
+    plan, length = payer.plan(), timedelta(minutes=minutes)
+
+    def total(room: Room) -> int:
+        pricer = Pricer(plan, payer, week)
+        return sum(pricer.draw(Stay(room, start, start + length)).price_cents for start in starts)
+
+    return sorted(rooms, key=total)

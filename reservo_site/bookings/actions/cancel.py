@@ -10,11 +10,12 @@ from reservo_site.bookings.action import Action
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.billing.ledger import post_charge
 from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.ending import close_booking
+from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Proposal
 from reservo_site.bookings.pricing import cancellation_fee_cents, included_time, minutes_lost
-from reservo_site.bookings.storing import close_booking, record
 
 
 class Cancel(Action):

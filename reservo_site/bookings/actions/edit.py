@@ -13,6 +13,7 @@ from reservo_site.bookings.availability import rules
 from reservo_site.bookings.billing.ledger import post_charge
 from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.guests import admit_guests, check_guests, guest_list
+from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Proposal
@@ -20,7 +21,6 @@ from reservo_site.bookings.pricing import with_extras
 from reservo_site.bookings.pricing.extras import checked_order
 from reservo_site.bookings.pricing.payers import Payer, lock_payers
 from reservo_site.bookings.refusals import NothingToChange
-from reservo_site.bookings.storing import record
 
 
 class Edit(Action):

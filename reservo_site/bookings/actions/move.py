@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.action import Action
+from reservo_site.bookings.actions.storing import relocate
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, Proposal
@@ -16,7 +18,6 @@ from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.pricing import Pricer, included_time
 from reservo_site.bookings.pricing.payers import Payer, lock_payers
 from reservo_site.bookings.stays import Stay
-from reservo_site.bookings.storing import record, relocate
 
 
 class Move(Action):

@@ -9,6 +9,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.action import Action
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.drafts import draft
+from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, Proposal
@@ -16,7 +17,6 @@ from reservo_site.bookings.queries import upcoming_bookings
 from reservo_site.bookings.refusals import NoBooking, NothingToUndo
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay, next_quarter
-from reservo_site.bookings.storing import record
 
 
 class Release(Action):

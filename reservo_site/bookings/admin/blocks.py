@@ -9,7 +9,7 @@ from django.contrib import admin
 from reservo_site.bookings.admin.closures import Displacing, DisplacingAdmin
 from reservo_site.bookings.models import Block, Holiday
 from reservo_site.bookings.space.hours import Schedule
-from reservo_site.bookings.staff.closures import Closure
+from reservo_site.bookings.staff.room_closures import Closure
 
 
 class BlockForm(Displacing, forms.ModelForm[Block]):

@@ -12,7 +12,7 @@ from django.utils.translation import ngettext
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings.locks import lock_all_rooms
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.staff.closures import Closure, displace
+from reservo_site.bookings.staff.room_closures import Closure, displace
 
 
 class Displacing:

@@ -14,7 +14,7 @@ from reservo_site.bookings.admin.closures import Displacing, DisplacingAdmin
 from reservo_site.bookings.admin.pictures import PictureAdmin, PictureField
 from reservo_site.bookings.models import Plan, Room
 from reservo_site.bookings.space.pictures import PHOTO
-from reservo_site.bookings.staff.closures import Closure
+from reservo_site.bookings.staff.room_closures import Closure
 from reservo_site.common import formats
 from reservo_site.common.lookups import resembling
 from reservo_site.common.money_field import MoneyAdmin

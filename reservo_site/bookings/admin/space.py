@@ -17,7 +17,7 @@ from reservo_site.bookings.models import Equipment, OpeningHours, Plan, Policy, 
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.space.pictures import LOGO
 from reservo_site.bookings.space.policies import claim_examples
-from reservo_site.bookings.staff.closures import Closure
+from reservo_site.bookings.staff.room_closures import Closure
 from reservo_site.common.admin_tools import SingletonAdmin
 from reservo_site.common.lookups import resembling
 

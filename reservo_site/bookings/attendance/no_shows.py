@@ -6,11 +6,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import check_in_window, refusals
+from reservo_site.bookings import refusals
+from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.attendance.checking_in import mark_checked_in
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.free import is_free
 from reservo_site.bookings.billing.ledger import post_charge
+from reservo_site.bookings.ending import close_booking
+from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Proposal, Space, Watch
@@ -18,7 +21,6 @@ from reservo_site.bookings.pricing import included_time
 from reservo_site.bookings.pricing.payers import Payer, lock_payers
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import Stay
-from reservo_site.bookings.storing import close_booking, record
 from reservo_site.bookings.waitlist import holds
 
 LONGEST_BREAK = timedelta(minutes=6)  # So that `run_jobs` every five minutes counts as running.
@@ -34,10 +36,10 @@ def mark_no_shows(*, now: datetime) -> int:
             due.filter(ends_at__gt=now).update(check_in_minutes=0)
             watch.delete()
         return 0
-    watched_from = max(_keep_watch(now) - LONGEST_BREAK + check_in_window.EARLY, now - LOOKS_BACK)
+    watched_from = max(_keep_watch(now) - LONGEST_BREAK + checking_in.EARLY, now - LOOKS_BACK)
     # An outside client has no sign-in, and so no way to check in.
     started = due.filter(starts_at__range=(watched_from, now), member__is_active=True).order_by("starts_at")
-    return sum(_settle(booking, now) for booking in started if now > check_in_window.closes_at(booking, space))
+    return sum(_settle(booking, now) for booking in started if now > checking_in.closes_at(booking, space))
 
 
 @transaction.atomic
@@ -58,7 +60,7 @@ def _settle(seen: Booking, now: datetime) -> bool:
         return False
     if booking.stay.day in Schedule.load().holidays:  # The door may have been locked.
         return False
-    if check_in_window.follows_one_checked_in(booking):
+    if checking_in.follows_one_checked_in(booking):
         mark_checked_in(booking=booking, by=None, now=now)
         return False
     mark_no_show(booking=booking, by=None, now=now)

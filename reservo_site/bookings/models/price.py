@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, get_args
 
-from django.utils.translation import gettext as _
+from django.db import models
+from django.utils.translation import gettext as _, gettext_lazy
 
 from reservo_site.common import formats
 
@@ -115,3 +116,28 @@ class Price:
     @property
     def breakdown(self) -> list[dict[str, Any]]:
         return [line.as_json() for line in self.lines]
+
+
+class Priced(models.Model):
+    """What a booking and a proposal keep of their price."""
+
+    price_cents: "models.PositiveBigIntegerField[int, int]"
+    included_minutes = models.PositiveIntegerField(gettext_lazy("included time, in minutes"), default=0)
+    lost_minutes = models.PositiveIntegerField(default=0)  # Of those, what a late cancellation or no-show costs.
+    extras = models.JSONField(default=dict, blank=True)  # Quantities by slug; in a series, for each date.
+    breakdown = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def price(self) -> Price:
+        return Price.stored(self.breakdown)
+
+    @property
+    def lines(self) -> list[Line]:
+        return self.price.lines
+
+    def set_price(self, price: Price) -> None:
+        self.price_cents, self.included_minutes = price.price_cents, price.included_minutes
+        self.breakdown = price.breakdown

@@ -9,8 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models.booking import Booking
 from reservo_site.bookings.models.deadline import free_until, is_in_time
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.models.priced import Priced
+from reservo_site.bookings.models.price import Price, Priced
 from reservo_site.bookings.models.room import Room
 from reservo_site.bookings.models.stay import Stay
 from reservo_site.bookings.models.wait import Wait

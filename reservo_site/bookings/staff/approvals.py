@@ -9,13 +9,14 @@ from django.utils import translation
 from django.utils.translation import gettext as _, gettext_lazy
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.ending import cancel_free
+from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.mail.reception import RECEPTION_PAUSE, tell_reception
 from reservo_site.bookings.models import Booking, BookingEvent
 from reservo_site.bookings.refusals import NothingToChange, Refusal, TermsChanged
 from reservo_site.bookings.stays import DAY
-from reservo_site.bookings.storing import cancel_free, record
 
 SUBJECT = gettext_lazy("A booking waits for approval")
 REMINDER_SUBJECT = gettext_lazy("Still waiting for approval")

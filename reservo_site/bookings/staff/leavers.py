@@ -9,12 +9,12 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.ending import cancel_free
 from reservo_site.bookings.locks import lock_all_rooms, lock_booking
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, Proposal, Wait
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import DAY, instant
-from reservo_site.bookings.storing import cancel_free
 from reservo_site.bookings.waitlist import holds
 from reservo_site.bookings.waitlist.places import leave_waitlist
 from reservo_site.common import formats

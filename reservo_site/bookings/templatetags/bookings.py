@@ -2,7 +2,7 @@ from django import template
 from django.utils import timezone
 
 from reservo_site.bookings.action import action_of
-from reservo_site.bookings.allowed import allowed
+from reservo_site.bookings.allowed_actions import allowed
 from reservo_site.bookings.models import Booking, Space
 from reservo_site.bookings.pricing import LateCost
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from reservo_site.bookings.selection import Selection
+from reservo_site.bookings.which_bookings import Selection
 from reservo_site.concierge.dialogue.slots import Slots
 
 

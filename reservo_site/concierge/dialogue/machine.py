@@ -7,7 +7,7 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from reservo_site.bookings.models import Plan
-from reservo_site.bookings.selection import Selection
+from reservo_site.bookings.which_bookings import Selection
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.details import Details, Search, Series
 from reservo_site.concierge.dialogue.commands import AskFee, CannotHandle, Choose, Clarify, Command, Request, Set, Start

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.selection import Chosen, Description, Selection
+from reservo_site.bookings.which_bookings import Chosen, Description, Selection
 from reservo_site.common import formats
 from reservo_site.concierge.capability import registry
 from reservo_site.concierge.details import Details

@@ -7,6 +7,7 @@ from functools import cache, partial
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.actions.storing import draft_booking
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.free import busy_quarters
 from reservo_site.bookings.models import Booking, BookingEvent, Company, Room, Space
@@ -14,9 +15,8 @@ from reservo_site.bookings.models.price import Line, Price
 from reservo_site.bookings.pricing import Pricer, load_week
 from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.space.hours import Schedule
-from reservo_site.bookings.staff.exceptions import check_month_open, check_possible
+from reservo_site.bookings.staff.rule_exceptions import check_month_open, check_possible
 from reservo_site.bookings.stays import LONGEST_MINUTES, Stay, quarters
-from reservo_site.bookings.storing import draft_booking
 from reservo_site.common.text import fold
 from reservo_site.transfer.imports.particulars import Particulars
 from reservo_site.transfer.imports.values import BadValue

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
+from reservo_site.bookings.actions.storing import store_bookings, store_closed
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.locks import lock_room
 from reservo_site.bookings.models import Booking, Room
@@ -15,7 +16,6 @@ from reservo_site.bookings.pricing import included_time
 from reservo_site.bookings.refusals import UnknownRoom
 from reservo_site.bookings.rooms import bookable_rooms, find_room
 from reservo_site.bookings.stays import DAY, Stay, instant
-from reservo_site.bookings.storing import store_bookings, store_closed
 from reservo_site.common import formats
 from reservo_site.common.text import fold
 from reservo_site.transfer.imports.batch import Batch

@@ -19,7 +19,7 @@ from reservo_site.bookings.models import Equipment, OpeningHours, Plan, Rate, Ro
 from reservo_site.bookings.models.rate import WEEKDAYS
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.bookings.space.hours import Schedule
-from reservo_site.bookings.staff.closures import Closure, displace
+from reservo_site.bookings.staff.room_closures import Closure, displace
 from reservo_site.common.text import UNPRINTABLE, fold
 from reservo_site.transfer.space_file.dumping import MODELS, SEPARATORS, hours_text, values_of
 from reservo_site.transfer.space_file.schema import LISTS, BadSpaceFile, SpaceFile, parse, place

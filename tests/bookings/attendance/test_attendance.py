@@ -2,11 +2,11 @@ import pytest
 
 from reservo_site.bookings import actions, proposals, refusals
 from reservo_site.bookings.actions.release import propose_release
-from reservo_site.bookings.attendance import checking_in
+from reservo_site.bookings.attendance.checking_in import booking_to_check_in
 from reservo_site.bookings.attendance.doors import sign_of
 from reservo_site.bookings.models import Booking, Charge, Door, Holiday, Plan, Space
 from reservo_site.bookings.pricing.included_time import left_minutes
-from reservo_site.bookings.staff import exceptions
+from reservo_site.bookings.staff import rule_exceptions
 from reservo_site.mail.models import Mail
 from tests.support.space import NOW, at, book, client_for, stay
 from tests.support.waiting import SLOT, open_offers, run_jobs, wait
@@ -27,7 +27,7 @@ def owed():
 )
 def test_outside_the_window(checking, taken, pro, clock, now, reason):
     with pytest.raises(refusals.Refusal) as raised:
-        checking_in.booking_to_check_in(member=pro, now=at(now))
+        booking_to_check_in(member=pro, now=at(now))
     assert raised.value.reason == reason
     clock.move_to(at(now).timestamp())
     assert client_for(pro).post(f"/api/v1/bookings/{taken.pk}/check-in/").status_code == 409
@@ -39,7 +39,7 @@ def test_checking_in_is_repeatable_and_carries_on_to_what_follows(checking, take
     clock.move_to(at(now).timestamp())
     answers = [client_for(pro).post(f"/api/v1/bookings/{taken.pk}/check-in/").json() for _ in range(2)]
     assert (answers[0], answers[0]["checked_in"]) == (answers[1], True)
-    assert checking_in.booking_to_check_in(member=pro, now=at("03-03 11:00")) == taken
+    assert booking_to_check_in(member=pro, now=at("03-03 11:00")) == taken
     assert [Booking.objects.get(pk=one.pk).checked_in for one in (follower, later)] == [True, False]
     assert book(pro, "Focus", "03-03 13:00", "14:00").checked_in
 
@@ -129,8 +129,8 @@ def test_the_door_is_secret_names_nobody_and_its_link_checks_nobody_in(checking,
 
 
 def test_whoever_cannot_check_in_is_no_no_show(checking, pro, staff, run_through):
-    client = exceptions.add_client("Acme Films")
-    exceptions.book_by_exception(
+    client = rule_exceptions.add_client("Acme Films")
+    rule_exceptions.book_by_exception(
         member=client, stay=stay("Studio", "03-03 10:00", "11:00"), reason="-", by=staff, now=NOW
     )
     book(pro, "Focus", "03-04 10:00", "11:00")

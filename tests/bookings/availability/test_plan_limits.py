@@ -8,7 +8,7 @@ from reservo_site.bookings import actions, proposals, refusals
 from reservo_site.bookings.actions.wait import join_waitlist, propose_wait
 from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.models import Block, Booking, Plan, Proposal, Room
-from reservo_site.bookings.waitlist.moving_along import move_along
+from reservo_site.bookings.waitlist.next_in_line import move_along
 from reservo_site.transfer.space_file.dumping import dump_space
 from reservo_site.transfer.space_file.loading import load_space
 from tests.support.racing import race

@@ -7,8 +7,8 @@ from hypothesis.stateful import Bundle, initialize, invariant, rule
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
-from reservo_site.bookings.billing.closing import close_month
 from reservo_site.bookings.billing.ledger import post_adjustment, statement_for
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.models import Booking, Charge, IssuedStatement, Room
 from reservo_site.bookings.pricing.included_time import left_minutes
 from reservo_site.bookings.stays import QUARTER, Stay

@@ -4,8 +4,8 @@ import pytest
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import proposals
-from reservo_site.bookings.billing.closing import close_month
 from reservo_site.bookings.billing.ledger import charges_in, post_adjustment
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.models import Booking, Company, IssuedStatement, Membership, Room
 from tests.support.racing import race
 from tests.support.space import NOW, at, book, stay

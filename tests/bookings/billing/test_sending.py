@@ -8,8 +8,8 @@ from django.contrib.auth.models import Permission
 from django.core.management import call_command
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.billing.closing import close_month
 from reservo_site.bookings.billing.ledger import post_adjustment
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.models import IssuedStatement
 from reservo_site.bookings.staff.leavers import end_membership
 from reservo_site.mail.models import Mail

@@ -4,14 +4,14 @@ import pytest
 
 from reservo_site.bookings import actions, proposals
 from reservo_site.bookings.pricing import price_for
-from reservo_site.bookings.staff import exceptions
+from reservo_site.bookings.staff import rule_exceptions
 from tests.support.space import NOW, stay
 
 
 @pytest.fixture
 def agreed(people):
     terms = {"price_cents": 10000, "extras": {"coffee": 5}, "reason": "Launch", "by": people.owner, "now": NOW}
-    return exceptions.book_by_exception(member=people.dora, stay=stay("Deck", "03-04 14:00", "16:00"), **terms)
+    return rule_exceptions.book_by_exception(member=people.dora, stay=stay("Deck", "03-04 14:00", "16:00"), **terms)
 
 
 def owed(booking):
@@ -59,5 +59,5 @@ def test_the_desks_move_keeps_it(agreed, people):
 
 
 def test_emptying_it_brings_the_usual_price_back(agreed, people):
-    exceptions.change_by_exception(booking=agreed, stay=agreed.stay, reason="No deal", by=people.owner, now=NOW)
+    rule_exceptions.change_by_exception(booking=agreed, stay=agreed.stay, reason="No deal", by=people.owner, now=NOW)
     assert owed(agreed) == 6000 + 5 * 300

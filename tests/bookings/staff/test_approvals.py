@@ -6,9 +6,9 @@ from django.contrib.auth.models import Group
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, proposals, refusals
 from reservo_site.bookings.models import Booking, Room
-from reservo_site.bookings.staff import exceptions
+from reservo_site.bookings.staff import rule_exceptions
 from reservo_site.bookings.staff.approvals import approve_booking, chase_approvals, decline_booking
-from reservo_site.concierge.changes import ProposalFact
+from reservo_site.concierge.changes import ProposalFact, change_called
 from reservo_site.mail.models import Mail
 from tests.support.space import NOW, at, book, client_for, stay
 
@@ -39,7 +39,7 @@ def test_it_holds_the_room_and_says_so(asked, pro, basic):
     assert "Waiting for approval" in client_for(pro).get("/bookings/").text
     proposal = proposals.propose_booking(member=pro, stays=[stay("Boardroom", "03-05 10:00", "11:00")], now=NOW)
     fact = ProposalFact.of_proposal(proposal)
-    assert "approval" in fact.change.proposed(fact)
+    assert "approval" in change_called(fact.action).proposed(fact)
 
 
 def test_the_desk_is_mailed_once_in_a_while_and_misses_none(asked, pro, desk):
@@ -97,7 +97,9 @@ def test_neither_the_member_nor_a_guest_reads_that_it_is_booked_before_it_is(ask
 def test_a_move_by_staff_decides_nothing_and_an_exception_says_that_it_approves(asked, pro, staff):
     later, latest = stay("Boardroom", "03-05 10:00", "11:00"), stay("Boardroom", "03-05 20:00", "21:00")
     assert actions.move_booking(booking=asked, stay=later, by=staff, now=NOW, by_staff=True).awaits_approval
-    assert not exceptions.change_by_exception(booking=asked, stay=latest, reason="-", by=staff, now=NOW).awaits_approval
+    assert not rule_exceptions.change_by_exception(
+        booking=asked, stay=latest, reason="-", by=staff, now=NOW
+    ).awaits_approval
     assert (Mail.objects.last().subject[:8], asked.events.filter(kind="approved").count()) == ("Approved", 1)
 
 

@@ -9,11 +9,11 @@ from agents.models import AgentRun, Trace
 from reservo_site.accounts.models import User
 from reservo_site.bookings import proposals, refusals
 from reservo_site.bookings.actions.wait import join_waitlist
-from reservo_site.bookings.billing.closing import close_month
 from reservo_site.bookings.billing.ledger import post_adjustment
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.mail.notices import queue_reminders
 from reservo_site.bookings.models import Booking, Charge, IssuedStatement, Wait
-from reservo_site.bookings.staff import exceptions
+from reservo_site.bookings.staff import rule_exceptions
 from reservo_site.bookings.staff.leavers import end_membership, see_leavers_out
 from reservo_site.chat.models import StaffReply, Turn
 from reservo_site.mail.models import Mail
@@ -40,7 +40,7 @@ def leaver(pro, basic, staff, office):
     User.objects.filter(pk=pro.pk).update(**DETAILS)
     pro.refresh_from_db()
     past = stay("Focus", "02-10 10:00", "11:00")
-    exceptions.book_by_exception(member=pro, stay=past, title="Zanzibar", reason="Marzipan", by=staff, now=NOW)
+    rule_exceptions.book_by_exception(member=pro, stay=past, title="Zanzibar", reason="Marzipan", by=staff, now=NOW)
     post_adjustment(payer=pro, amount_cents=500, reason="Marzipan", by=staff, now=NOW)
     close_month(date(2027, 2, 1), by=staff, now=NOW)
     book(pro, "Focus", "03-04 10:00", "11:00", title="Zanzibar", guests=["quentin@example.org"])

@@ -5,11 +5,12 @@ from django.db import IntegrityError
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, proposals, refusals
+from reservo_site.bookings.actions.storing import draft_booking
 from reservo_site.bookings.models import Booking, Charge, Space
 from reservo_site.bookings.models.price import Price
 from reservo_site.bookings.pricing.payers import Payer
-from reservo_site.bookings.storing import draft_booking
-from reservo_site.bookings.waitlist.moving_along import move_along
+from reservo_site.bookings.signals import time_freed
+from reservo_site.bookings.waitlist.next_in_line import move_along
 from reservo_site.chat.models import Turn
 from reservo_site.mail.models import Mail
 from tests.bookings.test_scenarios import together
@@ -29,7 +30,7 @@ def test_one_freed_slot_makes_one_offer(taken, members, monkeypatch):
     for member in members:
         wait(member)
     with monkeypatch.context() as patch:  # Leaves it to the racers.
-        patch.setattr(actions.time_freed, "receivers", [])
+        patch.setattr(time_freed, "receivers", [])
         actions.cancel_booking(booking=taken, by=taken.member, now=NOW)
     assert open_offers() == []
     together(RACERS, lambda number: run_jobs())

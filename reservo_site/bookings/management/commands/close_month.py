@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
-from reservo_site.bookings.billing.closing import check_over, close_month, earlier_months_warning, preview_month
+from reservo_site.bookings.billing.month_closing import check_over, close_month, earlier_months_warning, preview_month
 from reservo_site.bookings.forms import month_from
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
-from reservo_site.bookings.selection import Selection
+from reservo_site.bookings.which_bookings import Selection
 from reservo_site.concierge.builtin.meaning.asks import LOOKING, Ask, amends, asks_in, runs_of, typed
 from reservo_site.concierge.builtin.meaning.assent import assent_in, without_echoes
 from reservo_site.concierge.builtin.meaning.picks import places_in, selection_in

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
-from reservo_site.bookings.selection import ONWARDS, Description, Selection
+from reservo_site.bookings.which_bookings import ONWARDS, Description, Selection
 from reservo_site.concierge.builtin.meaning.asks import Ask, runs_of
 from reservo_site.concierge.builtin.meaning.values import PARTS, clock_in, is_a_link, number_in, plain_role
 from reservo_site.concierge.builtin.meaning.variants import variants_of

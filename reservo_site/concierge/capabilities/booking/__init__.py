@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
 
 from agents.tools import Arguments, Outcome, tool
-from reservo_site.bookings import check_in_window
+from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.models import Booking, Space
 from reservo_site.bookings.queries import own_booking
 from reservo_site.bookings.refusals import NothingToChange, Refusal, RoomTaken
@@ -43,7 +43,7 @@ class BookingFact(BookingRow, Fact):
         if booking.starts_at - AT_HAND <= now < booking.ends_at:
             more |= {"is_at_hand": True, "checked_in": booking.checked_in}
             if (space := Space.load()).check_in_minutes and not booking.checked_in:
-                more["check_in_by"] = check_in_window.closes_at(booking, space)
+                more["check_in_by"] = checking_in.closes_at(booking, space)
         return cls.of_booking(booking, title=booking.title or None, **more)
 
     def sentence(self) -> str:

@@ -15,7 +15,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.forms import ExtrasForm, StayForm, entered_stay, form_values
 from reservo_site.bookings.models import Booking, Room
 from reservo_site.bookings.refusals import Refusal
-from reservo_site.bookings.staff import exceptions
+from reservo_site.bookings.staff import rule_exceptions
 from reservo_site.common.admin_tools import admin_page
 from reservo_site.common.money_field import MoneyField
 from reservo_site.common.text import one_line
@@ -38,9 +38,9 @@ class ExceptionForm(ExtrasForm, StayForm):
         terms: dict[str, Any] = {"price_cents": given["price"], "reason": given["reason"], "extras": given["extras"]}
         terms |= {"stay": entered_stay(given, current=booking.stay if booking else None), "now": timezone.now()}
         if booking:
-            return exceptions.change_by_exception(booking=booking, by=by, **terms)
-        member = given["member"] or exceptions.add_client(given["client"])
-        return exceptions.book_by_exception(member=member, title=given["title"], by=by, **terms)
+            return rule_exceptions.change_by_exception(booking=booking, by=by, **terms)
+        member = given["member"] or rule_exceptions.add_client(given["client"])
+        return rule_exceptions.book_by_exception(member=member, title=given["title"], by=by, **terms)
 
 
 class NewExceptionForm(ExceptionForm):

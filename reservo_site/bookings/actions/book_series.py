@@ -1,26 +1,23 @@
-"""Proposing a booking where there is a choice to make: the cheapest room, or the dates that a series can have."""
+"""Proposing a series: the room that has most of its dates, and why the others are left out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import date, datetime, time, timedelta
+from dataclasses import dataclass
+from datetime import date, datetime, time
 
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.actions.book import Book, propose_booking
+from reservo_site.bookings.actions.book import Book, cheapest_first
 from reservo_site.bookings.availability import rules
-from reservo_site.bookings.availability.free import find_alternatives, is_free
 from reservo_site.bookings.availability.plan_limits import Limits
 from reservo_site.bookings.availability.series import MOST_DATES
 from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.guests import check_guests, guest_list
 from reservo_site.bookings.models import Proposal, Room, Space
-from reservo_site.bookings.pricing import Pricer, load_week
 from reservo_site.bookings.pricing.extras import check_notice, find_extras
-from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.refusals import Refusal, RoomTaken, TooLong, TooShort
 from reservo_site.bookings.rooms import with_seats_for
-from reservo_site.bookings.stays import LONGEST_MINUTES, Stay, instant
+from reservo_site.bookings.stays import Stay, instant
 from reservo_site.common import formats
 
 
@@ -30,33 +27,6 @@ class Skipped:
 
     day: date
     refusal: Refusal
-
-
-def propose_cheapest(
-    *,
-    member: User,
-    stay: Stay,
-    rooms: Sequence[Room],
-    now: datetime,
-    title: str = "",
-    guests: Sequence[str] = (),
-    extras: Mapping[str, int] = {},
-) -> Proposal:
-    """The times of `stay` in whichever of `rooms` is free, seats the guests and costs the member least."""
-    rules.check_times(stay, now=now)
-    limits = Limits(member, now=now)
-    rooms = limits.check_rooms(with_seats_for(len(guest_list(guests)) + 1, rooms))
-    limits.check_length(stay.minutes)
-    limits.check_day(stay.day, minutes=stay.minutes)
-    for room in _cheapest_first(rooms, member, stay.minutes, [stay.starts_at]):
-        if is_free(option := Stay(room, stay.starts_at, stay.ends_at), member=member):
-            return propose_booking(member=member, stays=[option], now=now, title=title, guests=guests, extras=extras)
-    if rooms and stay.room not in rooms:
-        stay = replace(stay, room=rooms[0])
-    raise RoomTaken(
-        _("No room that fits is free on %(when)s.") % {"when": formats.span(stay.starts_at, stay.ends_at)},
-        alternatives=find_alternatives(stay, now=now, rooms=rooms, member=member),
-    )
 
 
 def propose_series(
@@ -77,7 +47,7 @@ def propose_series(
     guests, attempts = guest_list(guests), []
     extras = {extra.slug: quantity for extra, quantity in find_extras(extras).items()}
     rooms = Limits(member, now=now).check_rooms(with_seats_for(len(guests) + 1, rooms))
-    for room in _cheapest_first(rooms, member, minutes, [instant(day, start) for day in days]):
+    for room in cheapest_first(rooms, member, minutes, [instant(day, start) for day in days]):
         attempts.append(_series_stays(member, room, days, start, minutes, extras, now))
         if not any(isinstance(entry.refusal, RoomTaken) for entry in attempts[-1][1]):
             break  # No other room could do better.
@@ -86,20 +56,6 @@ def propose_series(
         raise skipped[0].refusal
     check_guests(member=member, room=stays[0].room, guests=guests, now=now)
     return draft(Book.name, member, stays, now=now, title=title, guests=guests, extras=extras), skipped
-
-
-def _cheapest_first(rooms: Sequence[Room], member: User, minutes: int, starts: Sequence[datetime]) -> list[Room]:
-    """By what stays at these starts would cost the member. Rooms that cost the same keep their order."""
-    if len(rooms) < 2 or not 0 < minutes <= LONGEST_MINUTES:
-        return list(rooms)
-    payer, week = Payer.of(member), load_week()
-    plan, length = payer.plan(), timedelta(minutes=minutes)
-
-    def total(room: Room) -> int:
-        pricer = Pricer(plan, payer, week)
-        return sum(pricer.draw(Stay(room, start, start + length)).price_cents for start in starts)
-
-    return sorted(rooms, key=total)
 
 
 def _series_stays(

@@ -14,13 +14,13 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.availability.free import find_alternatives
+from reservo_site.bookings.ending import cancel_free
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Block, Booking, Proposal, Room
 from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import Stay, shared
-from reservo_site.bookings.storing import cancel_free
 from reservo_site.bookings.waitlist import holds
 from reservo_site.bookings.waitlist.offers import offer_another_room
 from reservo_site.common import formats

@@ -5,7 +5,7 @@ from django.contrib.auth.models import Group
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
-from reservo_site.bookings.billing.closing import close_month
+from reservo_site.bookings.billing.month_closing import close_month
 from reservo_site.bookings.forms import form_values
 from reservo_site.bookings.models import Booking
 from reservo_site.mail.models import Mail

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from reservo_site.bookings import check_in_window
+from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.models import Booking, Space
 from reservo_site.bookings.refusals import Refusal
@@ -22,7 +22,7 @@ def allowed(booking: Booking, *, space: Space, now: datetime, by_staff: bool = F
         checks["no_show"] = lambda: rules.check_no_show(booking, now=now)
         checks["undo_no_show"] = lambda: rules.check_was_missed(booking)
         checks["waive"] = lambda: rules.check_has_a_fee(booking)
-    verbs = {"check_in"} if check_in_window.is_open(booking, space=space, now=now, by_staff=by_staff) else set()
+    verbs = {"check_in"} if checking_in.is_open(booking, space=space, now=now, by_staff=by_staff) else set()
     for verb, check in checks.items():
         with suppress(Refusal):
             check()

@@ -12,8 +12,10 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User, new_secret
 from reservo_site.bookings import refusals
+from reservo_site.bookings.actions.storing import draft_booking, relocate, store_bookings
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.billing.ledger import lock_books
+from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, ClosedMonth, Space
@@ -23,7 +25,6 @@ from reservo_site.bookings.pricing.payers import Payer, lock_payers
 from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import Stay, instant
-from reservo_site.bookings.storing import draft_booking, record, relocate, store_bookings
 from reservo_site.bookings.waitlist import holds
 from reservo_site.common import formats
 

@@ -6,8 +6,8 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
 from reservo_site.bookings.actions.wait import join_waitlist
 from reservo_site.bookings.models import Booking, OpeningHours, Plan, Proposal, Room
-from reservo_site.bookings.staff import exceptions
-from reservo_site.bookings.waitlist import moving_along
+from reservo_site.bookings.staff import rule_exceptions
+from reservo_site.bookings.waitlist import next_in_line
 from reservo_site.mail.models import Mail
 from reservo_site.transfer.space_file.dumping import dump_space
 from reservo_site.transfer.space_file.loading import load_space
@@ -92,15 +92,17 @@ def test_a_held_offer_is_withdrawn_and_its_member_is_told_once(office, pro, basi
     taken = book(pro, "Focus", "03-03 10:00", "12:00")
     join_waitlist(member=basic, stay=taken.stay, now=NOW)
     actions.cancel_booking(booking=taken, by=pro, now=NOW)
-    moving_along.move_along(now=NOW)
+    next_in_line.move_along(now=NOW)
     close(office)
     assert Proposal.objects.get().status == "failed"
-    moving_along.move_along(now=NOW)
+    next_in_line.move_along(now=NOW)
     assert Mail.objects.get(subject__startswith="No longer held").recipient == basic.email
 
 
 def test_an_exception_outside_the_hours_outlasts_other_changes_to_them(office, pro, staff):
-    exceptions.book_by_exception(member=pro, stay=stay("Focus", "03-03 19:00", "23:00"), reason="-", by=staff, now=NOW)
+    rule_exceptions.book_by_exception(
+        member=pro, stay=stay("Focus", "03-03 19:00", "23:00"), reason="-", by=staff, now=NOW
+    )
     shorten_hours(office)
     assert Booking.objects.get().status == "confirmed"
 

@@ -1,4 +1,4 @@
-"""The writes that changes to a booking share: its slots, ledger lines and history. Callers hold the locks."""
+"""Writing bookings with their slots, ledger lines and included time. Callers hold the locks."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,14 +6,15 @@ from datetime import datetime
 from django.db import transaction
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings import check_in_window
+from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.billing.ledger import draft_charge, post_charge
+from reservo_site.bookings.history import draft_event
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Slot, Space
 from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import LateCost, included_time
+from reservo_site.bookings.pricing import included_time
 from reservo_site.bookings.pricing.payers import Payer
 from reservo_site.bookings.signals import time_freed
-from reservo_site.bookings.stays import Stay, round_down
+from reservo_site.bookings.stays import Stay
 from reservo_site.bookings.waitlist import holds
 
 
@@ -43,13 +44,13 @@ def store_bookings(drafts: Sequence[Booking], *, by: User | None, now: datetime,
     """The caller has locked their rooms and checked the rules, and tells the members."""
     kind = BookingEvent.Kind.IMPORTED if imported else BookingEvent.Kind.BOOKED
     for draft in drafts:
-        if draft.check_in_minutes and now >= check_in_window.opens_at(draft):
+        if draft.check_in_minutes and now >= checking_in.opens_at(draft):
             draft.checked_in_at = now
     bookings = Booking.objects.bulk_create(drafts)
     Slot.objects.bulk_create(slot for booking in bookings for slot in booking.slots_needed())
     Charge.objects.bulk_create(draft_charge(b, Charge.Kind.BOOKING, b.price_cents, now=now) for b in bookings)
     included_time.draw(bookings, now=now)
-    BookingEvent.objects.bulk_create(_event(booking, kind, by=by, now=now) for booking in bookings)
+    BookingEvent.objects.bulk_create(draft_event(booking, kind, by=by, now=now) for booking in bookings)
 
 
 @transaction.atomic(savepoint=False)
@@ -58,7 +59,7 @@ def store_closed(drafts: Sequence[Booking], *, by: User | None, now: datetime) -
     bookings = Booking.objects.bulk_create(drafts)
     fees = {Booking.Status.CANCELLED.value: Charge.Kind.LATE_FEE, Booking.Status.NO_SHOW.value: Charge.Kind.NO_SHOW_FEE}
     Charge.objects.bulk_create(draft_charge(b, fees[b.status], b.fee_cents, now=now) for b in bookings if b.fee_cents)
-    BookingEvent.objects.bulk_create(_event(b, BookingEvent.Kind(b.status), by=by, now=now) for b in bookings)
+    BookingEvent.objects.bulk_create(draft_event(b, BookingEvent.Kind(b.status), by=by, now=now) for b in bookings)
 
 
 def relocate(booking: Booking, stay: Stay, price: Price, *, now: datetime) -> None:
@@ -71,41 +72,9 @@ def relocate(booking: Booking, stay: Stay, price: Price, *, now: datetime) -> No
     booking.room, booking.starts_at, booking.ends_at = stay.room, stay.starts_at, stay.ends_at
     booking.held_until, booking.released_minutes = stay.held_until, 0
     if not keeps_its_start:
-        booking.checked_in_at = now if check_in_window.needs_no_asking(booking, now=now) else None
+        booking.checked_in_at = now if checking_in.needs_no_asking(booking, now=now) else None
     booking.set_price(price)
     booking.sequence += 1
     booking.save()
     post_charge(booking, Charge.Kind.BOOKING, booking.price_cents, now=now)
     included_time.draw([booking], now=now)
-
-
-def cancel_free(booking: Booking, *, reason: str, by: User | None, now: datetime) -> None:
-    """The caller has locked it, and tells whoever should know."""
-    close_booking(booking, Booking.Status.CANCELLED, is_free=True, now=now)
-    record(booking, BookingEvent.Kind.CANCELLED, by=by, now=now, note=reason)
-
-
-def close_booking(booking: Booking, status: Booking.Status, *, is_free: bool, now: datetime) -> None:
-    missed = status == Booking.Status.NO_SHOW
-    cost = LateCost() if is_free or booking.awaits_approval else LateCost.of(booking)
-    fee_cents, booking.lost_minutes = cost.fee_cents, cost.lost_minutes
-    included_time.give_back(booking, booking.included_minutes - booking.lost_minutes, now=now)
-    booking.status, booking.fee_cents, booking.awaits_approval = status, fee_cents, False
-    booking.held_until = min(round_down(now), booking.ends_at) if missed else booking.starts_at
-    booking.sequence += 1
-    booking.save()
-    post_charge(booking, Charge.Kind.REVERSAL, -booking.price_cents, now=now)
-    if fee_cents:
-        post_charge(booking, Charge.Kind.NO_SHOW_FEE if missed else Charge.Kind.LATE_FEE, fee_cents, now=now)
-    time_freed.send(Booking, room_id=booking.room_id, now=now)
-
-
-def record(booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = "") -> None:
-    _event(booking, kind, by=by, now=now, note=note).save()
-
-
-def _event(
-    booking: Booking, kind: BookingEvent.Kind, *, by: User | None, now: datetime, note: str = ""
-) -> BookingEvent:
-    stay = {"room": booking.room, "starts_at": booking.starts_at, "ends_at": booking.ends_at}
-    return BookingEvent(booking=booking, kind=kind, by=by, at=now, note=note, **stay)

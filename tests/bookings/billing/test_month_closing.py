@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
-from reservo_site.bookings.billing import closing, statement_mail
+from reservo_site.bookings.billing import month_closing, statement_mail
 from reservo_site.bookings.billing.ledger import statement_for
 from reservo_site.bookings.billing.statements import tax_within
 from reservo_site.bookings.models import Company, IssuedStatement, Room, Space
@@ -52,7 +52,7 @@ def test_a_run_that_dies_half_way_is_finished_by_the_next(people, march, monkeyp
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(closing, "AT_ONCE", 1)
+        patch.setattr(month_closing, "AT_ONCE", 1)
         patch.setattr(statement_mail, "queue_mail", die_at_dora)
         with pytest.raises(KeyboardInterrupt):
             close("2027-03")
