@@ -15,6 +15,7 @@ from reservo_site.settings import DATABASES  # noqa: E402
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}  # Threads cannot share one in memory.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"  # It need not outlive a power cut.
 else:
     DATABASES["default"]["OPTIONS"]["pool"]["timeout"] = 120  # The racers outnumber the pool, and queue for it.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

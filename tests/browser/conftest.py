@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from reservo_site.accounts.credentials import make_sign_in_path
 
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]  # The first opens a page for far less.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PHONE = {"viewport": {"width": 390, "height": 844}}
 
@@ -17,7 +18,7 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="package")
 def chromium():
     """Not for the whole session, since Playwright keeps an event loop on this thread, where other tests need none."""
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
     if not program:
         pytest.skip("Chromium is not on the PATH, and CHROMIUM does not name it.")
     with pytest.MonkeyPatch.context() as monkeypatch, sync_playwright() as playwright:

@@ -11,11 +11,15 @@ from reservo_site.concierge.training.spaces import invented_spaces
 from reservo_site.concierge.training.stating import stated_meaning
 from tests.support.environment import ROOT
 
+SHARES = 8  # A language takes most of a minute, which the workers can then divide.
 
+
+@pytest.mark.parametrize("share", range(SHARES))
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_each_examples_tags_give_the_meaning_that_it_states(language):
+def test_each_examples_tags_give_the_meaning_that_it_states(language, share):
     examples = [one for one in all_examples() if one.language == language and (one.writer or one.meaning)]
     assert len(examples) > 10_000
+    examples = examples[share::SHARES]
     assert [(one.parts, one.meaning, now) for one in examples if (now := stated_meaning(one)) != one.meaning][:5] == []
 
 
