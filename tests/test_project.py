@@ -42,8 +42,16 @@ def test_every_setting_and_command_is_documented():
     assert ours <= set(re.findall(r"`(\w+)`", page))
 
 
-def test_the_docs_link_only_to_files_that_exist():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    links = [page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text())]
+def headings(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+def test_the_docs_link_only_to_files_and_headings_that_exist():
+    links = [
+        (page.parent / file if file else page, anchor)
+        for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text())
+    ]
     assert links
-    assert [link for link in links if not link.exists()] == []
+    assert [(file, name) for file, name in links if not file.exists() or (name and name not in headings(file))] == []

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -15,7 +16,7 @@ from reservo_site.bookings.billing.ledger import post_adjustment, previous_month
 from reservo_site.bookings.billing.month_closing import check_over, close_month, earlier_months_warning, preview_month
 from reservo_site.bookings.billing.statement_mail import recipients_of
 from reservo_site.bookings.forms import day_field, month_from
-from reservo_site.bookings.models import Charge, ClosedMonth, Company
+from reservo_site.bookings.models import Charge, ClosedMonth, Company, IssuedStatement
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import admin_page
@@ -51,8 +52,7 @@ def post(request: HttpRequest) -> HttpResponse:
     )
     values = {"amount": formats.money(charge.amount_cents), "month": formats.month(charge.carried_to or charge.day)}
     messages.success(request, _("%(amount)s is on the statement for %(month)s.") % values)
-    may_see = admin.site.get_model_admin(Charge).has_view_permission(request)
-    return redirect("admin:bookings_charge_changelist" if may_see else "admin:index")
+    return _to_the_list(request, Charge)
 
 
 def close(request: HttpRequest) -> HttpResponse:
@@ -71,9 +71,14 @@ def close(request: HttpRequest) -> HttpResponse:
     if request.POST.get("shown") == shown:
         values = {"month": formats.month(month), "count": close_month(month, by=signed_in(request), now=now)}
         messages.success(request, _("The month of %(month)s is closed. Statements issued: %(count)d.") % values)
-        return redirect("admin:bookings_issuedstatement_changelist")
+        return _to_the_list(request, IssuedStatement)
     if request.method == "POST":
         messages.error(request, _("The month has changed since that preview. Check it again."))
     page |= {"rows": rows, "total_cents": total_cents, "shown": shown, "warning": earlier_months_warning(month)}
     page["is_sealed"] = ClosedMonth.objects.filter(month=month).exists()
     return admin_page(request, "frontdesk/close.html", **page)
+
+
+def _to_the_list(request: HttpRequest, model: type[Model]) -> HttpResponse:
+    may_see = admin.site.get_model_admin(model).has_view_permission(request)
+    return redirect(f"admin:bookings_{model._meta.model_name}_changelist" if may_see else "admin:index")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.bookings.models import Policy
 from reservo_site.bookings.space.policies import claim_examples, wording_of
-from reservo_site.chat.models import StaffReply, Turn
+from reservo_site.chat.models import Message, StaffReply, Turn
 from reservo_site.common.text import one_line
 
 LONGEST_QUESTION = 300
@@ -58,6 +58,8 @@ class ReplyAsPolicyForm(forms.ModelForm[Policy]):
 
     def __init__(self, reply: StaffReply, data: QueryDict | None = None) -> None:
         self.reply, message = reply, reply.messages.last()
+        if message and message.topic == Message.Topic.HELP and reply.turn.to_staff:
+            message = None  # It only called staff, and the question came after it.
         question = _as_example(message.text if message else reply.turn.text)
         initial = dict.fromkeys(("title_es", "title_en"), Truncator(question).chars(60))
         super().__init__(data, initial=initial | {"question": question, "text_es": reply.text, "text_en": reply.text})

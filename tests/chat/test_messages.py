@@ -125,6 +125,14 @@ def test_a_reply_becomes_the_policy_that_answers_next_time(chat, basic, desk):
     assert Chat(basic).say("is there a prayer room")["answer"] == "Yes, on the second floor."
 
 
+def test_a_policy_starts_from_what_was_asked_of_the_person(chat, desk):
+    chat.say("I'd like to talk to a person")
+    chat.say("Is there a prayer room?")
+    desk.post(f"/admin/chat/enquiry/{chat.id}/reply/", {"text": "Yes, on the second floor."})
+    filled = desk.get(f"/admin/chat/enquiry/{chat.id}/").context["policy_form"].initial
+    assert filled["question"] == filled["title_en"] == "Is there a prayer room?"
+
+
 def test_an_offer_brings_no_earlier_proposal_in_beside_a_new_one(chat):
     chat.say("Book Focus on Friday from 10 to 11")
     assert len(proposed(chat.say(f"Book Studio on Monday from 10 to 11. {LOCKER}"))) == 1

@@ -1,6 +1,7 @@
 from io import StringIO
 
 import pytest
+from django.contrib.auth.models import Permission
 from django.core.management import CommandError, call_command
 
 from reservo_site.accounts.models import User
@@ -109,3 +110,10 @@ def test_staff_post_a_credit_close_what_they_previewed_and_export_it(people, mar
     assert "Credit,'@noise,-2.50" in office.get("/admin/bookings/charge/export/?month=2027-03").text
     page = office.get(f"/admin/bookings/issuedstatement/{IssuedStatement.objects.get(number=1).pk}/change/")
     assert "not a fiscal invoice" in page.text
+
+
+def test_staff_who_may_only_close_are_told_so_on_a_page_that_they_can_open(people, march):
+    clerk = User.objects.create_user("clerk", is_staff=True)
+    clerk.user_permissions.add(Permission.objects.get(codename="close_month"))
+    office, address = client_for(clerk), "/admin/bookings/issuedstatement/close/"
+    assert "is closed" in office.post(address, {"shown": office.get(address).context["shown"]}, follow=True).text
