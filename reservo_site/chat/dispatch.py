@@ -2,14 +2,12 @@
 
 import time
 from datetime import datetime, timedelta
-from functools import partial
 
 from django.conf import settings
-from django.utils import timezone
 
 from reservo_site.chat.models import Conversation, Turn
-from reservo_site.chat.running import give_up, run_turn
-from reservo_site.chat.threads import run_and_log, turn_threads
+from reservo_site.chat.running import give_up, new_lease, run_turn
+from reservo_site.chat.threads import run_on_a_thread
 from reservo_site.common.threads import release_connection
 from reservo_site.concierge.providers import BUILTIN
 
@@ -23,7 +21,7 @@ def start_in_background(turn_id: int) -> None:
 
         answer_turn.defer(turn_id=turn_id)
     else:
-        turn_threads.submit(partial(run_and_log, turn_id))
+        run_on_a_thread(turn_id)
 
 
 def start(turn: Turn) -> None:
@@ -55,8 +53,7 @@ def recover_turns(*, now: datetime, conversation: Conversation | None = None) ->
     overdue = Turn.objects.filter(lease_until__lt=now)
     for turn in overdue.filter(conversation=conversation) if conversation else overdue:
         row = overdue.filter(pk=turn.pk)
-        lease_until = timezone.now() + timedelta(seconds=settings.RESERVO_LEASE_SECONDS)
         if turn.attempts >= MOST_ATTEMPTS or now - turn.created_at > LONGEST_WAIT:
             give_up(turn, row)
-        elif row.update(status=Turn.Status.QUEUED, progress=[], lease_until=lease_until):
+        elif row.update(status=Turn.Status.QUEUED, progress=[], lease_until=new_lease()):
             start_in_background(turn.pk)

@@ -66,24 +66,20 @@ def accept_message(
         check_rate(member, now)
         if conversation.turns.filter(lease_until__isnull=False).exists():
             raise StillAnswering(_("I am still answering your last message. Wait a moment, or stop it."))
+        language = language or turns.values_list("language", flat=True).first()
         turn = Turn(
             conversation=conversation,
             member=member,
             text=text,
-            language=language
-            or turns.values_list("language", flat=True).first()
-            or member.language
-            or formats.language(),
+            language=language or member.language or formats.language(),
             idempotency_key=key,
             created_at=now,
             lease_until=now + timedelta(seconds=settings.RESERVO_LEASE_SECONDS),
         )
         pass_on_if_with_staff(turn)
         turn.save()
-        conversation.title, conversation.updated_at = (
-            conversation.title or Truncator(one_line(text)).chars(60)[:80],
-            now,
-        )
+        conversation.title = conversation.title or Truncator(one_line(text)).chars(60)[:80]
+        conversation.updated_at = now
         conversation.save(update_fields=["title", "updated_at"])
     return turn, True
 

@@ -41,10 +41,6 @@ turn_finished = Signal()  # Sent with `turn` and any `report`, in the transactio
 stopped_turn_traced = Signal()  # Likewise, when the trace of a turn that was stopped arrives after it.
 
 
-class ClaimLost(Exception):
-    """The member stopped the turn, or its lease ran out and another process took it."""
-
-
 def situation_before(turn: Turn, *, now: datetime) -> Situation:
     earlier = Turn.objects.filter(conversation_id=turn.conversation_id)
     earlier = earlier.filter(pk__lt=turn.pk) if turn.pk else earlier
@@ -82,15 +78,13 @@ def run_turn(turn_id: int, *, now: datetime | None = None) -> Turn | None:
     Returns the turn as it is stored, if this call answered it.
     """
     waiting = Turn.objects.filter(pk=turn_id, status=Turn.Status.QUEUED)
-    if not waiting.update(status=Turn.Status.RUNNING, attempts=F("attempts") + 1, lease_until=_new_lease()):
+    if not waiting.update(status=Turn.Status.RUNNING, attempts=F("attempts") + 1, lease_until=new_lease()):
         return None
     answered = False
     turn = Turn.objects.select_related("member").get(pk=turn_id)
     with logging_turn(turn_id), translation.override(turn.language):
         try:
             answered = _answer(turn, now or timezone.now())
-        except ClaimLost:
-            logger.info("The turn was stopped or taken over")
         except (OperationalError, InterfaceError):
             raise  # The lease will run out, and the turn will run again.
         except Exception:
@@ -107,15 +101,16 @@ def _answer(turn: Turn, now: datetime) -> bool:
     assent = assent_in(turn.text, situation, builtin=builtin)
     settle = settlement(assent, situation)
     if (confirmed := _confirmed_elsewhere(situation)) and not settle:
-        settle = (
-            partial(decline, confirmed, situation) if builtin.reader_of(turn.text).meaning.assent is Assent.NO else None
-        )
+        is_a_no = builtin.reader_of(turn.text).meaning.assent is Assent.NO
+        settle = partial(decline, confirmed, situation) if is_a_no else None
     if situation.just_proposed and _may_mean_something_else(assent, turn, now):
         settle = partial(Answer.of, [], situation.just_proposed, opening=_("Just to be sure:"))
     if settle:
         # One transaction, so that no crash can leave a booking made and its member not told.
         with transaction.atomic():
-            _lock_claim(turn)
+            if not _lock_claim(turn):
+                logger.info("The turn was stopped or taken over")
+                return False
             store_answer(turn, settle())
         return True
     answer = answer_message(
@@ -128,7 +123,7 @@ def _answer(turn: Turn, now: datetime) -> bool:
     )
     with transaction.atomic():
         store_trace(turn, answer)
-        if _claimed(turn).select_for_update().exists():
+        if _lock_claim(turn):
             store_answer(turn, answer)
             return True
         if turn.trace and Turn.objects.filter(pk=turn.pk, status=Turn.Status.STOPPED).update(trace=turn.trace):
@@ -155,12 +150,12 @@ def _claimed(turn: Turn) -> QuerySet[Turn]:
     return Turn.objects.filter(pk=turn.pk, status=Turn.Status.RUNNING, attempts=turn.attempts)
 
 
-def _lock_claim(turn: Turn) -> None:
-    if not _claimed(turn).select_for_update().exists():
-        raise ClaimLost
+def _lock_claim(turn: Turn) -> bool:
+    """False if the member stopped the turn, or its lease ran out and another process took it."""
+    return _claimed(turn).select_for_update().exists()
 
 
-def _new_lease() -> datetime:
+def new_lease() -> datetime:
     return timezone.now() + timedelta(seconds=settings.RESERVO_LEASE_SECONDS)
 
 
@@ -240,7 +235,7 @@ class _Watcher:
         now, still_ours = time.monotonic(), True
         if progress != self._shown or now - self._renewed >= settings.RESERVO_LEASE_SECONDS / 3:
             self._shown, self._renewed, self._checked = progress, now, now
-            still_ours = bool(_claimed(self._turn).update(progress=progress, lease_until=_new_lease()))
+            still_ours = bool(_claimed(self._turn).update(progress=progress, lease_until=new_lease()))
         elif now - self._checked >= STOP_CHECK_SECONDS:
             self._checked, still_ours = now, _claimed(self._turn).exists()
         release_connection()

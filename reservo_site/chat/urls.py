@@ -1,6 +1,25 @@
-from django.urls import path
+from django.urls import include, path
 
 from reservo_site.chat import button_views, views
+
+of_a_turn = [
+    path("", views.poll, name="poll"),
+    path("stop/", views.stop, name="stop"),
+    path("confirm/", button_views.confirm_all, name="confirm_all"),
+    path("confirm/<int:proposal_id>/", button_views.confirm, name="confirm"),
+    path("decline/<int:proposal_id>/", button_views.decline, name="decline"),
+    path("card/<slug:action>/confirm/", button_views.settle_card, {"agree": True}, name="confirm_card"),
+    path("card/<slug:action>/decline/", button_views.settle_card, {"agree": False}, name="decline_card"),
+    path("request/<int:number>/", button_views.make_request, name="request"),
+    path("reception/", button_views.pass_on, name="pass_on"),
+    path("again/<int:proposal_id>/", button_views.check_again, name="check_again"),
+    path("pick/<int:number>/", button_views.pick, name="pick"),
+    path("cancel/<int:booking_id>/", button_views.cancel, name="cancel"),
+    path("wait/<int:number>/", button_views.wait, name="wait"),
+    path("leave/<int:number>/", button_views.leave, name="leave"),
+    path("person/", button_views.ask_for_person, name="person"),
+    path("feedback/", views.feedback, name="feedback"),
+]
 
 app_name = "chat"
 urlpatterns = [
@@ -12,30 +31,5 @@ urlpatterns = [
     path("chat/<int:conversation_id>/news/", views.news, name="news"),
     path("chat/<int:conversation_id>/staff/", views.switch, {"staff": True}, name="to_staff"),
     path("chat/<int:conversation_id>/assistant/", views.switch, {"staff": False}, name="to_assistant"),
-    path("chat/turns/<int:turn_id>/", views.poll, name="poll"),
-    path("chat/turns/<int:turn_id>/stop/", views.stop, name="stop"),
-    path("chat/turns/<int:turn_id>/confirm/", button_views.confirm_all, name="confirm_all"),
-    path("chat/turns/<int:turn_id>/confirm/<int:proposal_id>/", button_views.settle, {"agree": True}, name="confirm"),
-    path("chat/turns/<int:turn_id>/decline/<int:proposal_id>/", button_views.settle, {"agree": False}, name="decline"),
-    path(
-        "chat/turns/<int:turn_id>/card/<slug:action>/confirm/",
-        button_views.settle_card,
-        {"agree": True},
-        "confirm_card",
-    ),
-    path(
-        "chat/turns/<int:turn_id>/card/<slug:action>/decline/",
-        button_views.settle_card,
-        {"agree": False},
-        "decline_card",
-    ),
-    path("chat/turns/<int:turn_id>/request/<int:number>/", button_views.make_request, name="request"),
-    path("chat/turns/<int:turn_id>/reception/", button_views.pass_on, name="pass_on"),
-    path("chat/turns/<int:turn_id>/again/<int:proposal_id>/", button_views.check_again, name="check_again"),
-    path("chat/turns/<int:turn_id>/pick/<int:number>/", button_views.pick, name="pick"),
-    path("chat/turns/<int:turn_id>/cancel/<int:booking_id>/", button_views.cancel, name="cancel"),
-    path("chat/turns/<int:turn_id>/wait/<int:number>/", button_views.wait, name="wait"),
-    path("chat/turns/<int:turn_id>/leave/<int:number>/", button_views.leave, name="leave"),
-    path("chat/turns/<int:turn_id>/person/", button_views.ask_for_person, name="person"),
-    path("chat/turns/<int:turn_id>/feedback/", views.feedback, name="feedback"),
+    path("chat/turns/<int:turn_id>/", include(of_a_turn)),
 ]

@@ -5,7 +5,7 @@ import hashlib
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.views.decorators.cache import never_cache
@@ -33,6 +33,7 @@ def own_turn(request: HttpRequest, turn_id: int) -> Turn:
 
 
 def _number(given: str) -> int:
+    """Zero, which is no row's id, for anything else."""
     return int(given) if given.isdecimal() and len(given) < 19 else 0
 
 
@@ -56,14 +57,10 @@ def _page(request: HttpRequest, conversation: Conversation | None, *, status: in
         context["latest_turn_id"] = turns.values_list("pk", flat=True).first()
         context |= {"page": page, "turns": list(page)[::-1], "is_busy": any(not turn.is_finished for turn in page)}
         enquiries.mark_seen(page)
+        here = set(conversation.turns.filter(proposals__in=offered).values_list("proposals", flat=True))
+        context["offers"] = [offer for offer in offered if offer.pk not in here]
     else:
-        context["examples"] = example_requests()
-    here = (
-        set(conversation.turns.filter(proposals__in=offered).values_list("proposals", flat=True))
-        if conversation
-        else ()
-    )
-    context["offers"] = [offer for offer in offered if offer.pk not in here]
+        context |= {"examples": example_requests(), "offers": offered}
     context["last_offer"] = offered[-1].pk if offered else 0
     return render(request, "chat/page.html", context, status=status)
 
@@ -75,14 +72,9 @@ def show_turn(request: HttpRequest, turn: Turn, template: str = "chat/update.htm
     context: dict[str, object] = {"turn": turn}
     if turn.is_finished:
         prefetch_related_objects([turn], with_proposals())
-        proposals = (
-            Proposal.objects.filter(turns__conversation=turn.conversation_id)
-            .with_outcome()
-            .only("status", "action", "expires_at")
-        )
-        context["settled"] = proposals.exclude(
-            status=Proposal.Status.PENDING, expires_at__gte=timezone.now()
-        ).distinct()
+        proposals = Proposal.objects.filter(turns__conversation=turn.conversation_id).with_outcome()
+        settled = proposals.exclude(status=Proposal.Status.PENDING, expires_at__gte=timezone.now())
+        context["settled"] = settled.only("status", "action", "expires_at").distinct()
         context["enquiry"] = _enquiry(turn.conversation_id)
     return render(request, template, context)
 
@@ -110,9 +102,7 @@ def conversations(request: HttpRequest) -> HttpResponse:
 @require_POST
 def send(request: HttpRequest) -> HttpResponse:
     member, text, given = signed_in(request), request.POST.get("text", ""), request.POST.get("conversation", "")
-    if given and not (given.isdecimal() and len(given) < 19):
-        raise Http404
-    conversation = get_object_or_404(member.conversations, pk=given) if given else None
+    conversation = get_object_or_404(member.conversations, pk=_number(given)) if given else None
     # The text is part of the key, so that an edited message is never taken for a repeat.
     key = request.POST.get("key", "") and hashlib.sha256(f"{request.POST['key']}{text}".encode()).hexdigest()
     try:
