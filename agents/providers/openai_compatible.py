@@ -9,7 +9,7 @@ from openai.types.chat import ChatCompletionFunctionToolParam, ChatCompletionMes
 from agents.interface import ModelRequest, Reply
 from agents.messages import Block, Json, Message, Text, Thinking, ToolUse
 from agents.providers.calling import call_provider
-from agents.providers.openai_shared import openai_client, read_arguments, read_usage, system_prompt, write_arguments
+from agents.providers.openai_shared import OpenAIAdapter, read_arguments, read_usage, system_prompt, write_arguments
 from agents.records import compact
 
 INLINE_THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)", re.DOTALL)
@@ -20,13 +20,7 @@ _FINISHED = {"stop", "tool_calls", "function_call", "eos", "eos_token", "stop_se
 _HOSTED = (".openai.com", ".openai.azure.com", ".services.ai.azure.com", ".cognitiveservices.azure.com")
 
 
-class OpenAIModel:
-    is_remote = True
-
-    def __init__(self, model: str, *, url: str, key: str, most_tokens: int) -> None:
-        self.name, self._model, self._most_tokens = f"openai:{model}", model, most_tokens
-        self._client = openai_client(url=url, key=key)
-
+class OpenAIModel(OpenAIAdapter):
     def complete(self, request: ModelRequest) -> Reply:
         system = {"role": "system", "content": system_prompt(request)}
         messages = [system, *(part for message in request.messages for part in _messages(message))]

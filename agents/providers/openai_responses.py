@@ -6,20 +6,14 @@ from openai.types.responses import FunctionToolParam, Response, ResponseInputIte
 from agents.interface import Fault, ModelError, ModelRequest, Reply
 from agents.messages import Block, Json, Message, Text, Thinking, ToolUse
 from agents.providers.calling import call_provider
-from agents.providers.openai_shared import openai_client, read_arguments, read_usage, system_prompt, write_arguments
+from agents.providers.openai_shared import OpenAIAdapter, read_arguments, read_usage, system_prompt, write_arguments
 from agents.records import compact
 
 _UNFINISHED = {"max_output_tokens": "max_tokens", "content_filter": "refusal"}
 _FAULTS = {"server_error": Fault.UNAVAILABLE, "rate_limit_exceeded": Fault.RATE_LIMITED}
 
 
-class ResponsesModel:
-    is_remote = True
-
-    def __init__(self, model: str, *, url: str, key: str, most_tokens: int) -> None:
-        self.name, self._model, self._most_tokens = f"openai:{model}", model, most_tokens
-        self._client = openai_client(url=url, key=key)
-
+class ResponsesModel(OpenAIAdapter):
     def complete(self, request: ModelRequest) -> Reply:
         # A strict schema can have neither optional arguments nor a free-form object.
         tools = [

@@ -12,9 +12,14 @@ from agents.providers.calling import make_client, token_count
 from agents.records import compact
 
 
-def openai_client(*, url: str, key: str) -> openai.OpenAI:
-    # The SDK insists on a key, and local servers want none.
-    return make_client(openai.OpenAI, url=url, key=key or os.environ.get("OPENAI_API_KEY") or "no-key-needed")
+class OpenAIAdapter:
+    is_remote = True
+
+    def __init__(self, model: str, *, url: str, key: str, most_tokens: int) -> None:
+        self.name, self._model, self._most_tokens = f"openai:{model}", model, most_tokens
+        # The SDK insists on a key, and local servers want none.
+        key = key or os.environ.get("OPENAI_API_KEY") or "no-key-needed"
+        self._client = make_client(openai.OpenAI, url=url, key=key)
 
 
 def system_prompt(request: ModelRequest) -> str:

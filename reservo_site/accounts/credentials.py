@@ -37,10 +37,6 @@ def make_api_token(*, user: User, now: datetime, holder: str = ApiToken.Holder.P
     return secret
 
 
-def revoke_api_token(*, user: User, holder: str) -> None:
-    user.api_tokens.filter(holder=holder).delete()
-
-
 def find_token(secret: str) -> ApiToken | None:
     return ApiToken.objects.filter(digest=_digest(secret), user__is_active=True).select_related("user").first()
 

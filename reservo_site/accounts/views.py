@@ -105,7 +105,7 @@ def make_token(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest) -> HttpResponse:
-    credentials.revoke_api_token(user=signed_in(request), holder=_holder(request))
+    signed_in(request).api_tokens.filter(holder=_holder(request)).delete()
     messages.success(request, _("The token no longer works."))
     return redirect("accounts:account")
 

@@ -8,6 +8,7 @@ from drf_spectacular.utils import extend_schema_field, extend_schema_serializer
 from rest_framework import serializers
 
 from agents.tools import plain_schema
+from reservo_site.api.base import Row
 from reservo_site.bookings.action import action_of, registry
 from reservo_site.bookings.availability.series import MOST_DATES
 from reservo_site.bookings.guests import LONGEST_ADDRESS
@@ -175,13 +176,16 @@ class QuoteSerializer(PriceSerializer):
     minutes = serializers.IntegerField()
 
 
-class BookingSerializer(serializers.ModelSerializer[Booking]):
+class StoredStaySerializer(serializers.ModelSerializer[Row]):
     room = serializers.CharField()
     start = serializers.DateTimeField(source="starts_at")
     end = serializers.DateTimeField(source="ends_at")
     guests = serializers.ListField(child=serializers.CharField())
-    free_until = serializers.DateTimeField()
     extras = serializers.DictField(child=serializers.IntegerField())
+
+
+class BookingSerializer(StoredStaySerializer[Booking]):
+    free_until = serializers.DateTimeField()
     breakdown = LineSerializer(source="lines", many=True)
     checked_in = serializers.BooleanField()
 
@@ -194,13 +198,7 @@ class BookingSerializer(serializers.ModelSerializer[Booking]):
         extra_kwargs = {"status": {"help_text": "`confirmed` holds the room, also while `awaits_approval` is true."}}
 
 
-class WaitSerializer(serializers.ModelSerializer[Wait]):
-    room = serializers.CharField()
-    start = serializers.DateTimeField(source="starts_at")
-    end = serializers.DateTimeField(source="ends_at")
-    guests = serializers.ListField(child=serializers.CharField())
-    extras = serializers.DictField(child=serializers.IntegerField())
-
+class WaitSerializer(StoredStaySerializer[Wait]):
     class Meta:
         model = Wait
         fields = ["id", "room", "start", "end", "title", "guests", "extras"]

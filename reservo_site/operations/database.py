@@ -68,11 +68,8 @@ def check_is_a_space(path: Path) -> None:
 def copy_database(source: Path, target: Path) -> None:
     """Through SQLite's backup interface, which gives one consistent moment while others keep writing."""
     with closing(sqlite3.connect(source, timeout=30)) as old:
-        (pages,), (page_bytes,) = (
-            old.execute("PRAGMA page_count").fetchone(),
-            old.execute("PRAGMA page_size").fetchone(),
-        )
-        require_room(target.parent, pages * page_bytes)
+        (size_bytes,) = old.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
+        require_room(target.parent, size_bytes)
         with closing(sqlite3.connect(target, timeout=30)) as new:
             old.backup(new)
 

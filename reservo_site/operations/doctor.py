@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.common.registries import Check, Finding, Trouble
+from reservo_site.common.text import one_line
 from reservo_site.operations.background import all_jobs
 from reservo_site.operations.backups import RECENT, nightly_backups
 from reservo_site.operations.checks import check_settings
@@ -36,9 +37,7 @@ def _database() -> Finding:
     try:
         pending = pending_migrations()
     except Error as error:
-        return Finding(
-            "BROKEN", " ".join(str(error).split()), "Check DATABASE_URL and its server, or RESERVO_DATA_DIR."
-        )
+        return Finding("BROKEN", one_line(str(error)), "Check DATABASE_URL and its server, or RESERVO_DATA_DIR.")
     if pending:
         return Finding("BROKEN", f"{len(pending)} migrations have not been applied.", "Run the migrate command.")
     return Finding("ok", f"{connection.display_name} answers, and is up to date.")

@@ -18,6 +18,6 @@ def allow_many_open_files() -> None:
 
 
 def release_free_memory() -> None:
-    """Training a classifier takes hundreds of megabytes, which glibc keeps unless it is asked."""
+    """Loading the engine leaves megabytes free, which glibc keeps unless it is asked."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

@@ -18,10 +18,6 @@ def checks() -> dict[str, Check]:
     return {check.topic: check for app in modules for check in app.CHECKS}
 
 
-def all_troubles(*, now: datetime) -> list[Trouble]:
-    return [*setting_troubles(), *disk_troubles(), *recorded_troubles(now=now)]
-
-
 def setting_troubles() -> list[Trouble]:
     return [trouble for check in checks().values() for trouble in check.in_settings()]
 

@@ -13,11 +13,7 @@ logger = logging.getLogger(__name__)
 PAUSE_SECONDS = 1
 
 
-def run_worker() -> None:
-    asyncio.run(_work_until_stopped())
-
-
-async def _work_until_stopped() -> None:
+async def work_until_stopped() -> None:
     work = asyncio.create_task(_work())
     for stop in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(stop, work.cancel)

@@ -1,6 +1,6 @@
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required, permission_required
+from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -17,8 +17,6 @@ from reservo_site.common.admin_tools import admin_page
 from reservo_site.privacy.download import data_of
 from reservo_site.privacy.erasure import CannotErase, erase_member
 
-may_erase = permission_required("accounts.erase_member", raise_exception=True)
-
 
 class EraseForm(forms.Form):
     username = forms.CharField(label=_("Type their username to go ahead"))
@@ -31,13 +29,11 @@ def own_data(request: HttpRequest) -> HttpResponse:
     return _as_download(signed_in(request))
 
 
-@may_erase
 @require_GET
 def download(request: HttpRequest, pk: int) -> HttpResponse:
     return _as_download(_managed_member(request, pk=pk))
 
 
-@may_erase
 def erase(request: HttpRequest, pk: int) -> HttpResponse:
     member, now = _managed_member(request, pk=pk, erased_at=None), timezone.now()
     form = EraseForm(request.POST or None)

@@ -7,8 +7,8 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import redirect
-from django.urls import URLPattern
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -124,13 +124,12 @@ class TurnAdmin(TraceAdmin):
         return pages.turn_page(request, row)
 
     def get_urls(self) -> list[URLPattern]:
-        name = self.opts.label_lower.replace(".", "_")
         return [
-            staff_page("overview/", pages.overview_page, f"{name}_overview", READ),
-            staff_page("<int:pk>/reply/", pages.reply, f"{name}_reply", READ),
-            staff_page("<int:pk>/resolve/", pages.resolve, f"{name}_resolve", READ),
-            staff_page("<int:pk>/replay/", pages.replay_page, f"{name}_replay", READ),
-            staff_page("<int:pk>/teach/", pages.teach, f"{name}_teach", READ, "bookings.change_policy"),
+            staff_page("overview/", pages.overview_page, "chat_turn_overview", READ),
+            staff_page("<int:pk>/reply/", pages.reply, "chat_turn_reply", READ),
+            staff_page("<int:pk>/resolve/", pages.resolve, "chat_turn_resolve", READ),
+            staff_page("<int:pk>/replay/", pages.replay_page, "chat_turn_replay", READ),
+            staff_page("<int:pk>/teach/", pages.teach, "chat_turn_teach", READ, "bookings.change_policy"),
             *super().get_urls(),
         ]
 
@@ -168,12 +167,8 @@ class ConversationAdmin(TraceAdmin):
 
 
 def _open_in_its_turn(run: AgentRun) -> HttpResponse:
-    turn = Turn.objects.filter(trace=run.trace_id).first()
-    if turn is None:
-        raise Http404
-    response = redirect("admin:chat_turn_change", turn.pk)
-    response["Location"] += f"#run-{run.pk}"
-    return response
+    turn = get_object_or_404(Turn, trace=run.trace_id)
+    return redirect(reverse("admin:chat_turn_change", args=[turn.pk], fragment=f"run-{run.pk}"))
 
 
 @admin.register(AgentRun)

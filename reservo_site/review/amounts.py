@@ -26,9 +26,8 @@ def amount_sources(turn: Turn, lanes: list[Lane]) -> dict[int, str]:
             sources.setdefault(fact["fee_cents"], sources[fact["price_cents"]])
     # A yes, or a proposal shown again, repeats amounts from the turn that proposed.
     proposing = Turn.objects.filter(conversation=turn.conversation_id, pk__lt=turn.pk, proposals__isnull=False)
-    for pk, *amounts in proposing.order_by("-id").values_list("pk", "proposals__price_cents", "proposals__fee_cents")[
-        :10
-    ]:
+    proposed = proposing.order_by("-id").values_list("pk", "proposals__price_cents", "proposals__fee_cents")
+    for pk, *amounts in proposed[:10]:
         for cents in filter(None, amounts):
             sources.setdefault(cents, reverse("admin:chat_turn_change", args=[pk]))
     return sources
@@ -37,9 +36,8 @@ def amount_sources(turn: Turn, lanes: list[Lane]) -> dict[int, str]:
 def with_links(paragraph: str, language: str, sources: dict[int, str]) -> list[Piece]:
     with translation.override(language):
         written = {money(cents): address for cents, address in sources.items()}
-    pieces = re.split(
-        "(" + "|".join([*map(re.escape, sorted(written, key=len, reverse=True)), OWN_WAY]) + ")", paragraph
-    )
+    amount = "|".join([*map(re.escape, sorted(written, key=len, reverse=True)), OWN_WAY])
+    pieces = re.split(f"({amount})", paragraph)
 
     def address_of(amount: str) -> str:
         return written.get(amount) or next((sources.get(int(cents), "") for cents in amounts_in(amount)), "")

@@ -1,6 +1,5 @@
 """The list of members who wait for staff, and the page on which staff answer one. Both keep themselves up to date."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -64,13 +63,10 @@ class EnquiryAdmin(ReadOnlyAdmin):
             self._page("<int:pk>/reply/", "reply", reply),
             self._page("<int:pk>/hand-back/", "hand_back", finish),
             self._page("<int:pk>/close/<int:number>/", "close", close),
-            path("replies/<int:number>/policy/", self._guarded(keep_as_policy), name="chat_enquiry_policy"),
+            self._page("replies/<int:number>/policy/", "policy", keep_as_policy),
         ]
 
     def _page(self, route: str, name: str, view: Any) -> URLPattern:
-        return path(route, self._guarded(view), name=f"chat_enquiry_{name}")
-
-    def _guarded(self, view: Any) -> Callable[..., HttpResponse]:
         def guarded(request: HttpRequest, pk: int | None = None, **more: int) -> Any:
             if not may_answer(request):
                 raise PermissionDenied
@@ -79,7 +75,7 @@ class EnquiryAdmin(ReadOnlyAdmin):
             enquiry = ENQUIRIES.filter(pk=pk).first()
             return view(request, enquiry, **more) if enquiry else _already_handed_back(request)
 
-        return self.admin_site.admin_view(guarded)
+        return path(route, self.admin_site.admin_view(guarded), name=f"chat_enquiry_{name}")
 
 
 def _already_handed_back(request: HttpRequest) -> HttpResponse:

@@ -51,6 +51,10 @@ def _count(value: float) -> str:
     return str(round(value))
 
 
+def _on_days(field: str, first: date, last: date) -> Q:
+    return Q(**{f"{field}__gte": instant(first), f"{field}__lt": instant(last + DAY)})
+
+
 def overview(first: date, last: date) -> dict[str, object]:
     return {**_assistant(first, last), **_rooms(first, last), **_unmet_demand(first, last), **_won_back(first, last)}
 
@@ -93,21 +97,17 @@ def _assistant(first: date, last: date) -> dict[str, object]:
 
 
 def _rooms(first: date, last: date) -> dict[str, object]:
-    bookings = Booking.objects.filter(
-        status=Booking.Status.CONFIRMED, starts_at__gte=instant(first), starts_at__lt=instant(last + DAY)
-    )
+    bookings = Booking.objects.filter(_on_days("starts_at", first, last), status=Booking.Status.CONFIRMED)
     booked = dict(bookings.values_list("room").annotate(time=Sum(F("ends_at") - F("starts_at"))))
     earned = dict(Charge.objects.filter(day__range=(first, last)).values_list("room").annotate(Sum("amount_cents")))
     open_time = sum((end - start for start, end in Schedule.load().open_spans(first, last)), timedelta()) or DAY
     rooms = [room for room in Room.objects.all() if room.is_active or room.pk in earned]
+    occupancy = {room.name: booked.get(room.pk, timedelta()) / open_time for room in rooms}
+    revenues = {room.name: earned.get(room.pk, 0) for room in rooms}
     return {
         "revenue": formats.money(sum(earned.values())),
-        "occupancy": _bars(
-            {room.name: booked.get(room.pk, timedelta()) / open_time for room in rooms}, _percent, full=1
-        ),
-        "revenues": _bars(
-            {room.name: earned.get(room.pk, 0) for room in rooms}, lambda cents: formats.money(round(cents))
-        ),
+        "occupancy": _bars(occupancy, _percent, full=1),
+        "revenues": _bars(revenues, lambda cents: formats.money(round(cents))),
     }
 
 
@@ -118,16 +118,14 @@ def _unmet_demand(first: date, last: date) -> dict[str, object]:
         f"{room or any_room}, {formats.weekday(weekday)} {hour:02}:00": requests
         for room, weekday, hour, requests in tallies.annotate(total=Sum("requests")).order_by("-total", "hour")[:LISTED]
     }
-    unanswered = Turn.objects.filter(
-        outcome=Turn.Outcome.UNANSWERED, created_at__gte=instant(first), created_at__lt=instant(last + DAY)
-    )
+    unanswered = Turn.objects.filter(_on_days("created_at", first, last), outcome=Turn.Outcome.UNANSWERED)
     questions = uncovered_questions(unanswered.order_by("-id").only("facts")[:SEARCHED_TURNS])
     return {"taken_hours": _bars(taken, _count), "questions": questions[:LISTED]}
 
 
 def _won_back(first: date, last: date) -> dict[str, object]:
     """Time that would have stood empty and was freed, and, apart from that, time that the waitlist filled."""
-    period = Q(starts_at__gte=instant(first), starts_at__lt=instant(last + DAY))
+    period = _on_days("starts_at", first, last)
     freed = Booking.objects.filter(period & (Q(status=Booking.Status.NO_SHOW) | Q(released_minutes__gt=0))).aggregate(
         missed=Sum(F("ends_at") - F("held_until"), filter=Q(status=Booking.Status.NO_SHOW)),
         released=Sum("released_minutes", default=0),

@@ -1,7 +1,6 @@
 """A turn's page and what staff can do from it, and the overview."""
 
 from datetime import timedelta
-from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
@@ -98,10 +97,8 @@ def teach(request: HttpRequest, pk: int) -> HttpResponse:
             request, _("The question is now an example of “%(policy)s”. Replay the turn to check.") % {"policy": policy}
         )
     else:
-        query = urlencode(
-            {"examples": form.cleaned_data["question"], "next": reverse("admin:chat_turn_change", args=[pk])}
-        )
-        return redirect(f"{reverse('admin:bookings_policy_add')}?{query}")
+        query = {"examples": form.cleaned_data["question"], "next": reverse("admin:chat_turn_change", args=[pk])}
+        return redirect(reverse("admin:bookings_policy_add", query=query))
     return _back_to(turn)
 
 

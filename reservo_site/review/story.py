@@ -75,13 +75,8 @@ def lanes_of(trace: Trace) -> list[Lane]:
         for number, step in enumerate(run.steps):
             hangs = bool(run.fault) and step["kind"] == "model" and step["position"] == len(run.history)
             step = {**step, "end_ms": run.start_ms + run.duration_ms} if hangs else step
-            call = Call(
-                f"call-{run.pk}-{number}",
-                step,
-                _("Model call"),
-                *axis.call_bar(run, number, step["end_ms"]),
-                is_fault=hangs,
-            )
+            x, width = axis.call_bar(run, number, step["end_ms"])
+            call = Call(f"call-{run.pk}-{number}", step, _("Model call"), x, width, is_fault=hangs)
             (_fill_tool_call if step["kind"] == "tool" else _fill_model_call)(call, run, entries)
             calls.append(call)
         x, width = axis.run_bar(run)

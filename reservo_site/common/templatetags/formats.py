@@ -1,4 +1,4 @@
-"""`common.formats` for templates. Days and times may be ISO strings, as they are in stored facts."""
+"""`common.formats` for templates. `day` and `until` also take ISO strings, which a statement's entries hold."""
 
 from datetime import date, datetime
 
@@ -11,6 +11,8 @@ register.filter("money", formats.money)
 register.filter("duration", formats.length)
 register.filter("cost", formats.cost)
 register.filter("month", formats.month)
+register.filter("clock", formats.clock)
+register.filter("moment", formats.moment)
 
 
 def _instant(value: datetime | str) -> datetime:
@@ -19,19 +21,7 @@ def _instant(value: datetime | str) -> datetime:
 
 @register.filter
 def day(value: date | str) -> str:
-    if isinstance(value, str):
-        value = datetime.fromisoformat(value) if "T" in value else date.fromisoformat(value)
-    return formats.day(value)
-
-
-@register.filter
-def clock(value: datetime | str) -> str:
-    return formats.clock(_instant(value))
-
-
-@register.filter
-def moment(value: datetime | str) -> str:
-    return formats.moment(_instant(value))
+    return formats.day(date.fromisoformat(value) if isinstance(value, str) else value)
 
 
 @register.filter

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.core.management import CommandError
 from django.db import transaction
 
 from reservo_site.accounts.models import User
@@ -11,10 +12,6 @@ from reservo_site.transfer.space_file.loading import load_space
 
 MARK = "demo"
 ACCOUNTS = {"pro": "Pro Demo", "basic": "Basic Demo", "staff": "Staff Demo"}
-
-
-class NotADemo(Exception):
-    pass
 
 
 def demo_accounts() -> list[User]:
@@ -28,7 +25,7 @@ def load_demo_space() -> None:
         return
     if Room.objects.exists() or demo_accounts():
         # The command hands out sign-in links, one of them a superuser's.
-        raise NotADemo("This space has rooms or accounts of its own. Give the demo another RESERVO_DATA_DIR.")
+        raise CommandError("This space has rooms or accounts of its own. Give the demo another RESERVO_DATA_DIR.")
     load_space(Path(__file__).with_name("space.toml").read_bytes())
     plans = {plan.name: plan for plan in Plan.objects.all()}
     for username, name in ACCOUNTS.items():

@@ -4,14 +4,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandError
 from pydantic import BaseModel, Field, ValidationError
 
 SHIPPED = Path(__file__).with_name("cases.jsonl")
 Row = dict[str, Any]
-
-
-class BadCases(Exception):
-    pass
 
 
 class Given(BaseModel):
@@ -46,12 +43,12 @@ def read_cases(path: Path) -> list[Case]:
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except (OSError, UnicodeDecodeError) as error:
-        raise BadCases(f"Cannot read {path} as UTF-8 text: {error}") from None
+        raise CommandError(f"Cannot read {path} as UTF-8 text: {error}") from None
     cases = []
     for number, line in enumerate(lines, 1):
         try:
             cases += [Case.model_validate_json(line)] if line.strip() else []
         except ValidationError as error:
             problem = error.errors()[0]
-            raise BadCases(f"Line {number}: {'.'.join(map(str, problem['loc']))} {problem['msg']}") from None
+            raise CommandError(f"Line {number}: {'.'.join(map(str, problem['loc']))} {problem['msg']}") from None
     return cases

@@ -41,9 +41,8 @@ def play(case: Case) -> Result:
     try:
         for given in case.given:
             owner = User.objects.get(username=given.member)
-            book_room(
-                member=owner, stay=Stay(find_room(given.room), aware(given.start), aware(given.end)), by=owner, now=now
-            )
+            stay = Stay(find_room(given.room), aware(given.start), aware(given.end))
+            book_room(member=owner, stay=stay, by=owner, now=now)
         _converse(User.objects.get(username=case.member), result, now)
     except (Refusal, NotAccepted, User.DoesNotExist) as error:
         result.faults.append(f"the case cannot be played: {error}")

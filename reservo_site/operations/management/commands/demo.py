@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import BaseCommand
 from django.utils import timezone
 
 from reservo_site.accounts.credentials import make_sign_in_path
 from reservo_site.operations.demo.activity import load_activity
-from reservo_site.operations.demo.space import NotADemo, demo_accounts, load_demo_space
+from reservo_site.operations.demo.space import demo_accounts, load_demo_space
 
 
 class Command(BaseCommand):
@@ -17,10 +17,7 @@ class Command(BaseCommand):
         parser.add_argument("--activity", action="store_true", help="add a fortnight of bookings and conversations")
 
     def handle(self, *args: Any, activity: bool, **options: Any) -> None:
-        try:
-            load_demo_space()
-        except NotADemo as error:
-            raise CommandError(error) from None
+        load_demo_space()
         if activity:
             load_activity(now=timezone.now())
         self.stdout.write("Sign in with one of these links. Each works once, within an hour.")

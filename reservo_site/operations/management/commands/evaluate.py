@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandError
 from django.test import override_settings
 
 from reservo_site.common import formats
-from reservo_site.operations.evaluation.cases import SHIPPED, BadCases, read_cases
+from reservo_site.operations.evaluation.cases import SHIPPED, read_cases
 from reservo_site.operations.evaluation.playing import Result, play
 from reservo_site.operations.evaluation.scratch import scratch_space
 
@@ -25,10 +25,7 @@ class Command(BaseCommand):
         parser.add_argument("--show", type=int, default=0, help="print this many failures")
 
     def handle(self, *args: Any, file: Path, kind: str | None, limit: int | None, show: int, **options: Any) -> None:
-        try:
-            cases = [case for case in read_cases(file) if kind in (None, case.kind)][:limit]
-        except BadCases as error:
-            raise CommandError(error) from None
+        cases = [case for case in read_cases(file) if kind in (None, case.kind)][:limit]
         if not cases:
             raise CommandError("There are no such cases.")
         results = []

@@ -1,3 +1,4 @@
+import asyncio
 from typing import Any
 
 from django.conf import settings
@@ -14,11 +15,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not settings.RESERVO_WORKERS:
             raise CommandError("Set RESERVO_WORKERS=1, here and for the web processes, and DATABASE_URL.")
-        from reservo_site.operations.worker import run_worker  # It needs Procrastinate among the apps.
+        from reservo_site.operations.worker import work_until_stopped  # It needs Procrastinate among the apps.
 
         allow_many_open_files()
         migrate()
         start_background_work()
         self.stdout.write(f"This worker answers up to {settings.RESERVO_TURNS_AT_ONCE} turns at once.")
         self.stdout.flush()
-        run_worker()
+        asyncio.run(work_until_stopped())
