@@ -14,10 +14,10 @@ from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.proposals import propose_again, propose_cancellation
 from reservo_site.bookings.refusals import NothingToChange, Refusal
 from reservo_site.bookings.waitlist.places import waits_of
+from reservo_site.chat.free_hours import FreeHours
 from reservo_site.chat.intake import StillAnswering
 from reservo_site.chat.models import Conversation, Enquiry, Turn
 from reservo_site.chat.running import situation_before, store_answer
-from reservo_site.chat.strips import FreeHours
 from reservo_site.common.text import one_line
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.waits import WaitsFact

@@ -10,8 +10,8 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
+from reservo_site.chat.enquiry_mail import mail_reception
 from reservo_site.chat.models import Conversation, Enquiry, Message, StaffReply, Turn
-from reservo_site.chat.notices import mail_reception
 from reservo_site.concierge.capabilities.person import PersonFact
 
 FOR_STAFF = Q(to_staff=True) | Q(pk__in=Message.objects.values("turn"))

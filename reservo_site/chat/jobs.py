@@ -1,5 +1,5 @@
 from reservo_site.chat.dispatch import recover_turns
-from reservo_site.chat.notices import mail_reception, mail_unseen_replies
+from reservo_site.chat.enquiry_mail import mail_reception, mail_unseen_replies
 from reservo_site.chat.offers import post_offers
 from reservo_site.common.registries import Job
 

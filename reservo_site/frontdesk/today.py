@@ -13,8 +13,8 @@ from reservo_site.bookings.models import Membership, OpeningHours, Plan, Policy,
 from reservo_site.bookings.queries import bookings_to_prepare
 from reservo_site.bookings.staff.approvals import bookings_to_approve
 from reservo_site.chat.models import Message, Turn
+from reservo_site.frontdesk.enquiries import ENQUIRIES, may_answer
 from reservo_site.frontdesk.rooms_today import rooms_today
-from reservo_site.review.enquiries import ENQUIRIES, may_answer
 
 MESSAGES_SHOWN = 8
 

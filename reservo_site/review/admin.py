@@ -14,22 +14,19 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from agents.models import AgentRun, Handoff
+from reservo_site.chat.agent_history import agent_label
 from reservo_site.chat.cards import with_proposals
-from reservo_site.chat.models import Conversation, Enquiry, Turn
-from reservo_site.chat.story import agent_label
+from reservo_site.chat.models import Conversation, Turn
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import DateRangeFilter, ReadOnlyAdmin, admin_page, staff_page
 from reservo_site.common.lookups import resembling
 from reservo_site.concierge.team import AGENT_LABELS
 from reservo_site.review import pages
-from reservo_site.review.enquiries import EnquiryAdmin
 from reservo_site.review.export import as_json_lines
 from reservo_site.review.models import QueuedTurn, TurnTally
 from reservo_site.review.replay import configured_models
 
 READ = "chat.read_traces"
-
-admin.site.register(Enquiry, EnquiryAdmin)
 
 
 class TraceAdmin(ReadOnlyAdmin):

@@ -8,7 +8,7 @@ from django.utils import translation
 from agents.guards import amounts_in, leaves
 from reservo_site.chat.models import Turn
 from reservo_site.common.formats import money
-from reservo_site.review.story import Lane
+from reservo_site.review.trace_page import Lane
 
 # A model may write an amount its own way, such as "60 dólares".
 OWN_WAY = r"[$€£] ?\d[\d.,]*(?<![.,])|\d[\d.,]* ?(?:US\$|[$€£]|USD|EUR|d[oó]l+ar\w*|euros?|pesos?)"

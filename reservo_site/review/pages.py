@@ -22,14 +22,17 @@ from reservo_site.chat.enquiries import reply_to
 from reservo_site.chat.models import Turn
 from reservo_site.common.admin_tools import admin_page
 from reservo_site.review.amounts import amount_sources, with_links
-from reservo_site.review.enquiries import ReplyForm, report_errors
 from reservo_site.review.overview import overview
 from reservo_site.review.replay import configured_models, replay
-from reservo_site.review.story import FALLBACKS, lanes_of
 from reservo_site.review.teaching import LONGEST_QUESTION, add_example, question_in
+from reservo_site.review.trace_page import FALLBACKS, lanes_of
 
 LONGEST_PERIOD = timedelta(days=365)
 USUAL_PERIOD = timedelta(days=29)
+
+
+class ReplyForm(forms.Form):
+    text = forms.CharField(max_length=4000)
 
 
 class TeachForm(forms.Form):
@@ -137,3 +140,7 @@ def overview_page(request: HttpRequest) -> HttpResponse:
     return admin_page(
         request, "admin/review/overview.html", title=_("Overview"), first=first, last=last, **overview(first, last)
     )
+
+
+def report_errors(request: HttpRequest, form: forms.Form) -> None:
+    messages.error(request, " ".join(str(problem) for problems in form.errors.values() for problem in problems))

@@ -7,8 +7,8 @@ from opentelemetry.trace import Link, Span, SpanKind, StatusCode, Tracer, set_sp
 
 from agents.messages import Json
 from agents.records import Report, Run, Step
+from reservo_site.chat.agent_history import TOOL_LABELS
 from reservo_site.chat.models import Turn
-from reservo_site.chat.story import TOOL_LABELS
 from reservo_site.telemetry import content
 
 

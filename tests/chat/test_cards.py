@@ -6,7 +6,7 @@ import re
 import pytest
 
 from reservo_site.bookings.models import Booking, Extra, Plan, Proposal, Room, Wait
-from reservo_site.chat.flow import lanes_of
+from reservo_site.chat.agent_lanes import lanes_of
 from reservo_site.chat.models import Turn
 from reservo_site.chat.running import store_answer
 from reservo_site.concierge.answer import Answer

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Block, Booking, Room
+from reservo_site.chat.enquiry_mail import mail_reception, mail_unseen_replies
 from reservo_site.chat.models import Enquiry, StaffReply, Turn
-from reservo_site.chat.notices import mail_reception, mail_unseen_replies
 from reservo_site.chat.running import store_answer
 from reservo_site.concierge.answer import Answer
 from reservo_site.concierge.capabilities.person import PersonFact

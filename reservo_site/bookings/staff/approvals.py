@@ -13,7 +13,7 @@ from reservo_site.bookings.ending import cancel_free
 from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
-from reservo_site.bookings.mail.reception import RECEPTION_PAUSE, tell_reception
+from reservo_site.bookings.mail.to_reception import RECEPTION_PAUSE, tell_reception
 from reservo_site.bookings.models import Booking, BookingEvent
 from reservo_site.bookings.refusals import NothingToChange, Refusal, TermsChanged
 from reservo_site.bookings.stays import DAY

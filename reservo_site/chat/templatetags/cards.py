@@ -4,7 +4,7 @@ from django import template
 
 from reservo_site.bookings.models import Room
 from reservo_site.bookings.space.venue import Venue
-from reservo_site.chat import strips
+from reservo_site.chat import free_hours
 from reservo_site.chat.buttons import alternatives_in, refusals_in, requests_in, waits_in
 from reservo_site.chat.models import Turn
 from reservo_site.chat.quick_answers import quick_answers
@@ -15,7 +15,7 @@ from reservo_site.concierge.refusals import RefusalFact
 
 register = template.Library()
 register.filter("cheapest", cheapest_of)
-register.filter("hours", strips.hours_of)
+register.filter("hours", free_hours.hours_of)
 register.simple_tag(quick_answers)
 
 
@@ -43,9 +43,9 @@ def refusal_number(refusal: RefusalFact, turn: Turn) -> int:
 
 
 @register.filter
-def strips_in(facts: list[AvailabilityFact], turn: Turn) -> list[strips.Strip]:
+def strips_in(facts: list[AvailabilityFact], turn: Turn) -> list[free_hours.Strip]:
     numbers = {row: number for number, (row, _offer) in enumerate(alternatives_in(turn))}
-    return [strips.strip_of(fact, numbers) for fact in facts]
+    return [free_hours.strip_of(fact, numbers) for fact in facts]
 
 
 @register.filter

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from django.utils import timezone, translation
 
 from reservo_site.accounts.models import User
-from reservo_site.chat import story
+from reservo_site.chat import agent_history
 from reservo_site.chat.intake import NotAccepted, accept_message
 from reservo_site.chat.models import Turn
 from reservo_site.chat.running import run_turn
@@ -46,7 +46,7 @@ class Command(BaseCommand):
     def _print_runs(self, turn: Turn) -> None:
         for run in member_runs(turn.trace):
             self.stdout.write(f"\n{run['agent']} ({formats.elapsed(run['duration_ms'])}): {run['task']}")
-            for entry in story.entries_of(run["history"]):
+            for entry in agent_history.entries_of(run["history"]):
                 arguments = "; ".join(f"{label}: {value}" for label, value in entry.fields)
                 self.stdout.write(f"  {entry.tool}({arguments})" if entry.tool else f"  {entry.title}:")
                 for paragraph in entry.paragraphs:

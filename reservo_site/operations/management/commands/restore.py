@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from reservo_site.operations.database import check_is_a_space, live_file, migrate, replace_database, taken_at
-from reservo_site.operations.losses import describe_losses
+from reservo_site.operations.restore_losses import describe_losses
 
 
 class Command(BaseCommand):

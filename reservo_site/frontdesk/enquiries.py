@@ -20,14 +20,11 @@ from reservo_site.chat.enquiries import close_message, hand_back, reply_in
 from reservo_site.chat.models import Enquiry, Message, StaffReply
 from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page
 from reservo_site.common.errors import is_htmx
+from reservo_site.review.pages import ReplyForm, report_errors
 from reservo_site.review.teaching import ReplyAsPolicyForm
 
 ENQUIRIES = Enquiry.objects.select_related("conversation__member").prefetch_related("messages")
 SHOWN_TURNS = 50
-
-
-class ReplyForm(forms.Form):
-    text = forms.CharField(max_length=4000)
 
 
 class ThreadReplyForm(ReplyForm):
@@ -37,10 +34,6 @@ class ThreadReplyForm(ReplyForm):
 class HandBackForm(forms.Form):
     text = forms.CharField(max_length=4000, required=False)
     read_up_to = forms.IntegerField()
-
-
-def report_errors(request: HttpRequest, form: forms.Form) -> None:
-    messages.error(request, " ".join(str(problem) for problems in form.errors.values() for problem in problems))
 
 
 def may_answer(request: HttpRequest) -> bool:
@@ -92,7 +85,7 @@ def _live_page(request: HttpRequest, name: str, *, title: str, mark: object, **c
     """A poll sends back the `mark` of what it shows, and gets the page's live part if that has changed."""
     if is_htmx(request) and request.GET.get("seen") == str(mark):
         return HttpResponse(status=204)
-    template = f"admin/enquiries/{name}_live.html" if is_htmx(request) else f"admin/enquiries/{name}.html"
+    template = f"frontdesk/enquiries/{name}_live.html" if is_htmx(request) else f"frontdesk/enquiries/{name}.html"
     return admin_page(request, template, title=title, mark=str(mark), is_nav_sidebar_enabled=False, **context)
 
 
@@ -156,7 +149,9 @@ def close(request: HttpRequest, enquiry: Enquiry, number: int) -> HttpResponse:
 def keep_as_policy(request: HttpRequest, number: int) -> HttpResponse:
     reply = get_object_or_404(StaffReply, pk=number)
     if not (form := ReplyAsPolicyForm(reply, request.POST)).is_valid():
-        return admin_page(request, "admin/enquiries/policy.html", title=_("Make this reply a policy"), policy_form=form)
+        return admin_page(
+            request, "frontdesk/enquiries/policy.html", title=_("Make this reply a policy"), policy_form=form
+        )
     text = _("“%(policy)s” is now a policy, and the assistant will answer with it.") % {"policy": form.save()}
     messages.success(request, text)
     return redirect(Enquiry.objects.filter(pk=reply.turn.conversation_id).first() or "admin:chat_enquiry_changelist")

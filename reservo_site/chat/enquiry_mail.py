@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from reservo_site.bookings.mail.reception import tell_reception
+from reservo_site.bookings.mail.to_reception import tell_reception
 from reservo_site.chat.models import Conversation, Message, StaffReply
 from reservo_site.mail.outbox import queue_mail
 
