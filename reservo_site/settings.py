@@ -215,7 +215,6 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING" if DEBUG else "ERROR"},
-        "apscheduler": {"level": "ERROR"},  # It warns whenever a job outlasts its interval, which is harmless.
         "waitress.queue": {"level": "ERROR"},
         "reservo_site": {"level": env.text("RESERVO_LOG_LEVEL", "WARNING").upper()},
     },

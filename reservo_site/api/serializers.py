@@ -230,7 +230,7 @@ class ProposalSerializer(serializers.ModelSerializer[Proposal]):
         return action_of(proposal).needs_approval
 
     def to_representation(self, instance: Proposal) -> dict[str, Any]:
-        return super().to_representation(instance) | action_of(instance).particulars
+        return action_of(instance).particulars | super().to_representation(instance)
 
 
 class DeclinedProposalSerializer(ProposalSerializer):

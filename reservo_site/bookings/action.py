@@ -8,10 +8,10 @@ from collections.abc import Hashable
 from datetime import datetime, timedelta
 from functools import cache
 from importlib import import_module
-from inspect import getmembers, isclass
 from pkgutil import iter_modules
 from typing import Any, ClassVar
 
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 from pydantic import BaseModel, Field, InstanceOf
@@ -21,6 +21,8 @@ from reservo_site.bookings.models import Booking, Proposal, Space
 from reservo_site.bookings.refusals import NothingToUndo, TermsChanged
 from reservo_site.common import formats
 from reservo_site.common.registries import app_modules
+
+_registered: dict[str, type["Action"]] = {}
 
 
 class Action(BaseModel):
@@ -35,6 +37,11 @@ class Action(BaseModel):
     keeps_price: ClassVar[bool] = False  # It gives back and draws no included time for either.
 
     proposal: InstanceOf[Proposal] = Field(exclude=True)
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if hasattr(cls, "name") and _registered.setdefault(cls.name, cls) is not cls:
+            raise ImproperlyConfigured(f"Two actions are called {cls.name!r}.")
 
     @classmethod
     def draft(cls, member: User, *, now: datetime, price_cents: int = 0, **payload: Any) -> Proposal:
@@ -120,9 +127,10 @@ class Action(BaseModel):
 
 @cache
 def registry() -> dict[str, type[Action]]:
-    modules = (f"{app.__name__}.{one.name}" for app in app_modules("actions") for one in iter_modules(app.__path__))
-    classes = (found for module in modules for _name, found in getmembers(import_module(module), isclass))
-    return {found.name: found for found in classes if issubclass(found, Action) and found is not Action}
+    for app in app_modules("actions"):
+        for module in iter_modules(getattr(app, "__path__", [])):
+            import_module(f"{app.__name__}.{module.name}")
+    return dict(sorted(_registered.items()))
 
 
 def action_of(proposal: Proposal) -> Action:

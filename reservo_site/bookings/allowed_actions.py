@@ -13,7 +13,6 @@ from reservo_site.bookings.refusals import Refusal
 def allowed(booking: Booking, *, space: Space, now: datetime, by_staff: bool = False) -> set[str]:
     """Whether staff have the right to it is the page's to check."""
     checks: dict[str, Callable[[], None]] = {
-        "edit": lambda: rules.check_changeable(booking, now=now),
         "move": lambda: rules.check_movable(booking, now=now, by_staff=by_staff),
         "cancel": lambda: rules.check_cancellation(booking, now=now, by_staff=by_staff),
         "release": lambda: rules.check_release(booking, now=now),

@@ -74,7 +74,7 @@ class ChangeFact(Fact):
         """The placeholders of its sentences."""
         amounts = {"price": formats.money(self.price_cents), "fee": formats.money(self.fee_cents)}
         stay = {"room": self.room, "when": self.stay.when} if self.room else {}
-        return {"count": self.count, **amounts, **stay, **(self.particulars or {})}
+        return {**(self.particulars or {}), "count": self.count, **amounts, **stay}
 
     @property
     def meeting(self) -> list[str]:

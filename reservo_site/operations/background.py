@@ -4,14 +4,13 @@ import ctypes
 import gc
 import logging
 import platform
+import sched
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
-from datetime import UTC
-from functools import cache
+from functools import cache, partial
 
-from apscheduler.executors.pool import ThreadPoolExecutor
-from apscheduler.schedulers.background import BackgroundScheduler
 from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
@@ -24,8 +23,9 @@ from reservo_site.operations.models import Incident, JobRun
 
 logger = logging.getLogger(__name__)
 
-JOBS_AT_ONCE = 6  # More than can be slow together: mail, the backup and retention.
 M_ARENA_MAX = -8  # From glibc's malloc.h.
+
+_failing: set[str] = set()
 
 
 def all_jobs() -> list[Job]:
@@ -54,14 +54,25 @@ def start_with_the_server() -> None:
 def start_background_work() -> None:
     if platform.libc_ver()[0] == "glibc":  # It would give each thread a heap, and none could reuse what another freed.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
-    scheduler = BackgroundScheduler(executors={"default": ThreadPoolExecutor(JOBS_AT_ONCE)}, timezone=UTC)
-    failing: set[str] = set()
+    scheduler = sched.scheduler()
     for job in all_jobs():
-        when = {"seconds": job.every_seconds, "next_run_time": timezone.now(), "misfire_grace_time": None}
-        scheduler.add_job(_run_and_log, "interval", [job, failing], **when)
-    scheduler.start()
+        scheduler.enter(0, 0, _when_due, (scheduler, job, None))
+    _start("scheduler", scheduler.run)
     sys.stderr.write(f"{engine_status()}\n")
-    threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    _start("warm-up", _warm_up)
+
+
+def _when_due(scheduler: sched.scheduler, job: Job, last_run: threading.Thread | None) -> None:
+    """Each run has a thread for as long as it lasts, so a slow job holds up no other, and never overlaps itself."""
+    if not (last_run and last_run.is_alive()):
+        last_run = _start(job.name, partial(_run_and_log, job))
+    scheduler.enter(job.every_seconds, 0, _when_due, (scheduler, job, last_run))
+
+
+def _start(name: str, work: Callable[[], object]) -> threading.Thread:
+    thread = threading.Thread(target=work, name=name, daemon=True)  # Stopping the server waits for none of them.
+    thread.start()
+    return thread
 
 
 def _warm_up() -> None:
@@ -77,13 +88,13 @@ def _warm_up() -> None:
         connection.close()
 
 
-def _run_and_log(job: Job, failing: set[str]) -> None:
+def _run_and_log(job: Job) -> None:
     try:
         run_job(job)
-        failing.discard(job.name)
+        _failing.discard(job.name)
     except Exception as error:
-        if job.name not in failing:  # Once, and not every two seconds for as long as the database is down.
+        if job.name not in _failing:  # Once, and not every two seconds for as long as the database is down.
             logger.error("The %s job failed: %s", job.name, error, exc_info=not isinstance(error, Error))
-        failing.add(job.name)
+        _failing.add(job.name)
     finally:
         connection.close()

@@ -1,4 +1,5 @@
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.template.loader import get_template
 
 from reservo_site.bookings import action, proposals
@@ -13,6 +14,13 @@ from tests.support.space import NOW, book, stay
 def test_every_action_has_a_card_and_a_capability_of_its_name(name):
     assert get_template(f"actions/{name}.html")
     assert capability.registry()[name].proposes
+
+
+def test_no_action_takes_the_place_of_another():
+    with pytest.raises(ImproperlyConfigured, match="book"):
+
+        class Special(action.registry()["book"]):
+            pass
 
 
 def test_an_unknown_action_is_never_carried_out_as_another(pro):
