@@ -23,8 +23,10 @@ from tests.support.space import MADRID
 pytestmark = pytest.mark.processes
 
 SLOTS_A_DAY = 24
+KILLS = 20 if SOAK else 2
 LEDGER = """SELECT b.id, b.price_cents, COUNT(c.id), SUM(c.amount_cents) FROM bookings_booking b
             LEFT JOIN bookings_charge c ON c.booking_id = b.id GROUP BY b.id, b.price_cents"""
+RUNNING = "SELECT id FROM chat_turn WHERE status = 'running'"
 UNFINISHED = "SELECT id FROM chat_turn WHERE status IN ('queued', 'running')"
 
 
@@ -159,11 +161,13 @@ def test_what_was_acknowledged_survives_sigkill_once_and_no_turn_spins(deploymen
     server = deployment.serve()
     worker = deployment.has_workers and deployment.start("worker")
     with Crowd([Member(token, server) for token in tokens]) as crowd:
-        for _ in range(20 if SOAK else 2):
+        kills = hits = 0
+        while kills < KILLS or (not hits and kills < 20):  # A kill may fall between two turns.
             crowd.wait_for_progress()
             time.sleep(chance.random() / 5)
             (worker or server).kill()
             (worker or server).wait()
+            kills, hits = kills + 1, hits + len(deployment.rows(RUNNING))
             if worker:
                 worker = deployment.start("worker")
             else:
@@ -206,6 +210,7 @@ def test_a_backup_taken_under_load_is_whole_and_comes_back(deployment, tmp_path)
         crowd.wait_for_progress()
         at_least = len(crowd.booked)
         deployment.run("backup", "copy.sqlite3")
+        crowd.wait_for_progress()  # These may be in the copy, made before it and acknowledged after.
         crowd.wait_for_progress()
     (tmp_path / "notes.txt").write_text("Not a database, but long enough to be read as one." * 9)
     assert "is not a Reservo database" in deployment.run("restore", "notes.txt", check=False)
