@@ -58,6 +58,11 @@ def say(page, text):
     return page.locator("article.turn").nth(count)
 
 
+def settle(page):
+    """htmx wires up what it swapped in a moment after that shows, and a test can act sooner than any person."""
+    expect(page.locator(".htmx-request, .htmx-swapping, .htmx-settling")).to_have_count(0)
+
+
 def serious_findings(page):
     violations = Axe().run(page).response["violations"]
     found = [

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from agents.models import AgentRun
 from reservo_site.accounts.models import User
 from reservo_site.bookings.billing.ledger import statement_for
-from tests.browser.conftest import PHONE, say, serious_findings
+from tests.browser.conftest import PHONE, say, serious_findings, settle
 from tests.support.space import NOW, Chat, at, book
 
 pytestmark = pytest.mark.browser
@@ -32,6 +32,7 @@ def test_a_morning_at_the_front_desk(visit, pro, basic, clock):
     page.locator(".stretch.booked", has_text="Pro Demo").click()
     page.get_by_role("link", name="Move to Focus at 15:00").click()
     page.wait_for_url("**/move/?*")
+    settle(page)
     page.get_by_label("Until").fill("17:00")
     expect(page.locator(".stretch.picked")).to_have_count(4)
     page.get_by_role("button", name="Move for $40.00").click()

@@ -5,6 +5,7 @@ from django.contrib.auth.models import Group
 from playwright.sync_api import expect
 
 from reservo_site.bookings.models import Booking, Extra
+from tests.browser.conftest import settle
 from tests.support.space import book, stay
 
 pytestmark = pytest.mark.browser
@@ -28,6 +29,7 @@ def test_picking_a_time_or_a_day_at_the_desk_keeps_the_rest_of_the_form(visit, s
     page.locator("#id_member").select_option(str(pro.pk))
     page.get_by_role("link", name="Book Studio at 11:00").click()
     expect(page.locator("#id_start")).to_have_value("11:00")
+    settle(page)
     page.get_by_role("link", name="The day after").click()
     expect(page.locator("#id_date")).to_have_value("2027-03-03")
     page.get_by_role("button", name="Book for $32.00").click()
