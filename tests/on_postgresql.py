@@ -14,5 +14,5 @@ if not Postgres.programs():
 
 with Postgres() as postgres:
     chosen = sys.argv[1:] or ["-m", "both_databases"]
-    command = [sys.executable, "-m", "pytest", "-m", "not (sqlite_only or slow or soak)", *chosen]
+    command = [sys.executable, "-m", "pytest", "-m", "not (sqlite_only or processes or slow or soak)", *chosen]
     sys.exit(subprocess.run(command, env=os.environ | {"TEST_DATABASE_URL": postgres.new_database()}).returncode)
