@@ -156,4 +156,4 @@ def test_only_the_newest_answers_choices_can_be_pressed(chat):
     for _ in range(2):
         chat.say("book a room tomorrow from 10 to 11")
     page = chat.client.get(f"/chat/{chat.id}/").text
-    assert re.findall(r'<button name="text"\s+value="Focus"( disabled)?>', page) == [" disabled", ""]
+    assert re.findall(r'<button[^>]* name="text"\s+value="Focus"( disabled)?>', page) == [" disabled", ""]

@@ -61,7 +61,7 @@ def test_blocking_a_room_shows_whom_it_hits_then_cancels_free_and_offers_alterna
     values |= {"ends_at_0": "2027-03-02", "ends_at_1": "14:00"}
     page = office.post("/admin/bookings/block/add/", values)
     assert "Pro Demo (pro): Focus, Tuesday 2 March, 10:00–11:00" in page.text
-    assert f'name="shown" value="{booking.pk} "' in page.text
+    assert f'name="shown" value="{booking.pk} "' in " ".join(page.text.split())
     assert not Block.objects.exists()
     office.post("/admin/bookings/block/add/", {**values, "shown": booking.pk})
     booking.refresh_from_db()
