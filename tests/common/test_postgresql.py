@@ -9,7 +9,10 @@ from django.db.utils import ConnectionHandler
 from reservo_site import environment
 from tests.support.processes import Postgres, wait_until
 
-pytestmark = pytest.mark.skipif(not Postgres.programs(), reason="PostgreSQL is not installed.")
+pytestmark = [
+    pytest.mark.sqlite_only,  # Django keeps one pool for an alias, and on PostgreSQL the run's own would be found.
+    pytest.mark.skipif(not Postgres.programs(), reason="PostgreSQL is not installed."),
+]
 
 
 @pytest.fixture(scope="module")
