@@ -24,8 +24,7 @@ from reservo_site.bookings.availability.free import as_clock_times, free_gaps
 from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.availability.series import Rhythm, series_dates
 from reservo_site.bookings.models import Booking, Policy, Proposal, Room, Space
-from reservo_site.bookings.pricing import Pricer, find_plan, plan_of, price_for
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer, Pricer, find_plan, plan_of, price_for
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms, find_room, with_seats_for
 from reservo_site.bookings.space.hours import Schedule

@@ -19,9 +19,8 @@ from reservo_site.api.serializers import BookingSerializer, LineSerializer, Plai
 from reservo_site.bookings.billing.ledger import statements_for
 from reservo_site.bookings.forms import month_from
 from reservo_site.bookings.models import Booking, Extra
-from reservo_site.bookings.pricing import plan_of
+from reservo_site.bookings.pricing import company_of, plan_of
 from reservo_site.bookings.pricing.included_time import left_minutes
-from reservo_site.bookings.pricing.payers import company_of
 from reservo_site.bookings.queries import company_bookings
 
 

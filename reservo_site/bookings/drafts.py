@@ -6,10 +6,8 @@ from functools import cache, partial
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.action import action_of
-from reservo_site.bookings.models import Booking, Proposal, Space
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import Pricer, load_week
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.models import Booking, Price, Proposal, Space
+from reservo_site.bookings.pricing import Payer, Pricer, load_week
 from reservo_site.bookings.stays import Stay
 from reservo_site.common.text import one_line
 

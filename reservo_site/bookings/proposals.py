@@ -23,8 +23,7 @@ from reservo_site.bookings.actions.edit import propose_edit as propose_edit
 from reservo_site.bookings.actions.move import propose_move as propose_move
 from reservo_site.bookings.drafts import price_together
 from reservo_site.bookings.models import Booking, Proposal, Room
-from reservo_site.bookings.pricing.extras import find_extras
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.pricing import Payer, find_extras, lock_payers
 from reservo_site.bookings.refusals import ProposalClosed, Refusal, RoomTaken, TermsChanged, WeekIsFull
 from reservo_site.bookings.signals import time_freed
 from reservo_site.common.reading import reading_once

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.pricing.payers import company_managed_by
+from reservo_site.bookings.pricing import company_managed_by
 from reservo_site.bookings.refusals import NoBooking, NotAManager
 from reservo_site.bookings.stays import DAY, LONGEST_MINUTES, instant
 from reservo_site.common import formats

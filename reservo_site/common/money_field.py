@@ -8,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from reservo_site.common import formats
 
@@ -60,3 +61,8 @@ class MoneyAdmin(admin.ModelAdmin[Any]):
         if db_field.name.endswith("_cents"):
             return db_field.formfield(form_class=MoneyField)
         return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+
+def money_column(field: str, heading: StrOrPromise) -> Any:
+    """For a `ModelAdmin`, which uses it as it would a method."""
+    return admin.display(lambda _admin, row: formats.money(getattr(row, field)), description=heading, ordering=field)

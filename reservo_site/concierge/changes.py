@@ -14,8 +14,7 @@ from agents.messages import Json
 from agents.tools import Arguments, Outcome
 from reservo_site.bookings.action import action_of, registry as actions
 from reservo_site.bookings.availability.supposing import supposing
-from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.models import Booking, Price, Proposal
 from reservo_site.bookings.queries import own_booking, upcoming_bookings
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats

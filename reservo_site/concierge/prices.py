@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from agents.messages import Json
-from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.models import Price
 from reservo_site.common import formats
 
 

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.interface import Agent
 from agents.records import compact
 from agents.team import Team
-from reservo_site.bookings.pricing.extras import extras_on_offer
+from reservo_site.bookings.pricing import extras_on_offer
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT, POLICY_AGENT, PRICING_AGENT, SUPERVISOR, registry

@@ -13,10 +13,8 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings import actions
 from reservo_site.bookings.admin.booking_form import BookingForm
 from reservo_site.bookings.forms import entered_stay
-from reservo_site.bookings.models import Booking, Room
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import price_for
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.models import Booking, Price, Room
+from reservo_site.bookings.pricing import Payer, lock_payers, price_for
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
 from reservo_site.bookings.forms import day_field
-from reservo_site.bookings.pricing.payers import company_managed_by
+from reservo_site.bookings.pricing import company_managed_by
 from reservo_site.bookings.staff.leavers import affected_by_leaving, end_membership, keep_membership
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import admin_page

@@ -16,10 +16,8 @@ from reservo_site.bookings.billing.ledger import next_month, previous_month, sta
 from reservo_site.bookings.forms import day_from
 from reservo_site.bookings.mail.calendars import as_calendar
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.pricing import plan_of
-from reservo_site.bookings.pricing.extras import extras_on_offer
+from reservo_site.bookings.pricing import company_managed_by, company_of, extras_on_offer, plan_of
 from reservo_site.bookings.pricing.included_time import left_minutes
-from reservo_site.bookings.pricing.payers import company_managed_by, company_of
 from reservo_site.bookings.queries import company_bookings, upcoming_bookings
 from reservo_site.bookings.waitlist.offers import offers_to
 from reservo_site.bookings.waitlist.places import waits_of

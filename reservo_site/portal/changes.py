@@ -20,7 +20,7 @@ from reservo_site.bookings.actions.wait import propose_wait
 from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.forms import NewBookingForm, StayForm, TitleAndGuestsForm, entered_stay, form_values
 from reservo_site.bookings.models import Proposal
-from reservo_site.bookings.pricing.extras import extras_on_offer
+from reservo_site.bookings.pricing import extras_on_offer
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.bookings.signals import turned_away
 from reservo_site.portal.proposals import alternatives_for, show

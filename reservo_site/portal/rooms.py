@@ -19,8 +19,7 @@ from reservo_site.bookings.availability.search import Window, free_stays, neares
 from reservo_site.bookings.availability.week_grid import week_grid
 from reservo_site.bookings.forms import SearchForm, day_from, form_values
 from reservo_site.bookings.models import Equipment, Room
-from reservo_site.bookings.pricing import Pricer
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer, Pricer
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.rooms import bookable_rooms, rooms_that_fit, with_seats_for
 from reservo_site.bookings.stays import DAY

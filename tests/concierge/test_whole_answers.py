@@ -9,8 +9,7 @@ from reservo_site.bookings.actions import book_series
 from reservo_site.bookings.actions.storing import draft_booking, store_bookings
 from reservo_site.bookings.availability.series import Rhythm, series_dates
 from reservo_site.bookings.models import Booking, Plan, Room, Space
-from reservo_site.bookings.pricing import Pricer
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer, Pricer
 from reservo_site.bookings.stays import DAY, Stay
 from reservo_site.concierge import changes
 from reservo_site.concierge.dialogue import routing

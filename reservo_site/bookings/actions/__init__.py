@@ -5,9 +5,9 @@ The functions here change a booking at once. Each is one transaction with its sl
 out while holding the payer's lock.
 """
 
-from reservo_site.bookings.actions.book import book_room as book_room, book_stays as book_stays
-from reservo_site.bookings.actions.cancel import cancel_booking as cancel_booking, waive_fee as waive_fee
-from reservo_site.bookings.actions.edit import edit_booking as edit_booking
-from reservo_site.bookings.actions.move import move_booking as move_booking
-from reservo_site.bookings.actions.release import release_booking as release_booking
-from reservo_site.bookings.attendance.no_shows import mark_no_show as mark_no_show, undo_no_show as undo_no_show
+from reservo_site.bookings.actions.book import book_room, book_stays
+from reservo_site.bookings.actions.cancel import cancel_booking, waive_fee
+from reservo_site.bookings.actions.edit import edit_booking
+from reservo_site.bookings.actions.move import move_booking
+from reservo_site.bookings.actions.release import release_booking
+from reservo_site.bookings.attendance.no_shows import mark_no_show, undo_no_show

@@ -20,11 +20,8 @@ from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.guests import admit_guests, check_guests, guest_list
 from reservo_site.bookings.locks import lock_room
 from reservo_site.bookings.mail import notices
-from reservo_site.bookings.models import Booking, Proposal, Room, Space
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import Pricer, load_week
-from reservo_site.bookings.pricing.extras import checked_order
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.models import Booking, Price, Proposal, Room, Space
+from reservo_site.bookings.pricing import Payer, Pricer, checked_order, load_week, lock_payers
 from reservo_site.bookings.refusals import RoomTaken
 from reservo_site.bookings.rooms import with_seats_for
 from reservo_site.bookings.stays import LONGEST_MINUTES, Stay

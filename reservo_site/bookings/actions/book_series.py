@@ -14,7 +14,7 @@ from reservo_site.bookings.availability.series import MOST_DATES
 from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.guests import check_guests, guest_list
 from reservo_site.bookings.models import Proposal, Room, Space
-from reservo_site.bookings.pricing.extras import check_notice, find_extras
+from reservo_site.bookings.pricing import check_notice, find_extras
 from reservo_site.bookings.refusals import Refusal, RoomTaken, TooLong, TooShort
 from reservo_site.bookings.rooms import with_seats_for
 from reservo_site.bookings.stays import Stay, instant

@@ -17,9 +17,7 @@ from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Proposal
-from reservo_site.bookings.pricing import with_extras
-from reservo_site.bookings.pricing.extras import checked_order
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.pricing import Payer, checked_order, lock_payers, with_extras
 from reservo_site.bookings.refusals import NothingToChange
 
 

@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from reservo_site.bookings.action import Action
 from reservo_site.bookings.drafts import draft
-from reservo_site.bookings.models import Booking, Proposal, Wait
-from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.models import Booking, Price, Proposal, Wait
 from reservo_site.bookings.refusals import NothingToChange
 from reservo_site.bookings.waitlist.places import leave_waitlist
 

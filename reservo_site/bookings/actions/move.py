@@ -13,10 +13,8 @@ from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.mail import notices
-from reservo_site.bookings.models import Booking, BookingEvent, Proposal
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import Pricer, included_time
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.models import Booking, BookingEvent, Price, Proposal
+from reservo_site.bookings.pricing import Payer, Pricer, included_time, lock_payers
 from reservo_site.bookings.stays import Stay
 
 

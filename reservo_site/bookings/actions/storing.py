@@ -9,10 +9,8 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.attendance import checking_in
 from reservo_site.bookings.billing.ledger import draft_charge, post_charge
 from reservo_site.bookings.history import draft_event
-from reservo_site.bookings.models import Booking, BookingEvent, Charge, Slot, Space
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import included_time
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.models import Booking, BookingEvent, Charge, Price, Slot, Space
+from reservo_site.bookings.pricing import Payer, included_time
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.stays import Stay
 from reservo_site.bookings.waitlist import holds

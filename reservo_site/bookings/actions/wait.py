@@ -17,9 +17,7 @@ from reservo_site.bookings.drafts import draft
 from reservo_site.bookings.guests import check_guests, guest_list
 from reservo_site.bookings.locks import lock_room
 from reservo_site.bookings.models import Booking, Proposal, Wait
-from reservo_site.bookings.pricing import Pricer
-from reservo_site.bookings.pricing.extras import checked_order
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.pricing import Payer, Pricer, checked_order, lock_payers
 from reservo_site.bookings.refusals import NothingToUndo, RoomFree, TermsChanged
 from reservo_site.bookings.signals import turned_away
 from reservo_site.bookings.stays import Stay

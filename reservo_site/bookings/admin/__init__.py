@@ -1,3 +1,3 @@
-from reservo_site.bookings.admin import blocks, bookings, ledger, members, price_list, rooms, space, statements, waits
+"""Importing these registers them."""
 
-__all__ = ["blocks", "bookings", "ledger", "members", "price_list", "rooms", "space", "statements", "waits"]
+from reservo_site.bookings.admin import blocks, bookings, ledger, members, price_list, rooms, space, statements, waits

@@ -12,7 +12,7 @@ from reservo_site.bookings.forms import GuestsField, clock_field, day_field, ent
 from reservo_site.bookings.guests import check_guests
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.models import Block, Booking, Slot
-from reservo_site.bookings.pricing.payers import lock_payers
+from reservo_site.bookings.pricing import lock_payers
 from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.bookings.stays import Stay
 from reservo_site.bookings.waitlist import holds

@@ -17,11 +17,13 @@ from reservo_site.bookings.models import Booking
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import BoundedAdmin, DateRangeFilter
 from reservo_site.common.lookups import resembling
+from reservo_site.common.money_field import money_column
 
 
 @admin.register(Booking)
 class BookingAdmin(BoundedAdmin):
     form = BookingForm
+    price = money_column("price_cents", _("price"))
     list_display = ["when", "room", "member", "title", "standing", "price", "fee"]
     list_filter = ["status", "awaits_approval", "room", ("starts_at", DateRangeFilter)]
     list_select_related = ["room", "member"]
@@ -36,10 +38,6 @@ class BookingAdmin(BoundedAdmin):
     @admin.display(description=_("status"), ordering="status")
     def standing(self, booking: Booking) -> str:
         return booking.standing
-
-    @admin.display(description=_("price"), ordering="price_cents")
-    def price(self, booking: Booking) -> str:
-        return formats.money(booking.price_cents)
 
     @admin.display(description=_("fee"), ordering="fee_cents")
     def fee(self, booking: Booking) -> str:

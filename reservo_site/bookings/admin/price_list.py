@@ -15,7 +15,7 @@ from reservo_site.bookings.models import Company, Extra, Rate
 from reservo_site.bookings.models.rate import WEEKDAYS
 from reservo_site.common import formats
 from reservo_site.common.lookups import resembling
-from reservo_site.common.money_field import MoneyAdmin
+from reservo_site.common.money_field import MoneyAdmin, money_column
 
 
 class RateForm(forms.ModelForm[Rate]):
@@ -50,12 +50,9 @@ class RateAdmin(admin.ModelAdmin[Rate]):
 class ExtraAdmin(MoneyAdmin):
     """Bookings name an extra by its slug, so one is withdrawn rather than deleted, and keeps its slug."""
 
+    price = money_column("price_cents", _("price"))
     list_display = ["name_es", "name_en", "price", "per", "notice_minutes", "is_active"]
     fields = ["name_es", "name_en", "aliases", "price_cents", "per", "notice_minutes", "is_active", "slug"]
-
-    @admin.display(description=_("price"), ordering="price_cents")
-    def price(self, extra: Extra) -> str:
-        return formats.money(extra.price_cents)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Extra | None = None) -> list[str]:
         return ["slug"] if obj else []

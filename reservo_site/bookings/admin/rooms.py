@@ -15,9 +15,8 @@ from reservo_site.bookings.admin.pictures import PictureAdmin, PictureField
 from reservo_site.bookings.models import Plan, Room
 from reservo_site.bookings.space.pictures import PHOTO
 from reservo_site.bookings.staff.room_closures import Closure
-from reservo_site.common import formats
 from reservo_site.common.lookups import resembling
-from reservo_site.common.money_field import MoneyAdmin
+from reservo_site.common.money_field import MoneyAdmin, money_column
 
 
 class RoomForm(Displacing, forms.ModelForm[Room]):
@@ -32,6 +31,7 @@ class RoomForm(Displacing, forms.ModelForm[Room]):
 class RoomAdmin(PictureAdmin, DisplacingAdmin, MoneyAdmin):
     form = RoomForm
     picture_key = "photo"
+    rate = money_column("rate_cents", _("an hour"))
     list_display = ["name", "seats", "rate", "cleaning_minutes", "is_active"]
     fields = [
         "name",
@@ -50,10 +50,6 @@ class RoomAdmin(PictureAdmin, DisplacingAdmin, MoneyAdmin):
     ]
     search_fields = resembling("name", "aliases")
     formfield_overrides = {models.ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
-
-    @admin.display(description=_("an hour"), ordering="rate_cents")
-    def rate(self, room: Room) -> str:
-        return formats.money(room.rate_cents)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """A plan that names no room is for all of them, so losing its last would open every other."""

@@ -17,6 +17,7 @@ from reservo_site.bookings.models import IssuedStatement
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import ReadOnlyAdmin, admin_page
 from reservo_site.common.lookups import resembling
+from reservo_site.common.money_field import money_column
 
 
 class SendAgainForm(forms.Form):
@@ -32,6 +33,7 @@ class SendAgainForm(forms.Form):
 
 @admin.register(IssuedStatement)
 class StatementAdmin(ReadOnlyAdmin):
+    total = money_column("total_cents", _("total"))
     list_display = ["number", "period", "payer", "total"]
     list_display_links = ["number", "payer"]
     search_fields = [*resembling("payer"), "=number"]
@@ -40,10 +42,6 @@ class StatementAdmin(ReadOnlyAdmin):
     @admin.display(description=_("month"), ordering="month")
     def period(self, statement: IssuedStatement) -> str:
         return formats.month(statement.month)
-
-    @admin.display(description=_("total"), ordering="total_cents")
-    def total(self, statement: IssuedStatement) -> str:
-        return formats.money(statement.total_cents)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[IssuedStatement]:
         return super().get_queryset(request).defer("entries")

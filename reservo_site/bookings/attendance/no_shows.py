@@ -17,8 +17,7 @@ from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.mail import notices
 from reservo_site.bookings.models import Booking, BookingEvent, Charge, Proposal, Space, Watch
-from reservo_site.bookings.pricing import included_time
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.pricing import Payer, included_time, lock_payers
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import Stay
 from reservo_site.bookings.waitlist import holds

@@ -35,12 +35,8 @@ class Cell:
 
 @dataclass
 class Row:
-    starts_at: datetime
+    clock: time
     cells: list[Cell] = field(default_factory=list)
-
-    @property
-    def clock(self) -> time:
-        return formats.local(self.starts_at).time()
 
     @property
     def is_hour(self) -> bool:
@@ -69,9 +65,10 @@ def day_grid(day: date, *, now: datetime, ignoring: Booking | None = None, rooms
         return Grid(day, rooms, [], _("There are no rooms to book yet."))
     occupancy = Occupancy(day, day, now=now, ignoring=ignoring)
     shown = occupancy.in_view
-    rows = [Row(quarter) for quarter in quarters(min(shown), max(shown) + QUARTER)] if shown else []
+    starts = list(quarters(min(shown), max(shown) + QUARTER)) if shown else []
+    rows = [Row(formats.local(start).time()) for start in starts]
     for room in rooms:
-        for number, cell in column(room, [(row.starts_at, occupancy.use(room, row.starts_at)) for row in rows]):
+        for number, cell in column(room, [(start, occupancy.use(room, start)) for start in starts]):
             rows[number].cells.append(cell)
     return Grid(day, rooms, rows, occupancy.schedule.describe_day(day))
 

@@ -11,7 +11,7 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings import refusals
 from reservo_site.bookings.availability.supposing import bookings_given_up, stays_taken
 from reservo_site.bookings.models import Booking, Plan, Room
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer
 from reservo_site.bookings.stays import DAY, Stay, instant
 from reservo_site.common import formats
 from reservo_site.common.reading import read_once

@@ -10,7 +10,7 @@ from reservo_site.bookings import refusals
 from reservo_site.bookings.availability.free import find_alternatives, is_free
 from reservo_site.bookings.availability.plan_limits import Limits
 from reservo_site.bookings.models import Booking, Room, Space
-from reservo_site.bookings.pricing.extras import check_notice
+from reservo_site.bookings.pricing import check_notice
 from reservo_site.bookings.rooms import check_seats, rooms_that_fit
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import DAY, LONGEST_MINUTES, QUARTER, Stay, clocks_show, instant, next_quarter

@@ -17,8 +17,7 @@ from reservo_site.bookings.availability.candidates import Vacancies, bookable_da
 from reservo_site.bookings.availability.plan_limits import Limits
 from reservo_site.bookings.models import Plan, Room, Space
 from reservo_site.bookings.models.rate import quarter_of_week
-from reservo_site.bookings.pricing import Pricer
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer, Pricer
 from reservo_site.bookings.refusals import TooShort
 from reservo_site.bookings.stays import DAY, Span, Stay, instant, merged
 

@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 from reservo_site.accounts.models import User
 from reservo_site.bookings.billing.statements import Statement, standing
 from reservo_site.bookings.models import Booking, Charge, ClosedMonth, Company, IssuedStatement, Space
-from reservo_site.bookings.pricing.payers import Payer, company_managed_by, company_of
+from reservo_site.bookings.pricing import Payer, company_managed_by, company_of
 from reservo_site.bookings.stays import DAY
 from reservo_site.common import formats
 

@@ -17,7 +17,7 @@ from reservo_site.bookings.billing.ledger import charges_in, lock_books, next_mo
 from reservo_site.bookings.billing.statement_mail import mail_statement
 from reservo_site.bookings.billing.statements import Entry, standing
 from reservo_site.bookings.models import Charge, ClosedMonth, Company, IssuedStatement, Space
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer
 from reservo_site.bookings.refusals import TooEarly
 from reservo_site.common import formats
 

@@ -7,8 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from reservo_site.accounts.billing import BILLING_FIELDS, billing_label
-from reservo_site.bookings.models import Charge, Company, IssuedStatement
-from reservo_site.bookings.models.price import Line
+from reservo_site.bookings.models import Charge, Company, IssuedStatement, Line
 from reservo_site.common import formats
 
 

@@ -5,36 +5,9 @@ from reservo_site.bookings.models.door import Door, Watch
 from reservo_site.bookings.models.extra import Extra
 from reservo_site.bookings.models.picture import Picture
 from reservo_site.bookings.models.policy import Policy
+from reservo_site.bookings.models.price import Line, Price
 from reservo_site.bookings.models.proposal import Proposal
 from reservo_site.bookings.models.rate import Rate
 from reservo_site.bookings.models.room import Company, Equipment, Membership, Plan, Room
 from reservo_site.bookings.models.space import Holiday, OpeningHours, Space
 from reservo_site.bookings.models.wait import Wait
-
-__all__ = [
-    "Block",
-    "Booking",
-    "BookingEvent",
-    "Charge",
-    "ClosedMonth",
-    "Company",
-    "Door",
-    "Equipment",
-    "Extra",
-    "Holiday",
-    "Invitation",
-    "IssuedStatement",
-    "Membership",
-    "OpeningHours",
-    "Picture",
-    "Plan",
-    "Policy",
-    "Proposal",
-    "Rate",
-    "Room",
-    "Slot",
-    "Space",
-    "TimeEntry",
-    "Wait",
-    "Watch",
-]

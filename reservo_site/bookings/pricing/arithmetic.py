@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from reservo_site.bookings.models import Extra, Plan, Rate, Room
-from reservo_site.bookings.models.price import Line, Price
+from reservo_site.bookings.models import Extra, Line, Plan, Price, Rate, Room
 from reservo_site.bookings.models.rate import quarter_of_week
 
 HALF_DAY_MINUTES, DAY_MINUTES = 4 * 60, 24 * 60

@@ -9,8 +9,7 @@ from typing import Self
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.models import User
-from reservo_site.bookings.models import Booking, BookingEvent, Plan, Rate, Room
-from reservo_site.bookings.models.price import Line, Price
+from reservo_site.bookings.models import Booking, BookingEvent, Line, Plan, Price, Rate, Room
 from reservo_site.bookings.models.rate import A_WEEK
 from reservo_site.bookings.pricing.arithmetic import Week, extra_line, price_stay
 from reservo_site.bookings.pricing.extras import find_extras

@@ -18,10 +18,8 @@ from reservo_site.bookings.billing.ledger import lock_books
 from reservo_site.bookings.history import record
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.mail import notices
-from reservo_site.bookings.models import Booking, BookingEvent, ClosedMonth, Space
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import Pricer, included_time, with_extras
-from reservo_site.bookings.pricing.payers import Payer, lock_payers
+from reservo_site.bookings.models import Booking, BookingEvent, ClosedMonth, Price, Space
+from reservo_site.bookings.pricing import Payer, Pricer, included_time, lock_payers, with_extras
 from reservo_site.bookings.queries import bookings_during
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.stays import Stay, instant

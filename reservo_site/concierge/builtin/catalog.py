@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from reservo_site.bookings.models import Equipment, Plan
-from reservo_site.bookings.pricing.extras import extras_on_offer
+from reservo_site.bookings.pricing import extras_on_offer
 from reservo_site.bookings.rooms import bookable_rooms
 from reservo_site.common.text import fold, listed
 from reservo_site.concierge.builtin.tokens import Token, is_known, join, split_words

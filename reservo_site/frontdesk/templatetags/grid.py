@@ -9,7 +9,7 @@ from django.urls import reverse
 from reservo_site.bookings.availability.day_grid import Cell
 from reservo_site.bookings.forms import form_values
 from reservo_site.bookings.models import Booking
-from reservo_site.bookings.stays import QUARTER, Stay
+from reservo_site.bookings.stays import Stay
 from reservo_site.frontdesk.grid_forms import PricedForm
 
 register = template.Library()
@@ -28,5 +28,4 @@ def pick_address(cell: Cell, form: PricedForm | None, moving: Booking | None) ->
 
 @register.filter
 def is_within(cell: Cell, stay: Stay | None) -> bool:
-    ends_at = cell.starts_at + cell.quarters * QUARTER
-    return bool(stay and stay.room == cell.room and stay.starts_at < ends_at and cell.starts_at < stay.ends_at)
+    return bool(stay and stay.room == cell.room and stay.starts_at < cell.ends_at and cell.starts_at < stay.ends_at)

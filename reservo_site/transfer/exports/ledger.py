@@ -10,7 +10,7 @@ from reservo_site.accounts.billing import BILLING_FIELDS, billing_label
 from reservo_site.bookings.billing.ledger import charges_in
 from reservo_site.bookings.billing.statements import tax_within
 from reservo_site.bookings.models import IssuedStatement
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer
 from reservo_site.common import formats
 from reservo_site.common.spreadsheets import as_csv, as_number, as_text
 

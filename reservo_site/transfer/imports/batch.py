@@ -10,10 +10,8 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.actions.storing import draft_booking
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.free import busy_quarters
-from reservo_site.bookings.models import Booking, BookingEvent, Company, Room, Space
-from reservo_site.bookings.models.price import Line, Price
-from reservo_site.bookings.pricing import Pricer, load_week
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.models import Booking, BookingEvent, Company, Line, Price, Room, Space
+from reservo_site.bookings.pricing import Payer, Pricer, load_week
 from reservo_site.bookings.space.hours import Schedule
 from reservo_site.bookings.staff.rule_exceptions import check_month_open, check_possible
 from reservo_site.bookings.stays import LONGEST_MINUTES, Stay, quarters

@@ -6,9 +6,8 @@ from django.db import IntegrityError
 from reservo_site.accounts.models import User
 from reservo_site.bookings import actions, proposals, refusals
 from reservo_site.bookings.actions.storing import draft_booking
-from reservo_site.bookings.models import Booking, Charge, Space
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.models import Booking, Charge, Price, Space
+from reservo_site.bookings.pricing import Payer
 from reservo_site.bookings.signals import time_freed
 from reservo_site.bookings.waitlist.next_in_line import move_along
 from reservo_site.chat.models import Turn

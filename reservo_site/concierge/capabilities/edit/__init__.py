@@ -12,8 +12,7 @@ from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals
 from reservo_site.bookings.availability.free import is_free
 from reservo_site.bookings.guests import valid_addresses
-from reservo_site.bookings.models import Booking, Equipment, Proposal
-from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.models import Booking, Equipment, Price, Proposal
 from reservo_site.bookings.refusals import NothingToChange
 from reservo_site.bookings.rooms import rooms_that_fit
 from reservo_site.common import formats

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.models import Extra
-from reservo_site.bookings.pricing.extras import extras_on_offer
+from reservo_site.bookings.pricing import extras_on_offer
 from reservo_site.common import formats
 from reservo_site.concierge.capability import PRICING_AGENT, Capability
 from reservo_site.concierge.facts import Fact, Row, found

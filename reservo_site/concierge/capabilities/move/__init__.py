@@ -9,8 +9,7 @@ from pydantic import Field
 from agents.tools import Outcome, tool
 from reservo_site.bookings import proposals
 from reservo_site.bookings.availability import rules
-from reservo_site.bookings.models import Booking, Proposal
-from reservo_site.bookings.models.price import Price
+from reservo_site.bookings.models import Booking, Price, Proposal
 from reservo_site.bookings.refusals import DoesNotFit, Refusal, RoomTaken
 from reservo_site.bookings.rooms import check_seats, find_room, rooms_that_fit
 from reservo_site.bookings.stays import Stay

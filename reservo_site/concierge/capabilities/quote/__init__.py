@@ -9,11 +9,9 @@ from django.utils.translation import gettext as _, gettext_lazy
 from agents.tools import Outcome, tool
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.series import MOST_DATES, series_dates
-from reservo_site.bookings.models import Room, Space
+from reservo_site.bookings.models import Price, Room, Space
 from reservo_site.bookings.models.deadline import free_until
-from reservo_site.bookings.models.price import Price
-from reservo_site.bookings.pricing import Pricer, find_plan
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer, Pricer, find_plan
 from reservo_site.bookings.rooms import check_seats
 from reservo_site.bookings.stays import instant
 from reservo_site.common import formats

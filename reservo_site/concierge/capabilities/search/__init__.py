@@ -10,8 +10,7 @@ from agents.tools import Outcome, tool
 from reservo_site.bookings.availability import rules
 from reservo_site.bookings.availability.search import Window, free_stays, nearest_outside
 from reservo_site.bookings.models import Room, Space
-from reservo_site.bookings.pricing import Pricer
-from reservo_site.bookings.pricing.payers import Payer
+from reservo_site.bookings.pricing import Payer, Pricer
 from reservo_site.bookings.refusals import NothingFits
 from reservo_site.bookings.stays import DAY, Stay
 from reservo_site.common import formats

@@ -5,8 +5,7 @@ from typing import Any, Literal
 from django.utils.translation import gettext as _, gettext_lazy
 
 from agents.tools import Outcome, tool
-from reservo_site.bookings.models import Proposal
-from reservo_site.bookings.models.price import Line
+from reservo_site.bookings.models import Line, Proposal
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.booking import BookingFact, OneBooking, booking_meant
 from reservo_site.concierge.capabilities.quote import QuoteFact, QuoteRequest, get_quote
