@@ -37,7 +37,12 @@ def test_accented_names_arrive_whole(encoding):
 
 
 def test_accented_names_arrive_whole_from_a_mac():
-    assert [names_read(names, "mac_roman") for names in FEW] == FEW
+    assert [names_read(names, "mac_roman") for names in FEW + OTHERS[:1]] == FEW + OTHERS[:1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_only_accent_may_be_on_the_last_line(encoding):
+    assert names_read(["Colin Reed"] * 4999 + ["José Pérez"], encoding)[-1] == "José Pérez"
 
 
 @pytest.mark.parametrize("encoding", UNICODE)

@@ -1,9 +1,7 @@
 """From the bytes of a CSV file or a workbook to numbered lines of text cells."""
 
-import codecs
 import csv
 import io
-import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -12,12 +10,15 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from itertools import islice
 
+import chardet
 from django.utils.translation import gettext as _
 
 LARGEST_UNPACKED_BYTES = 30 * 1024 * 1024
 MOST_COLUMNS = 60
 LAST_LINE = 2**20  # Of a worksheet, in Excel.
 DELIMITERS = ",;\t|"
+# What spreadsheets save. A name or two may read as well in either of the last two, and then Windows is the likelier.
+ODDS = dict.fromkeys(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac-roman"], 1.0) | {"cp1252": 1.05}
 
 Lines = Iterator[tuple[int, list[str]]]
 
@@ -49,16 +50,11 @@ def sheets_in(content: bytes) -> list[Sheet]:
 
 
 def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    if content[:200].count(0) > 20:  # UTF-16 with no mark.
-        return content.decode("utf-16-be" if content[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        # Windows-1252 leaves these bytes to punctuation, where old Macs keep their accented letters.
-        is_mac = re.search(rb"[A-Za-z][\x87\x8e\x96\x97\x9c][a-z]", content) and not re.search(rb"[\xe0-\xfc]", content)
-        return content.decode("mac_roman" if is_mac else "cp1252", errors="replace")
+    guesses = chardet.detect_all(
+        content, ignore_threshold=True, include_encodings=ODDS, compat_names=False, max_bytes=2**31
+    )
+    best = max(guesses, key=lambda guess: guess["confidence"] * ODDS.get(guess["encoding"] or "", 1))
+    return content.decode(best["encoding"] or "utf-8", errors="replace")
 
 
 def _delimited(text: str, delimiter: str) -> Lines:
