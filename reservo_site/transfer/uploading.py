@@ -20,11 +20,8 @@ KEPT = "file_to_import"
 Importer = Callable[..., object]
 
 
-class UploadForm(forms.Form):
+class TableForm(forms.Form):
     file = forms.FileField(label=_("CSV or XLSX file"), widget=forms.FileInput({"accept": ".csv,.txt,.tsv,.xlsx"}))
-
-
-class TableForm(UploadForm):
     date_order = forms.ChoiceField(
         label=_("Dates like 03/04/2027"),
         required=False,
@@ -32,22 +29,15 @@ class TableForm(UploadForm):
     )
 
 
-def import_page(request: HttpRequest, form_class: type[UploadForm], importer: Importer, **page: Any) -> HttpResponse:
+def import_page(request: HttpRequest, form_class: type[forms.Form], importer: Importer, **page: Any) -> HttpResponse:
     """The previewed file waits in the session, so that what is stored is exactly what was shown."""
     form, kept = form_class(), request.session.get(KEPT)
     page |= {"most_rows": MOST_ROWS, "most_megabytes": LARGEST_BYTES // 2**20}
     try:
-        if (
-            "store" in request.POST
-            and kept
-            and request.POST["store"] == kept["ticket"]
-            and kept.get("page") == request.path
-        ):
+        if kept and kept.get("page") == request.path and request.POST.get("store") == kept["ticket"]:
             del request.session[KEPT]
-            page |= {
-                "report": importer(base64.b64decode(kept["content"]), dry_run=False, **kept["options"]),
-                "stored": True,
-            }
+            page["report"] = importer(base64.b64decode(kept["content"]), dry_run=False, **kept["options"])
+            page["stored"] = True
         elif "store" in request.POST:
             messages.error(request, _("That preview is no longer current. Upload the file again."))
         elif request.method == "POST" and (form := form_class(request.POST, request.FILES)).is_valid():

@@ -20,7 +20,7 @@ from reservo_site.transfer.imports.columns import BOOKING_COLUMNS, MEMBER_COLUMN
 from reservo_site.transfer.imports.members import import_members
 from reservo_site.transfer.space_file.dumping import dump_space
 from reservo_site.transfer.space_file.loading import load_space
-from reservo_site.transfer.uploading import TableForm, UploadForm, import_page
+from reservo_site.transfer.uploading import TableForm, import_page
 
 
 class RecordedUploadForm(TableForm):
@@ -33,7 +33,7 @@ class MembersUploadForm(TableForm):
     send_invitations = forms.BooleanField(label=_("Invite the new members by mail"), required=False)
 
 
-class SpaceFileForm(UploadForm):
+class SpaceFileForm(forms.Form):
     file = forms.FileField(label=_("TOML file"), widget=forms.FileInput({"accept": ".toml"}))
 
 

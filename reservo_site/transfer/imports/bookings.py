@@ -68,7 +68,7 @@ def _check(table: Table, order: str, batch: Batch) -> Report:
         draft = batch.add(member, stay, given, line=row.line)
         return Line(row.line, "new", text, _figures(draft)) if draft else Line(row.line, "same", text)
 
-    return report_on(table.rows, take, table.notes)
+    return report_on(table, take)
 
 
 def _figures(draft: Booking) -> str:
@@ -92,9 +92,7 @@ def _read(row: Row, members: dict[str, list[User]], rooms: list[Room], order: st
     values = row.values
     for name, column in BOOKING_COLUMNS.items():
         if column.required and not values[name]:
-            raise BadValue(
-                _("The column “%(name)s” is empty.") % {"name": f"{column.english[0]} / {column.spanish[0]}"}
-            )
+            raise BadValue(_("The column “%(name)s” is empty.") % {"name": column})
     found = members.get(fold(values["member"]), [])
     if len(found) != 1:
         problem = _("“%(value)s” could be more than one member.") if found else _("There is no member “%(value)s”.")

@@ -1,11 +1,10 @@
 """The columns of the two files. Exports write each under its first name."""
 
+from functools import partial
+
 from reservo_site.transfer.imports.tables import Column
 
-
-def optional(english: list[str], spanish: list[str]) -> Column:
-    return Column(english, spanish, required=False)
-
+optional = partial(Column, required=False)
 
 MEMBER_COLUMNS = {
     "username": Column(["username", "user", "login"], ["usuario", "nombre de usuario"], unless="email"),

@@ -50,7 +50,7 @@ def import_members(content: bytes, *, dry_run: bool, date_order: str = "", send_
         if username and earlier.values != row.values:
             raise BadValue(_("The same username is on line %(line)d.") % {"line": earlier.line})
         user = roster.member_on(row)
-        old = user.membership if hasattr(user, "membership") else None
+        old = getattr(user, "membership", None)
         before, old_address = _describe(user, old), user.email.lower()
         company, is_manager = _employment(row, old, companies)
         plan = _plan(row, plan_named) or (old.plan if old else company.plan if company else None)
@@ -70,7 +70,7 @@ def import_members(content: bytes, *, dry_run: bool, date_order: str = "", send_
         changes.append((user, membership))
         return Line(row.line, "changed" if user.pk else "new", text)
 
-    report = report_on(table.rows, take, table.notes)
+    report = report_on(table, take)
     if not dry_run:
         for first in range(0, len(changes), STORED_AT_ONCE):
             _store(changes[first : first + STORED_AT_ONCE], send_invitations=send_invitations)

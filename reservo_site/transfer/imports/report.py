@@ -1,12 +1,12 @@
 from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.refusals import Refusal
-from reservo_site.transfer.imports.tables import Row
+from reservo_site.transfer.imports.tables import Row, Table
 from reservo_site.transfer.imports.values import BadValue
 
 Verdict = Literal["new", "changed", "same", "wrong"]
@@ -21,15 +21,14 @@ class Line:
 
     @property
     def label(self) -> str:
-        return {"new": _("New"), "changed": _("Changed"), "same": _("Already there"), "wrong": _("Left out")}[
-            self.verdict
-        ]
+        labels = {"new": _("New"), "changed": _("Changed"), "same": _("Already there"), "wrong": _("Left out")}
+        return labels[self.verdict]
 
 
 @dataclass(frozen=True)
 class Report:
     lines: list[Line]
-    notes: list[str] = field(default_factory=list)  # Warnings, which stop no row.
+    notes: list[str]  # Warnings, which stop no row.
 
     @property
     def problems(self) -> list[Line]:
@@ -45,10 +44,10 @@ class Report:
         return _("New: %(new)d. Changed: %(changed)d. Already there: %(same)d. Left out: %(wrong)d.") % counts
 
 
-def report_on(rows: Iterable[Row], take: Callable[[Row], Line], notes: Iterable[str] = ()) -> Report:
+def report_on(table: Table, take: Callable[[Row], Line]) -> Report:
     """A wrong row is named with its cause, and the others go ahead."""
     lines = []
-    for row in rows:
+    for row in table.rows:
         try:
             if row.overflows:
                 raise BadValue(
@@ -57,4 +56,4 @@ def report_on(rows: Iterable[Row], take: Callable[[Row], Line], notes: Iterable[
             lines.append(take(row))
         except (BadValue, Refusal) as problem:
             lines.append(Line(row.line, "wrong", str(problem)))
-    return Report(lines, list(notes))
+    return Report(lines, list(table.notes))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -31,8 +31,8 @@ class Column:
     def heading(self) -> str:
         return (self.spanish if formats.language() == "es" else self.english)[0]
 
-    def is_needed_beside(self, present: Container[str]) -> bool:
-        return self.required and self.unless not in present
+    def __str__(self) -> str:
+        return f"{self.english[0]} / {self.spanish[0]}"
 
 
 @dataclass(frozen=True)
@@ -66,14 +66,14 @@ def read_table(content: bytes, columns: Mapping[str, Column]) -> Table:
                 rows, notes = _rows(sheet, cells, columns), _unread(sheets, sheet)
                 return Table(rows, _is_spanish(cells, columns), notes + _ignored(cells, places, rows))
             closest = max(closest, places, key=len)
-    absent = [f"{c.english[0]} / {c.spanish[0]}" for name, c in columns.items() if c.required and name not in closest]
+    absent = [str(column) for name, column in columns.items() if column.required and name not in closest]
     problem = _("No header row was found with these columns: %(names)s.") % {"names": formats.all_of(absent)}
     raise UnreadableFile(" ".join([problem, *_unread([sheet for sheet in sheets if sheet.is_hidden])]))
 
 
 def _is_header(cells: list[str], places: dict[str, int], columns: Mapping[str, Column]) -> bool:
     """One known word beside others may be a note above the header, as in "User, Ana"."""
-    is_complete = all(name in places for name, column in columns.items() if column.is_needed_beside(places))
+    is_complete = all(name in places or column.unless in places for name, column in columns.items() if column.required)
     return is_complete and len(places) >= min(sum(bool(cell.strip()) for cell in cells), 2)
 
 

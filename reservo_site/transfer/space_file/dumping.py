@@ -6,31 +6,20 @@ from typing import Any
 import tomli_w
 from django.db.models import Model
 
-from reservo_site.bookings.models import (
-    Company,
-    Equipment,
-    Extra,
-    Holiday,
-    OpeningHours,
-    Plan,
-    Policy,
-    Rate,
-    Room,
-    Space,
-)
+from reservo_site.bookings import models
 from reservo_site.bookings.models.rate import WEEKDAYS
 from reservo_site.common.text import listed
 from reservo_site.transfer.space_file.schema import LISTS, Terms
 
 MODELS: dict[str, type[Model]] = {
-    "holidays": Holiday,
-    "equipment": Equipment,
-    "rooms": Room,
-    "plans": Plan,
-    "rates": Rate,
-    "extras": Extra,
-    "companies": Company,
-    "policies": Policy,
+    "holidays": models.Holiday,
+    "equipment": models.Equipment,
+    "rooms": models.Room,
+    "plans": models.Plan,
+    "rates": models.Rate,
+    "extras": models.Extra,
+    "companies": models.Company,
+    "policies": models.Policy,
 }
 SEPARATORS = {"aliases": ", ", "examples": "\n"}  # Lists in the file, and one text in the database.
 
@@ -48,7 +37,7 @@ def values_of(row: Any, keys: Iterable[str]) -> dict[str, Any]:
     return {key: value.replace("\r\n", "\n") if isinstance(value, str) else value for key, value in values.items()}
 
 
-def hours_text(hours: OpeningHours) -> str:
+def hours_text(hours: models.OpeningHours) -> str:
     return f"{hours.opens:%H:%M}-{hours.closes:%H:%M}"
 
 
@@ -58,12 +47,12 @@ def _given(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def dump_space() -> str:
-    space = Space.load()
+    space = models.Space.load()
     head = {
         "name": space.name,
         "accent": space.accent,
         "terms": _given(values_of(space, Terms.model_fields)),
-        "hours": {WEEKDAYS[row.weekday]: hours_text(row) for row in OpeningHours.objects.all()},
+        "hours": {WEEKDAYS[row.weekday]: hours_text(row) for row in models.OpeningHours.objects.all()},
     }
     # One at a time, or short tables would be written inline.
     tables = [

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import tomllib
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model
@@ -135,14 +135,7 @@ class SpaceFile(Table):
 
 # For each list of tables, their shape. The first key is the one that a table is matched by.
 LISTS: dict[str, type[Table]] = {
-    "holidays": HolidayTable,
-    "equipment": EquipmentTable,
-    "rooms": RoomTable,
-    "plans": PlanTable,
-    "rates": RateTable,
-    "extras": ExtraTable,
-    "companies": CompanyTable,
-    "policies": PolicyTable,
+    name: get_args(field.annotation)[0] for name, field in SpaceFile.model_fields.items() if field.default == []
 }
 
 
