@@ -37,11 +37,11 @@ Watch = Callable[[Sequence[Branch]], bool]
 _threads = Threads(name="agent", size=settings.RESERVO_TURNS_AT_ONCE * 4)
 
 
-def assent_in(text: str, situation: Situation, *, builtin: BuiltinModel | None = None) -> Assent:
+def assent_in(text: str, situation: Situation, *, builtin: BuiltinModel) -> Assent:
     """A yes writes, so it is read by the built-in engine whichever model is configured."""
     if not (situation.asked_about or situation.awaited or situation.offering):
         return Assent.NEITHER
-    meaning = (builtin or BuiltinModel(situation)).reader_of(text).meaning
+    meaning = builtin.reader_of(text).meaning
     if not (situation.offering and meaning.assent is Assent.YES_AND):
         return meaning.assent
     if meaning.talk not in ("yes", "thanks"):
@@ -64,23 +64,17 @@ def answer_message(
     model = builtin if model_name == builtin.name or skipped else providers.remote_model(model_name)
     # A remote model takes seconds, in which staff may change a figure.
     with reading_once() if model is builtin else nullcontext():
-        answer = consult(model, text, situation, builtin=builtin, watch=watch, agrees=agrees)
+        answer = _consult(model, text, situation, builtin=builtin, watch=watch, agrees=agrees)
     answer.model, answer.fallback = model_name, skipped
     if model is not builtin and answer.report:
         providers.note_health(model_name, answer.report, now=timezone.now())
     return answer
 
 
-def consult(
-    model: Model,
-    text: str,
-    situation: Situation,
-    *,
-    builtin: BuiltinModel | None = None,
-    watch: Watch = lambda branches: True,
-    agrees: bool = False,
+def _consult(
+    model: Model, text: str, situation: Situation, *, builtin: BuiltinModel, watch: Watch, agrees: bool
 ) -> Answer:
-    """Run the team on `model`. With `builtin`, that engine does again whatever the model fails at."""
+    """Run the team on `model`. The built-in engine does again whatever another model fails at."""
     fallback = None if model is builtin else builtin
     session = Session(
         team=TEAM,

@@ -67,7 +67,7 @@ def compose(report: Report, situation: Situation, *, agrees: bool = False) -> An
     ):
         closing = [FAILED]
     end = Answer.of([fact for fact in closing if not isinstance(fact, ProposalFact)], proposals)
-    deeds = [value for run in [*whole.runs, whole.supervisor] for value in run.values if isinstance(value, Deed)]
+    deeds = [deed for run in [*whole.runs, whole.supervisor] for deed in of_kind(run.values, Deed)]
     once = {part.plain: part for part in parts + end.parts}
     return Answer([*once.values()], told + end.facts, proposals, replaced, report, deeds=deeds)
 
@@ -136,7 +136,7 @@ def _goes_without_saying(fact: Fact, piece: Piece, situation: Situation) -> bool
     if kinds == {"hours", "policy"}:  # The policy has the usual week, and may have more.
         return (fact.kind == "policy") == any(one.date for one in of_kind(piece.facts, HoursFact))
     if is_a_rule_on_fees(fact):
-        return "fee" in kinds and any(fact in one.facts for one in situation.recent[-1:])
+        return "fee" in kinds and fact in situation.last_facts
     is_taxed = any(getattr(one, "tax_cents", 0) for one in piece.facts)
     return fact.kind in ("booking", "quote") and (is_taxed or _only_prices(piece.run))
 

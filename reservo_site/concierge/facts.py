@@ -175,11 +175,11 @@ class Offer(Fact):
         return [row.over(known) for row in self.stays]
 
 
-Kind = TypeVar("Kind", bound=Fact)
+Kind = TypeVar("Kind")
 
 
-def of_kind(facts: Iterable[Fact], kind: type[Kind]) -> list[Kind]:
-    return [fact for fact in facts if isinstance(fact, kind)]
+def of_kind(values: Iterable[object], kind: type[Kind]) -> list[Kind]:
+    return [value for value in values if isinstance(value, kind)]
 
 
 def describe(facts: Sequence[Fact]) -> list[Part]:

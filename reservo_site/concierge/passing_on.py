@@ -37,16 +37,15 @@ def for_the_member(fact: Fact, message: str, situation: Situation, *, is_alone: 
         return fact.model_copy(update={"part": quoted(message, [fact.part or ""])})
     if not isinstance(fact, UnansweredFact):
         return fact
-    is_again = any(_is_the_same_miss(fact, old) for one in situation.recent[-1:] for old in one.facts)
+    is_again = any(_is_the_same_miss(fact, old) for old in situation.last_facts)
     is_all = is_alone and (fact.cause in ("outside", "no_policy") or fact.part == message)
     return fact.model_copy(update={"offer": fact.offer or is_again, "again": is_again or None, "all": is_all or None})
 
 
 def offer_if_stuck(facts: Sequence[Fact], situation: Situation) -> list[UnansweredFact]:
     """For an answer that would ask or refuse exactly as the last did, because the member is not understood."""
-    before = [fact for one in situation.recent[-1:] for fact in one.facts]
     misses = [fact for fact in facts if isinstance(fact, QuestionFact) or _names_nothing_of_ours(fact)]
-    if any(fact.is_an_offer for fact in facts) or not any(fact in before for fact in misses):
+    if any(fact.is_an_offer for fact in facts) or not any(fact in situation.last_facts for fact in misses):
         return []
     return [UnansweredFact(part="", cause="not_followed", offer=True, again=True, all=True)]
 

@@ -9,7 +9,7 @@ from reservo_site.concierge.capabilities.rooms import RoomsFact
 from reservo_site.concierge.capabilities.terms import is_a_rule_on_fees
 from reservo_site.concierge.capability import facts_of
 from reservo_site.concierge.dialogue.replacing import replaced_by
-from reservo_site.concierge.facts import Fact, Place
+from reservo_site.concierge.facts import Fact, Place, of_kind
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.screening import written_by_code
 from reservo_site.concierge.situation import Situation
@@ -17,7 +17,7 @@ from reservo_site.concierge.situation import Situation
 
 def new_proposals(runs: Sequence[Run]) -> list[Proposal]:
     """One for each thing asked, however often a model asked for it."""
-    made = [value for run in runs for value in run.values if isinstance(value, Proposal)]
+    made = [proposal for run in runs for proposal in of_kind(run.values, Proposal)]
     unique = {action_of(proposal).subject: proposal for proposal in made}
     return sorted(unique.values(), key=lambda one: (one.booking_id is None, one.starts_at or one.expires_at))
 
@@ -30,7 +30,7 @@ def earlier_proposals(report: Report, situation: Situation, *, agrees: bool) -> 
     replaced = replaced_by(new, facts, situation)
     if agrees and new and not written_by_code(report.supervisor) and len(just_proposed) == 1:
         replaced = list({*replaced, *just_proposed})  # "Yes, but at five", whatever the model left out.
-    standing = [old for old in situation.still_open(just_proposed) if old not in replaced]
+    standing = [old for old in situation.standing if old not in replaced]
     completes_them = situation.awaited and (new or any(fact.place == Place.QUESTION or fact.choices for fact in facts))
     is_beside = not new and any(_bears_on(standing, fact) for fact in facts)
     is_shown = agrees or replaced or completes_them or is_beside

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date, datetime
+from datetime import date
 from functools import wraps
 from itertools import groupby
 from typing import Literal, Self, TypeVar
@@ -10,7 +10,6 @@ from typing import Literal, Self, TypeVar
 from django.utils.translation import gettext as _, ngettext
 
 from agents.tools import Arguments, Outcome
-from reservo_site.accounts.models import User
 from reservo_site.bookings.actions.book_series import Skipped
 from reservo_site.bookings.availability.free import find_alternatives, nearest_allowed
 from reservo_site.bookings.models import Booking
@@ -135,17 +134,17 @@ def refusals_as_facts(action: str) -> Callable[[Function[Args]], Function[Args]]
 @contextmanager
 def offering_what_fits(
     stay: Stay,
+    situation: Situation,
     *,
-    now: datetime,
     people: int | None,
     equipment: Sequence[str] = (),
     moving: Booking | None = None,
-    member: User | None = None,
 ) -> Iterator[None]:
     """If the room is taken, the alternatives leave out the rooms that would not do.
 
     If the time is not allowed, they are the nearest that are.
     """
+    member, now = situation.member, situation.now
     try:
         yield
     except (SpaceClosed, InThePast, OffGrid, TooShort) as refusal:

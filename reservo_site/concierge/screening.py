@@ -70,11 +70,8 @@ def _misplaced_price(text: str, facts: list[Fact]) -> Stop | None:
         )
 
     # Prices follow their rooms, or come before them.
-    return (
-        None
-        if holds(pieces[2::2]) or (amounts_in(pieces[0]) and holds(pieces[0::2]))
-        else Stop(text, "amount", text[:40])
-    )
+    is_sound = holds(pieces[2::2]) or (amounts_in(pieces[0]) and holds(pieces[0::2]))
+    return None if is_sound else Stop(text, "amount", text[:40])
 
 
 def _cents_typed(message: str) -> set[Decimal]:

@@ -52,8 +52,9 @@ class Situation:
         """The latest first."""
         return list(started_bookings(self.member, self.now)[:MOST_RECALLED])
 
-    def still_open(self, proposals: Sequence[Proposal]) -> list[Proposal]:
-        return [proposal for proposal in proposals if proposal.status_at(self.now) == Proposal.Status.PENDING]
+    @property
+    def last_facts(self) -> list[Fact]:
+        return self.recent[-1].facts if self.recent else []
 
     @property
     def just_proposed(self) -> list[Proposal]:
@@ -64,8 +65,7 @@ class Situation:
     @property
     def awaited(self) -> list[Fact]:
         """The last answer's questions and lists of alternatives, to which a yes is no answer."""
-        facts = self.recent[-1].facts if self.recent else []
-        return [fact for fact in facts if fact.place == Place.QUESTION or fact.choices]
+        return [fact for fact in self.last_facts if fact.place == Place.QUESTION or fact.choices]
 
     @property
     def offering(self) -> list[Exchange]:
@@ -80,4 +80,12 @@ class Situation:
 
     @property
     def open_proposals(self) -> list[Proposal]:
-        return self.still_open(list(dict.fromkeys(p for exchange in self.recent for p in exchange.proposals)))
+        return self._still_open(dict.fromkeys(p for exchange in self.recent for p in exchange.proposals))
+
+    @property
+    def standing(self) -> list[Proposal]:
+        """The last answer's proposals that can still be confirmed."""
+        return self._still_open(self.just_proposed)
+
+    def _still_open(self, proposals: Iterable[Proposal]) -> list[Proposal]:
+        return [proposal for proposal in proposals if proposal.status_at(self.now) == Proposal.Status.PENDING]

@@ -81,7 +81,7 @@ def conversation_so_far(situation: Situation) -> str:
         for said in situation.recent
     ]
     pending = [{"id": proposal.pk, **proposal_fact(proposal).as_json()} for proposal in situation.open_proposals[-5:]]
-    known = [details.as_json() for fact in situation.recent[-1].facts for details in fact.focus][:3]
+    known = [details.as_json() for fact in situation.last_facts for details in fact.focus][:3]
     return Template(_prompt("conversation")).substitute(
         exchanges="\n".join(map(compact, exchanges)), pending=compact(pending), known=compact(known)
     )

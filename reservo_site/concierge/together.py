@@ -47,12 +47,9 @@ class Call:
 
         Fallbacks keep their order.
         """
-        went_through = _proposals_in(self.run.values) if written_by_code(self.run) else self.proposed
-        return (
-            turn_of(self.capability.name),
-            not went_through,
-            [day for one in _proposals_in(self.run.values)[:1] for day in one.dates[:1]],
-        )
+        of_its_run = of_kind(self.run.values, Proposal)
+        went_through = of_its_run if written_by_code(self.run) else self.proposed
+        return turn_of(self.capability.name), not went_through, of_its_run[0].dates[:1] if of_its_run else []
 
     @property
     def is_fallback(self) -> bool:
@@ -82,7 +79,7 @@ def _made_again(calls: list[Call], situation: Situation, standing: Sequence[Prop
         with supposing(made):
             is_needless = call.is_fallback and id(call.run) in served
             outcomes[call.subject] = found() if is_needless else call.capability.tool.call(situation, call.use.input)
-        if proposals := _proposals_in(outcomes[call.subject].values):
+        if proposals := of_kind(outcomes[call.subject].values, Proposal):
             made += proposals
             served.add(id(call.run))
     return {id(call.result): outcomes[call.subject] for call in calls}
@@ -102,7 +99,3 @@ def _revised(run: Run, outcomes: dict[int, Outcome]) -> Run:
     values = [value for value in run.values if not isinstance(value, Proposal)]
     revised = replace(run, history=history, values=values + [one for new in own.values() for one in new.values])
     return revised if revised.results == run.results else replace(revised, text="")  # Its words are of the old ones.
-
-
-def _proposals_in(values: Sequence[object]) -> list[Proposal]:
-    return [value for value in values if isinstance(value, Proposal)]

@@ -37,8 +37,7 @@ def _at_hand(rule: Piece, pieces: Sequence[Piece], situation: Situation) -> list
     priced = priced_among([fact for piece in pieces for fact in piece.facts])
     if priced and not of_kind(rule.facts, TermsFact):
         return []
-    earlier = [fact for one in situation.recent[-1:] for fact in one.facts]
-    priced = priced or priced_among([*earlier, *map(proposal_fact, situation.still_open(situation.just_proposed))])
+    priced = priced or priced_among([*situation.last_facts, *map(proposal_fact, situation.standing)])
     return [one for one in priced if not isinstance(one, ProposalFact) or one.action in ("book", "move")]
 
 

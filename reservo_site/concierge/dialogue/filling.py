@@ -113,21 +113,18 @@ class Filler:
         """The days and hours that will do, if the start is left open and the capability can search."""
         details = draft.details
         can_search = "last_date" in registry()[details.action or "book"].slots
-        is_left_open = said.after or said.before or said.hours or (said.whenever and not said.cheapest)
+        is_bounded = said.after or said.before or said.hours
+        is_left_open = is_bounded or (said.whenever and not said.cheapest)
         if can_search and not said.start and is_left_open:
             draft.set(start=None, end=None)
         is_open = can_search and not draft.details.start and not details.is_a_series
         if said.period and not said.day:
             if is_open and (details.minutes or said.whenever or details.action != "book"):
-                draft.set(
-                    date=max(said.period[0], min(self.today, said.period[1])),
-                    last_date=said.period[1],
-                    other_dates=[],
-                    day_unclear=False,
-                )
+                first, last = said.period
+                draft.set(date=max(first, min(self.today, last)), last_date=last, other_dates=[], day_unclear=False)
             else:
                 draft.ask_for("date")
-        if not can_search and not said.start and (said.after or said.before or said.hours):
+        if not can_search and not said.start and is_bounded:
             draft.ask_for("start")
         if not is_open:
             if (details.last_date or details.other_dates) and draft.details.start:

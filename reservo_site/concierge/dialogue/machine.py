@@ -69,8 +69,7 @@ class Machine:
         trial = Machine(self._state, self._situation)
         trial._earlier = self._earlier
         trial.apply(request)
-        agenda = trial.agenda
-        return agenda.chains[0][-1].details if agenda.chains else Details(action=request.action)
+        return trial.agenda.chains[0][-1].details if trial.agenda.chains else Details(action=request.action)
 
     def _with_the_plans(self, command: Start) -> Start:
         """The member's own against the one that is named, or else all of them."""

@@ -47,7 +47,7 @@ class Picker:
         if selection is None:
             is_asked = "booking" in self.state.missing and not isinstance(request, Choose)
             is_at_hand = request.action == "booking" and (self.state.stage == "done" or len(in_focus) == 1)
-            return Chosen(in_focus if base.booking_ids or is_at_hand else [], is_ambiguous=is_asked, lacks_one=False)
+            return Chosen(in_focus if base.booking_ids or is_at_hand else [], is_ambiguous=is_asked)
         if len(meant := self._reading_meant(request, selection)) == 1:
             return Chosen([booking for booking in everything if booking.pk in meant[0].booking_ids])
         is_dated = request.action == "booking" and any(description.days for description in selection.wanted)

@@ -145,7 +145,7 @@ def pick_alternative(row: StayRow, offer: Offer, situation: Situation) -> Answer
     except Refusal as refusal:
         return Answer.of([RefusalFact.of(refusal, row.over(known))])
     replaced = replaced_by(made, [offer], situation, named=[known.replaces])
-    beside = situation.still_open(situation.just_proposed) if offer in situation.awaited else []
+    beside = situation.standing if offer in situation.awaited else []
     if made[1:]:
         price_together(made, now=now)
     return replace(Answer.of([], [one for one in beside if one not in replaced] + made), replaced=replaced)
@@ -166,17 +166,16 @@ def request(details: Details, situation: Situation) -> Answer:
     """What a card's button asks for, with all that the card knew and nothing that was said since."""
     capability = registry()[details.action or ""]
     outcome = capability.tool.call(situation, details.as_json(*capability.slots))
-    proposals = [value for value in outcome.values if isinstance(value, Proposal)]
+    proposals = of_kind(outcome.values, Proposal)
     facts = [fact for fact in facts_in([outcome.content]) if not isinstance(fact, ProposalFact)]
     return replace(Answer.of(facts, proposals), replaced=replaced_by(proposals, [], situation))
 
 
 def pass_on(offering: Exchange, situation: Situation) -> Answer:
     """What the last answer still waits for is asked again."""
-    is_the_last = [offering.facts] == [one.facts for one in situation.recent[-1:]]
-    questions = of_kind(situation.awaited, QuestionFact) if is_the_last else []
-    proposals = situation.still_open(situation.just_proposed) if is_the_last else []
-    return Answer.of([passing_on.accepted(offering), *questions], proposals)
+    if offering.facts != situation.last_facts:
+        return Answer.of([passing_on.accepted(offering)])
+    return Answer.of([passing_on.accepted(offering), *of_kind(situation.awaited, QuestionFact)], situation.standing)
 
 
 def call_a_person(situation: Situation) -> Answer:
@@ -190,5 +189,5 @@ def _is_confirmed(chosen: Sequence[Proposal]) -> bool:
 
 def _others(chosen: Sequence[Proposal], situation: Situation) -> list[Proposal]:
     """When a button settles one of the last answer's proposals, the rest are asked about again."""
-    shown = situation.still_open(situation.just_proposed)
+    shown = situation.standing
     return [proposal for proposal in shown if proposal not in chosen] if set(chosen) & set(shown) else []

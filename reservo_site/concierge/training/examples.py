@@ -67,13 +67,12 @@ class Example:
         words = [word for word in words if word != "several"]
         actions = words[:1] if stage == "asked" else words
         aside = {"fee": "terms"}.get(name := "".join(words), name)
-        if stage == "offered" or (stage == "answered" and aside in registry() and registry()[aside].is_an_aside):
-            return State(offers=True) if stage == "offered" else State(aside=Details(action=aside))
-        if stage == "done" or not set(actions) <= {
-            name
-            for name, one in registry().items()
-            if "replaces" in one.slots or one.slots & {"room", "booking_ids", "month"}
-        }:
+        if stage == "offered":
+            return State(offers=True)
+        if stage == "answered" and aside in registry() and registry()[aside].is_an_aside:
+            return State(aside=Details(action=aside))
+        focal = {name for name, one in registry().items() if one.slots & {"replaces", "room", "booking_ids", "month"}}
+        if stage == "done" or not set(actions) <= focal:
             focus = [Details(action="bookings", booking_ids=[1])] * (stage == "done")
             return State("done" if focus else "", focus, told=" ".join(words))
         focus = [Details(action=one, booking_ids=[1] * ("booking_ids" in registry()[one].slots)) for one in actions]

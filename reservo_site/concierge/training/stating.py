@@ -39,10 +39,8 @@ def _told(value: Any) -> str:
         case tuple():
             return ("|" if is_dataclass(value[0]) and not isinstance(value[0], Clock) else ",").join(map(_told, value))
         case _ if is_dataclass(value):
-            given = {one.name: getattr(value, one.name) for one in fields(value) if one.compare and one.name != "joint"}
-            said = {
-                one.name: given[one.name] for one in fields(value) if given.get(one.name, one.default) != one.default
-            }
+            compared = [one for one in fields(value) if one.compare and one.name != "joint"]
+            said = {one.name: part for one in compared if (part := getattr(value, one.name)) != one.default}
             return " ".join(filter(None, (_named(name, part) for name, part in said.items())))
     return " ".join(str(value).split())
 

@@ -1,8 +1,7 @@
 """Booking a room: at a time, at the best time in a window, or as a series."""
 
-from collections.abc import Sequence
 from datetime import date, time
-from typing import Any, Literal, Self
+from typing import Any, Literal
 
 from django.utils.translation import gettext as _, gettext_lazy
 from pydantic import Field
@@ -53,8 +52,7 @@ class RequestFact(StayRow, Fact):
     kind: Literal["request"] = "request"
     known: Known
 
-    @classmethod
-    def describe(cls, facts: Sequence[Self]) -> list[Part]:
+    def parts(self) -> list[Part]:
         return []
 
 
@@ -89,14 +87,13 @@ def book_room(situation: Situation, given: BookingRequest) -> Outcome:
     try:
         proposal, notes = _propose(given, given.date, given.start, rooms, extras, situation)
     except RoomTaken as taken:
-        if not (taken.stay and not given.is_a_series and (clash := own_clash(taken, taken.stay, known, situation))):
+        if given.is_a_series or not (clash := own_clash(taken, taken.stay, known, situation)):
             raise
         return found(*clash)
     except ShortNotice as late:
         rest = {slug: quantity for slug, quantity in extras.items() if slug not in late.slugs}
-        late.alternatives = _propose(given, given.date, given.start, rooms, rest, situation)[0].stays[
-            : not given.is_a_series
-        ]
+        proposal, _notes = _propose(given, given.date, given.start, rooms, rest, situation)
+        late.alternatives = [] if given.is_a_series else proposal.stays[:1]
         return found(RefusalFact.of(late, known.but(extras=rest)))
     if given.tier and given.tier.casefold() != situation.plan.name.casefold():
         notes.append(OwnPlanFact(tier=situation.plan.name))
@@ -117,9 +114,7 @@ def _propose(
             rooms=rooms, days=days, start=start, minutes=stay.minutes, **shared
         )
         return proposal, [*RefusalFact.of_skipped(skipped)]
-    with offering_what_fits(
-        stay, now=situation.now, people=given.people, equipment=given.equipment, member=situation.member
-    ):
+    with offering_what_fits(stay, situation, people=given.people, equipment=given.equipment):
         if not given.room:
             return proposals.propose_cheapest(stay=stay, rooms=rooms, **shared), []
         return proposals.propose_booking(stays=[stay], **shared), []

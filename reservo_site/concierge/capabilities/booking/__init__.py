@@ -78,15 +78,12 @@ class BookingFact(BookingRow, Fact):
         return [self.details]
 
 
-def own_clash(refusal: Refusal, stay: Stay, known: Details, situation: Situation) -> list[Fact]:
+def own_clash(refusal: Refusal, stay: Stay | None, known: Details, situation: Situation) -> list[Fact]:
     """If it is the member's own booking that is in the way, that booking, with no alternatives and no waitlist."""
-    own = [
-        b
-        for b in situation.bookings
-        if b.room == stay.room and b.starts_at < stay.ends_at and stay.starts_at < b.ends_at
-        if b.pk not in known.booking_ids
-    ]
-    if not (own and isinstance(refusal, RoomTaken | NothingToChange)):
+    if not (stay and isinstance(refusal, RoomTaken | NothingToChange)):
+        return []
+    in_the_room = (one for one in situation.bookings if one.room == stay.room and one.pk not in known.booking_ids)
+    if not (own := [one for one in in_the_room if one.starts_at < stay.ends_at and stay.starts_at < one.ends_at]):
         return []
     if known.booking_ids:  # Another of theirs was to move there, and stays in focus.
         refusal.message = _("That booking of yours is in the way.")

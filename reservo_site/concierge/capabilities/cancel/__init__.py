@@ -10,15 +10,7 @@ from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.pricing import LateCost
 from reservo_site.common import formats
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import (
-    Change,
-    ChangeFact,
-    OutcomeFact,
-    ProposalFact,
-    Replacing,
-    for_each_booking,
-    totals_of,
-)
+from reservo_site.concierge.changes import Change, ChangeFact, ProposalFact, Replacing, for_each_booking, totals_of
 from reservo_site.concierge.details import BookingIds, Details
 from reservo_site.concierge.situation import Situation
 
@@ -39,14 +31,13 @@ def cancel_booking(situation: Situation, given: CancelRequest) -> Outcome:
 
 def _proposed(fact: ProposalFact) -> str:
     late = _("I can cancel %(room)s on %(when)s. This close to the start, the fee is %(fee)s.")
-    text = (
-        late if fact.fee_cents or fact.lost_minutes else _("I can cancel %(room)s on %(when)s, at no charge.")
-    ) % fact.words
+    free = _("I can cancel %(room)s on %(when)s, at no charge.")
+    text = (late if fact.fee_cents or fact.lost_minutes else free) % fact.words
     lost = _("You would lose %(length)s of included time.") % {"length": formats.length(fact.lost_minutes)}
     return f"{text} {lost}" if fact.lost_minutes else text
 
 
-def _done(fact: OutcomeFact) -> str:
+def _done(fact: ChangeFact) -> str:
     late = _("Cancelled: %(room)s on %(when)s. The fee is %(fee)s.")
     return (late if fact.fee_cents else _("Cancelled at no charge: %(room)s on %(when)s.")) % fact.words
 

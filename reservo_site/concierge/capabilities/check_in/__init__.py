@@ -29,17 +29,13 @@ def check_member_in(situation: Situation, given: Arguments) -> Outcome:
     return Outcome({"facts": [fact.as_json()]}, (deed,))
 
 
-def _done(fact: OutcomeFact) -> str:
-    return _("You are checked in: %(room)s is yours on %(when)s.") % fact.words
-
-
 CAPABILITY = Change(
     name="check_in",
     tool=check_member_in,
     agents=(BOOKING_AGENT,),
     did=gettext_lazy("Checked the member in"),
     offer=gettext_lazy("check you in"),
-    done=_done,
+    done=lambda fact: _("You are checked in: %(room)s is yours on %(when)s.") % fact.words,
     proposes=False,
     chat_only=True,  # Another assistant cannot know that the member is here.
 )

@@ -114,11 +114,8 @@ def _guest_called(name: str, booking: Booking) -> str:
 
 def _sentence(opening: str, fact: ChangeFact) -> str:
     """Its included time is left out, since an edit never changes that."""
-    return " ".join([opening % fact.words, *fact.model_copy(update={"breakdown": _extras_of(fact)}).meeting])
-
-
-def _extras_of(fact: ChangeFact) -> list[Json]:
-    return Price(Price.stored(fact.breakdown).extra_lines).breakdown
+    extras = Price(Price.stored(fact.breakdown).extra_lines)
+    return " ".join([opening % fact.words, *fact.model_copy(update={"breakdown": extras.breakdown}).meeting])
 
 
 def _against_the_booking(proposal: Proposal) -> Json:

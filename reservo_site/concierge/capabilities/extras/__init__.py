@@ -24,11 +24,8 @@ class ExtraRow(Row):
     @property
     def line(self) -> str:
         text = f"{self.name}: {formats.money(self.price_cents)} {Extra.Per(self.per).label}"
-        notice = _("%(extra)s, with %(notice)s of notice") % {
-            "extra": text,
-            "notice": formats.length(self.notice_minutes),
-        }
-        return notice if self.notice_minutes else text
+        values = {"extra": text, "notice": formats.length(self.notice_minutes)}
+        return _("%(extra)s, with %(notice)s of notice") % values if self.notice_minutes else text
 
 
 class ExtrasFact(Fact):

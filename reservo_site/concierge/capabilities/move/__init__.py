@@ -17,25 +17,15 @@ from reservo_site.common import formats
 from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
-from reservo_site.concierge.changes import (
-    Change,
-    ChangeFact,
-    OutcomeFact,
-    ProposalFact,
-    Replacing,
-    for_each_booking,
-    totals_of,
-)
-from reservo_site.concierge.details import BookingIds, Count, Details, Minutes, Name, When
+from reservo_site.concierge.changes import Change, ChangeFact, ProposalFact, Replacing, for_each_booking, totals_of
+from reservo_site.concierge.details import BookingIds, Details, Minutes, Needs
 from reservo_site.concierge.facts import BookingRow, Fact, StayRow, found
 from reservo_site.concierge.prices import new_price, what_it_covers
 from reservo_site.concierge.refusals import facts_of_refusal, offering_what_fits
 from reservo_site.concierge.situation import Situation
 
 
-class NewStay(When):
-    people: Count | None = None
-    equipment: list[Name] = []
+class NewStay(Needs):
     shift_minutes: Minutes | None = Field(None, description="Start this much later; earlier if negative.")
     extra_minutes: Minutes | None = Field(None, description="Last this much longer; shorter if negative.")
 
@@ -53,16 +43,14 @@ def move_booking(situation: Situation, given: MoveRequest) -> Outcome:
 
     def propose(booking: Booking) -> Proposal:
         stay = new_stay(booking, given)
-        with offering_what_fits(stay, now=now, people=given.people, moving=booking, member=booking.member):
+        with offering_what_fits(stay, situation, people=given.people, moving=booking):
             return proposals.propose_move(booking=booking, stay=stay, now=now)
 
     return for_each_booking(known, given, propose, situation, _refused)
 
 
 def _refused(refusal: Refusal, known: Details, situation: Situation) -> list[Fact]:
-    clash = (
-        own_clash(refusal, refusal.stay, known, situation) if isinstance(refusal, RoomTaken) and refusal.stay else []
-    )
+    clash = own_clash(refusal, refusal.stay, known, situation) if isinstance(refusal, RoomTaken) else []
     return clash or facts_of_refusal(refusal, known, situation)
 
 
@@ -99,15 +87,10 @@ def _what_changes(old: StayRow, new: StayRow) -> str:
 
 
 def _proposed(fact: ProposalFact) -> str:
-    old = fact.moved_from
+    old, new = fact.moved_from, fact.stay
     assert old
-    new = {
-        "new_room": fact.room,
-        "new_when": fact.stay.when,
-        "hours": _hours(fact.stay),
-        "end": formats.clock(fact.stay.end),
-    }
-    text = _what_changes(old, fact.stay) % {"room": old.room, "when": old.when, **new}
+    values = {"new_room": new.room, "new_when": new.when, "hours": _hours(new), "end": formats.clock(new.end)}
+    text = _what_changes(old, new) % {"room": old.room, "when": old.when, **values}
     covered = what_it_covers(Price.stored(fact.breakdown))
     return " ".join([text, new_price(fact.price_cents, old.price_cents), *covered, *_approval(fact)])
 
@@ -137,7 +120,7 @@ def _approval(fact: ProposalFact) -> list[str]:
     return fact.approval or [_("That room needs no approval, so the booking would no longer wait for it.")]
 
 
-def _done(fact: OutcomeFact) -> str:
+def _done(fact: ChangeFact) -> str:
     if fact.needs_approval:
         return " ".join([_("Requested: %(room)s on %(when)s, for %(price)s.") % fact.words, *fact.approval])
     return _("Changed: you now have %(room)s on %(when)s, for %(price)s.") % fact.words

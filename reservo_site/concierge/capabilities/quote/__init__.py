@@ -56,7 +56,7 @@ class QuoteFact(Fact):
     @property
     def words(self) -> dict[str, object]:
         amounts = {"price": formats.money(self.price_cents), "total": formats.money(self.total_cents or 0)}
-        return {"room": self.room, "tier": self.tier, "length": formats.length(self.minutes), **amounts}
+        return dict(self) | amounts | {"length": formats.length(self.minutes)}
 
     @property
     def in_all(self) -> list[str]:
@@ -64,9 +64,7 @@ class QuoteFact(Fact):
             return []
         if not self.count:
             return [_("That is for one date.")]
-        return [
-            _("That is for the first date. All %(count)d come to %(total)s.") % (self.words | {"count": self.count})
-        ]
+        return [_("That is for the first date. All %(count)d come to %(total)s.") % self.words]
 
     def sentence(self) -> str:
         known, covered = self.known, what_it_covers(self.price)
@@ -105,7 +103,7 @@ class QuoteFact(Fact):
 
     @property
     def amounts(self) -> list[Amount]:
-        series = _("%(count)d dates in %(room)s") % {"count": self.count, "room": self.room}
+        series = _("%(count)d dates in %(room)s") % dict(self)
         return [Amount(series, self.total_cents) if self.total_cents else Amount(self.room, self.price_cents)]
 
     @property

@@ -53,12 +53,8 @@ class ChargeRow(Row):
             "waiver": _("%(amount)s, the waived fee for %(stay)s"),
         }
         stay = f"{self.room}, {formats.span(self.start, self.end)}" if self.start and self.end else self.note
-        amounts = {"amount": formats.money(self.amount_cents), "price": formats.money(self.price_cents)}
-        return reasons.get(self.charge, _("%(amount)s for %(stay)s")) % {
-            **amounts,
-            "stay": stay,
-            "fee_percent": self.fee_percent,
-        }
+        values = {"stay": stay, "amount": formats.money(self.amount_cents), "price": formats.money(self.price_cents)}
+        return reasons.get(self.charge, _("%(amount)s for %(stay)s")) % (dict(self) | values)
 
 
 class StatementFact(Fact):

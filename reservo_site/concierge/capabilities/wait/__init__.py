@@ -15,7 +15,7 @@ from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, proposal_fact
-from reservo_site.concierge.details import Details, Meeting, Missing, Needs
+from reservo_site.concierge.details import Details, Meeting, Needs
 from reservo_site.concierge.facts import found
 from reservo_site.concierge.refusals import RefusalFact, refusals_as_facts
 from reservo_site.concierge.situation import Situation
@@ -31,7 +31,7 @@ def join_waitlist(situation: Situation, given: WaitRequest) -> Outcome:
     """Propose waiting for a room and time that is taken. If it is free, this proposes booking it."""
     known = Details.of("wait", given)
     if not (given.room and given.date and given.start and given.length_minutes):
-        missing: list[Missing] = given.but(people=None, equipment=[]).lacking_to_book
+        missing = given.but(people=None, equipment=[]).lacking_to_book
         names = None if given.room else [room.name for room in bookable_rooms()]
         return found(QuestionFact(missing=missing, known=known, rooms=names))
     if strangers := valid_addresses(given.guests)[1]:

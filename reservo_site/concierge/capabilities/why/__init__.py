@@ -48,8 +48,7 @@ def price_meant(given: Priced, situation: Situation) -> list[Fact]:
 
 def _proposed(given: Priced, situation: Situation) -> list[Proposal]:
     """The pending changes and series that are meant, which no quote prices as they are."""
-    pending = situation.still_open(situation.just_proposed)
-    priced = [one for one in pending if one.action in ("move", "edit") or one.count > 1]
+    priced = [one for one in situation.standing if one.action in ("move", "edit") or one.count > 1]
     priced = [one for one in priced if not given.booking_ids or one.booking_id in given.booking_ids]
     return [one for one in priced if given.room in (None, one.stay.room.name)]
 
