@@ -12,6 +12,7 @@ from reservo_site.bookings.models import Proposal
 from reservo_site.common.text import UNPRINTABLE
 from reservo_site.concierge import passing_on
 from reservo_site.concierge.answer import Answer
+from reservo_site.concierge.answer_order import Piece, in_order
 from reservo_site.concierge.capabilities.hours import HoursFact
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.quote import QuoteFact
@@ -22,15 +23,14 @@ from reservo_site.concierge.capability import facts_of, read_facts
 from reservo_site.concierge.changes import Deed, ProposalFact
 from reservo_site.concierge.dialogue.replacing import replaced_by
 from reservo_site.concierge.facts import Fact, Place, describe, of_kind
-from reservo_site.concierge.order import Piece, in_order
+from reservo_site.concierge.fees_and_tax import with_fees, with_tax
+from reservo_site.concierge.joint_check import checked_together
 from reservo_site.concierge.parts import Part
 from reservo_site.concierge.proposing import earlier_proposals, new_proposals, without_half_a_swap
 from reservo_site.concierge.redaction import without_echoes
 from reservo_site.concierge.refusals import RefusalFact
 from reservo_site.concierge.screening import evidence_in, may_speak, screen, written_by_code
 from reservo_site.concierge.situation import Situation
-from reservo_site.concierge.together import checked_together
-from reservo_site.concierge.working_out import with_fees, with_tax
 
 MOST_GAPS = 10
 ONLY_MISSES = ({("unanswered", True)}, {("unanswered", False)})

@@ -6,13 +6,13 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from reservo_site.bookings.models import Proposal
+from reservo_site.concierge.answer_order import Piece
 from reservo_site.concierge.capabilities.tax import TaxFact
 from reservo_site.concierge.capabilities.terms import TermsFact, is_a_rule_on_fees
 from reservo_site.concierge.capabilities.terms.fees import FeeFact, Priced, priced_among
 from reservo_site.concierge.capability import facts_of
 from reservo_site.concierge.changes import ChangeFact, ProposalFact, proposal_fact
 from reservo_site.concierge.facts import Amount, Fact, of_kind
-from reservo_site.concierge.order import Piece
 from reservo_site.concierge.situation import Situation
 
 
