@@ -144,7 +144,6 @@ def _series_in(bookings: Sequence[Booking], group: list[Booking]) -> list[list[B
     made_by = dict(links.exclude(proposal__repeats=[]).values_list("booking_id", "proposal_id"))
     runs = defaultdict(list)
     for booking in bookings:
-        runs[made_by.get(booking.pk) or (booking.room_id, f"{formats.local(booking.starts_at):%w %H:%M}")].append(
-            booking
-        )
+        weekly = booking.room_id, f"{formats.local(booking.starts_at):%w %H:%M}"
+        runs[made_by.get(booking.pk) or weekly].append(booking)
     return [part for run in runs.values() if len(run) > 1 and (part := [b for b in run if b in group])]

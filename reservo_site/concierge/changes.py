@@ -18,7 +18,7 @@ from reservo_site.bookings.models import Booking, Price, Proposal
 from reservo_site.bookings.queries import own_booking, upcoming_bookings
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats
-from reservo_site.concierge.capability import Capability, registry
+from reservo_site.concierge.capability import BOOKING_AGENT, Capability, registry
 from reservo_site.concierge.details import Details, Number
 from reservo_site.concierge.facts import Amount, BookingRow, Fact, Moment, Place, StayRow, found
 from reservo_site.concierge.parts import Changes, Listing, Part
@@ -181,6 +181,7 @@ class Change(Capability):
     adds: Callable[[Proposal], Json] = lambda proposal: {}  # The fields that only its proposals' facts have.
     card_says_all: bool = True  # Else its sentence stands above its card.
     facts: tuple[type[Fact], ...] = (ProposalFact, OutcomeFact, RefusalFact)
+    agents: tuple[str, ...] = (BOOKING_AGENT,)
     proposes: bool = True
 
     def card_of(self, facts: Sequence[ProposalFact]) -> Changes:

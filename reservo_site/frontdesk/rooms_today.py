@@ -45,14 +45,10 @@ def rooms_today(*, now: datetime) -> list[RoomToday]:
     bookings = list(bookings_during(start, end).exclude(status=Booking.Status.CANCELLED))
     blocks = list(Block.objects.filter(starts_at__lt=end, ends_at__gt=now).select_related("room").order_by("starts_at"))
     closes_at = next((closes for opens, closes in Schedule.load().open_spans(day, day) if opens <= now < closes), None)
-    rooms = [
-        RoomToday(
-            room,
-            [booking for booking in bookings if booking.room_id == room.pk],
-            [block for block in blocks if block.room_id == room.pk],
-            closes_at if room.is_active else None,
-            now,
-        )
-        for room in Room.objects.all()
-    ]
-    return [today for today in rooms if today.room.is_active or today.bookings]
+    rooms = []
+    for room in Room.objects.all():
+        its_bookings = [booking for booking in bookings if booking.room_id == room.pk]
+        its_blocks = [block for block in blocks if block.room_id == room.pk]
+        if room.is_active or its_bookings:
+            rooms.append(RoomToday(room, its_bookings, its_blocks, closes_at if room.is_active else None, now))
+    return rooms

@@ -1,7 +1,5 @@
 """The admin's home page: today in the space, and the steps from an empty database to a working one."""
 
-from dataclasses import dataclass
-
 from django.core.paginator import Paginator
 from django.db.models import F, Q
 from django.http import HttpRequest
@@ -19,20 +17,13 @@ from reservo_site.frontdesk.rooms_today import rooms_today
 MESSAGES_SHOWN = 8
 
 
-@dataclass(frozen=True)
-class SetupStep:
-    text: str
-    url: str
-    done: bool
-
-
 def home_context(request: HttpRequest) -> dict[str, object]:
     """Each part is there only for staff who may open the pages behind it."""
     now, may = timezone.now(), request.user.has_perm
     steps = _setup_steps() if may("bookings.add_room") else []
     context: dict[str, object] = {
         "now": now,
-        "setup_steps": steps if not all(step.done for step in steps) else [],
+        "setup_steps": steps if not all(done for _text, _url, done in steps) else [],
     }
     if may("bookings.view_booking"):
         context["rooms"] = rooms = rooms_today(now=now)
@@ -51,7 +42,8 @@ def home_context(request: HttpRequest) -> dict[str, object]:
     return context
 
 
-def _setup_steps() -> list[SetupStep]:
+def _setup_steps() -> list[tuple[str, str, bool]]:
+    """What to do, where, and whether it is done."""
     steps = [
         (_("Check your opening hours and cancellation terms"), "bookings_space_changelist", OpeningHours),
         (_("Add your rooms"), "bookings_room_add", Room),
@@ -59,4 +51,4 @@ def _setup_steps() -> list[SetupStep]:
         (_("Write the policies that the assistant may cite"), "bookings_policy_changelist", Policy),
         (_("Add or import your members, and invite them"), "accounts_user_changelist", Membership),
     ]
-    return [SetupStep(text, reverse(f"admin:{page}"), model._default_manager.exists()) for text, page, model in steps]
+    return [(text, reverse(f"admin:{page}"), model._default_manager.exists()) for text, page, model in steps]

@@ -31,8 +31,8 @@ def check_settings(**kwargs: Any) -> list[CheckMessage]:
 
 def check_integrations(**kwargs: Any) -> list[CheckMessage]:
     """Telemetry only warns, since its variables may be set for every program on the machine."""
-    errors = [Error(text, hint=remedy, id="reservo.E005") for one in (MCP, SSO) for text, remedy in one.problems()]
-    return [*errors, *(CheckWarning(text, hint=remedy, id="reservo.W002") for text, remedy in TELEMETRY.problems())]
+    errors = [Error(one.text, one.remedy, id="reservo.E005") for one in [*MCP.problems(), *SSO.problems()]]
+    return [*errors, *(CheckWarning(one.text, one.remedy, id="reservo.W002") for one in TELEMETRY.problems())]
 
 
 def warn_of_settings(**kwargs: Any) -> list[CheckMessage]:

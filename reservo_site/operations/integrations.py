@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -12,11 +12,7 @@ from django.urls import reverse
 from reservo_site.common.registries import Finding
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-
-
-class Problem(NamedTuple):
-    text: str
-    remedy: str
+broken = partial(Finding, "BROKEN")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,9 +22,9 @@ class Integration:
     extra: str
     packages: tuple[str, ...]
     try_out: Callable[[], Finding]  # Only once it is ready can this import its extra.
-    bad_settings: Callable[[], Iterable[Problem]] = tuple
+    bad_settings: Callable[[], Iterable[Finding]] = tuple
 
-    def problems(self) -> list[Problem]:
+    def problems(self) -> list[Finding]:
         return [*self._missing_packages(), *self.bad_settings()] if self.is_on() else []
 
     @property
@@ -37,13 +33,13 @@ class Integration:
 
     def test(self) -> Finding:
         for problem in self.problems():
-            return Finding("BROKEN", *problem)
+            return problem
         return self.try_out() if self.is_on() else Finding("ok", f"Off, until {self.switch} is set.")
 
-    def _missing_packages(self) -> Iterator[Problem]:
+    def _missing_packages(self) -> Iterator[Finding]:
         if missing := [name for name in self.packages if not any(metadata.distributions(name=name))]:
             remedy = f"Install Reservo with its extra, as in: pipx install --force '.[{self.extra}]'"
-            yield Problem(f"{self.switch} is set, but the install lacks {' and '.join(missing)}.", remedy)
+            yield broken(f"{self.switch} is set, but the install lacks {' and '.join(missing)}.", remedy)
 
 
 def _host(url: str, *schemes: str) -> str | None:
@@ -55,21 +51,21 @@ def _host(url: str, *schemes: str) -> str | None:
     return address.hostname if address.scheme in schemes else None
 
 
-def _bad_sso_settings() -> Iterator[Problem]:
+def _bad_sso_settings() -> Iterator[Finding]:
     issuer = settings.RESERVO_SSO_ISSUER
     if not _host(issuer, "https") and _host(issuer, "http") not in LOOPBACK:
-        yield Problem(f"RESERVO_SSO_ISSUER is {issuer!r}.", "Give an https address, like https://accounts.google.com.")
+        yield broken(f"RESERVO_SSO_ISSUER is {issuer!r}.", "Give an https address, like https://accounts.google.com.")
     for name in ("RESERVO_SSO_CLIENT_ID", "RESERVO_SSO_CLIENT_SECRET"):
         if not getattr(settings, name):
-            yield Problem(f"RESERVO_SSO_ISSUER is set, but {name} is not.", "Copy it from the provider's console.")
+            yield broken(f"RESERVO_SSO_ISSUER is set, but {name} is not.", "Copy it from the provider's console.")
 
 
-def _bad_telemetry_settings() -> Iterator[Problem]:
+def _bad_telemetry_settings() -> Iterator[Finding]:
     if not _host(settings.OTEL_ENDPOINT, "http", "https"):
-        yield Problem("OTEL_EXPORTER_OTLP_ENDPOINT is not an address.", "Give one like http://collector:4318.")
+        yield broken("OTEL_EXPORTER_OTLP_ENDPOINT is not an address.", "Give one like http://collector:4318.")
     if settings.OTEL_PROTOCOL not in ("", "http/protobuf"):
         remedy = "Set it to http/protobuf, and name the collector's HTTP port, which is usually 4318."
-        yield Problem(f"OTEL_EXPORTER_OTLP_PROTOCOL is {settings.OTEL_PROTOCOL!r}, so no traces are sent.", remedy)
+        yield broken(f"OTEL_EXPORTER_OTLP_PROTOCOL is {settings.OTEL_PROTOCOL!r}, so no traces are sent.", remedy)
 
 
 def _mcp() -> Finding:
@@ -84,7 +80,7 @@ def _sso() -> Finding:
     try:
         check_provider()
     except ProviderError as error:
-        return Finding("BROKEN", str(error), "Check RESERVO_SSO_ISSUER.")
+        return broken(str(error), "Check RESERVO_SSO_ISSUER.")
     callback = settings.RESERVO_URL + reverse("accounts:sso_callback")
     return Finding("ok", f"{settings.RESERVO_SSO_ISSUER} answers. The redirect URI to give it is {callback}")
 
@@ -94,7 +90,7 @@ def _telemetry() -> Finding:
 
     if not collector_accepts():
         remedy = "Check OTEL_EXPORTER_OTLP_ENDPOINT, which must take OTLP over HTTP, and OTEL_EXPORTER_OTLP_HEADERS."
-        return Finding("BROKEN", "The collector does not accept traces. The exporter's log says why.", remedy)
+        return broken("The collector does not accept traces. The exporter's log says why.", remedy)
     content = "with" if settings.RESERVO_OTEL_CONTENT else "without"
     return Finding("ok", f"The collector accepts traces, which go {content} members' text.")
 

@@ -63,11 +63,7 @@ def statement(request: HttpRequest) -> HttpResponse:
     month = day_from(request.GET.get("month"), now=timezone.now())
     statements = statements_for(signed_in(request), month)
     context = {"previous": previous_month(month), "next": next_month(month), **_allowance(signed_in(request), month)}
-    return render(
-        request,
-        "portal/statement.html",
-        {"statements": statements, "statement": statements[0], **context},
-    )
+    return render(request, "portal/statement.html", {"statements": statements, "statement": statements[0], **context})
 
 
 @require_GET

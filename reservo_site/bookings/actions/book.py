@@ -109,25 +109,16 @@ def book_room(*, member: User, stay: Stay, by: User | None, now: datetime, **mor
     return book_stays(member=member, stays=[stay], by=by, now=now, **more)[0]
 
 
-def propose_cheapest(
-    *,
-    member: User,
-    stay: Stay,
-    rooms: Sequence[Room],
-    now: datetime,
-    title: str = "",
-    guests: Sequence[str] = (),
-    extras: Mapping[str, int] = {},
-) -> Proposal:
+def propose_cheapest(*, member: User, stay: Stay, rooms: Sequence[Room], now: datetime, **meeting: Any) -> Proposal:
     """The times of `stay` in whichever of `rooms` is free, seats the guests and costs the member least."""
     rules.check_times(stay, now=now)
     limits = Limits(member, now=now)
-    rooms = limits.check_rooms(with_seats_for(len(guest_list(guests)) + 1, rooms))
+    rooms = limits.check_rooms(with_seats_for(len(guest_list(meeting.get("guests", ()))) + 1, rooms))
     limits.check_length(stay.minutes)
     limits.check_day(stay.day, minutes=stay.minutes)
     for room in cheapest_first(rooms, member, stay.minutes, [stay.starts_at]):
         if is_free(option := Stay(room, stay.starts_at, stay.ends_at), member=member):
-            return propose_booking(member=member, stays=[option], now=now, title=title, guests=guests, extras=extras)
+            return propose_booking(member=member, stays=[option], now=now, **meeting)
     if rooms and stay.room not in rooms:
         stay = replace(stay, room=rooms[0])
     raise RoomTaken(

@@ -44,14 +44,8 @@ def free_gaps(
 ) -> list[Span]:
     busy = busy_quarters(room, instant(day), instant(day + DAY), ignoring)
     earliest = next_quarter(now)
-    return merged(
-        [
-            (quarter, quarter + QUARTER)
-            for start, end in schedule.open_spans(day, day)
-            for quarter in quarters(max(start, earliest), end)
-            if quarter not in busy
-        ]
-    )
+    open_times = (one for start, end in schedule.open_spans(day, day) for one in quarters(max(start, earliest), end))
+    return merged([(quarter, quarter + QUARTER) for quarter in open_times if quarter not in busy])
 
 
 def as_clock_times(spans: list[Span]) -> list[tuple[str, str]]:

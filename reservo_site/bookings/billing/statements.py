@@ -100,16 +100,8 @@ class Statement:
 
     @classmethod
     def as_issued(cls, issued: IssuedStatement, lines: Iterable[Charge] = ()) -> Self:
-        return cls(
-            issued.month,
-            [*lines],
-            issued.issuer,
-            issued.payer,
-            issued.tax_percent,
-            issued.company,
-            issued=issued,
-            billing=issued.billing,
-        )
+        copied = {name: getattr(issued, name) for name in ("issuer", "payer", "tax_percent", "company", "billing")}
+        return cls(issued.month, [*lines], issued=issued, **copied)
 
 
 def tax_within(total_cents: int, percent: int) -> int:

@@ -81,13 +81,10 @@ def tell_offer_withdrawn(offer: Proposal) -> None:
 def _tell_of_offer(offer: Proposal, subject: StrOrPromise, kind: str) -> None:
     with translation.override(offer.member.mail_language):
         left_out = formats.all_of(map(str, offer.wait.extras_missing_from(offer.extras))) if offer.wait else ""
-        queue_mail(
-            recipient=offer.member.mailbox,
-            subject=subject % {"stay": offer.stay},
-            body=render_to_string(
-                f"mail/{kind}.txt", {"offer": offer, "left_out": left_out, "site": settings.RESERVO_URL}
-            ),
+        body = render_to_string(
+            f"mail/{kind}.txt", {"offer": offer, "left_out": left_out, "site": settings.RESERVO_URL}
         )
+        queue_mail(recipient=offer.member.mailbox, subject=subject % {"stay": offer.stay}, body=body)
 
 
 def queue_reminders(*, now: datetime) -> int:

@@ -130,10 +130,8 @@ def _check(stay: Stay, member: User, *, now: datetime, booking: Booking | None =
 
 def _take_from_no_shows(stay: Stay) -> None:
     """A no-show holds its room until it is marked, though somebody else may have used the room by then."""
-    for missed in bookings_during(stay.starts_at, stay.held_until).filter(
-        room=stay.room, status=Booking.Status.NO_SHOW
-    ):
-        missed = lock_booking(missed)
+    during = bookings_during(stay.starts_at, stay.held_until)
+    for missed in map(lock_booking, during.filter(room=stay.room, status=Booking.Status.NO_SHOW)):
         missed.held_until = min(missed.held_until, max(missed.starts_at, stay.starts_at))
         missed.save()
 

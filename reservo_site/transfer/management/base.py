@@ -20,13 +20,14 @@ class ImportCommand(BaseCommand):
             "--date-order", choices=[DAY_FIRST, MONTH_FIRST], default="", help="for dates like 03/04/2027"
         )
 
-    def run(self, content: bytes, options: dict[str, Any]) -> Report:
+    def run(self, content: bytes, options: dict[str, Any], **shared: Any) -> Report:
         raise NotImplementedError
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        shared = {"dry_run": options["dry_run"], "date_order": options["date_order"]}
         try:
             with file.open("rb") as stream:
-                report = self.run(stream.read(LARGEST_BYTES + 1), options)
+                report = self.run(stream.read(LARGEST_BYTES + 1), options, **shared)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except UnreadableFile as error:

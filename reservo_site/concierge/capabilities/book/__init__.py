@@ -20,7 +20,6 @@ from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.search import OptionsFact, best_stays
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import MOST_SPELT_OUT, Change, ChangeFact, Replacing, proposal_fact, totals_of
 from reservo_site.concierge.details import Details, Meeting, Name, Search, Series
 from reservo_site.concierge.facts import Fact, Known, Place, StayRow, found
@@ -163,7 +162,6 @@ def _left_out(offer: Proposal) -> Json:
 CAPABILITY = Change(
     name="book",
     tool=book_room,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a booking"),
     offer=gettext_lazy("book a meeting room"),
     needs=("room", "date", "start", "duration"),

@@ -9,7 +9,6 @@ from reservo_site.bookings import proposals
 from reservo_site.bookings.models import Booking, Proposal
 from reservo_site.bookings.pricing import LateCost
 from reservo_site.common import formats
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, ChangeFact, ProposalFact, Replacing, for_each_booking, totals_of
 from reservo_site.concierge.details import BookingIds, Details
 from reservo_site.concierge.situation import Situation
@@ -55,7 +54,6 @@ def _of_all(free: str, late: str, facts: Sequence[ChangeFact]) -> str:
 CAPABILITY = Change(
     name="cancel",
     tool=cancel_booking,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a cancellation"),
     offer=gettext_lazy("cancel your own room bookings"),
     proposed=_proposed,

@@ -8,7 +8,6 @@ from agents.tools import Arguments, Outcome, tool
 from reservo_site.bookings.attendance.checking_in import booking_to_check_in, check_in
 from reservo_site.bookings.models import Space
 from reservo_site.concierge.capabilities.booking import get_booking
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, Deed, OutcomeFact
 from reservo_site.concierge.facts import StayRow
 from reservo_site.concierge.refusals import refusals_as_facts
@@ -32,7 +31,6 @@ def check_member_in(situation: Situation, given: Arguments) -> Outcome:
 CAPABILITY = Change(
     name="check_in",
     tool=check_member_in,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Checked the member in"),
     offer=gettext_lazy("check you in"),
     done=lambda fact: _("You are checked in: %(room)s is yours on %(when)s.") % fact.words,

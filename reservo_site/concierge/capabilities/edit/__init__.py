@@ -19,7 +19,6 @@ from reservo_site.common import formats
 from reservo_site.common.text import fold
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, ChangeFact, ProposalFact, Replacing, for_each_booking
 from reservo_site.concierge.details import Addresses, BookingIds, Count, Details, Meeting, Name
 from reservo_site.concierge.facts import BookingRow, Fact, Place, found
@@ -133,7 +132,6 @@ def _proposed(fact: ProposalFact) -> str:
 CAPABILITY = Change(
     name="edit",
     tool=edit_booking,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a change of details"),
     offer=gettext_lazy("set a booking's title, guests and extras"),
     adds=_against_the_booking,

@@ -7,7 +7,6 @@ from reservo_site.bookings.actions.leave_wait import propose_leaving
 from reservo_site.bookings.waitlist.places import waits_of
 from reservo_site.concierge.capabilities.question import QuestionFact
 from reservo_site.concierge.capabilities.waits import WaitsFact
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, Replacing, proposal_fact
 from reservo_site.concierge.details import Details, When
 from reservo_site.concierge.facts import StayRow, found
@@ -34,7 +33,6 @@ def leave_waitlist(situation: Situation, given: WhichWait) -> Outcome:
 CAPABILITY = Change(
     name="leave_wait",
     tool=leave_waitlist,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared to leave the waitlist"),
     offer=gettext_lazy("take you off a waitlist"),
     proposed=lambda fact: _("I can take you off the waitlist for %(room)s on %(when)s.") % fact.words,

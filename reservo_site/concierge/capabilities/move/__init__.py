@@ -16,7 +16,6 @@ from reservo_site.bookings.stays import Stay
 from reservo_site.common import formats
 from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.question import QuestionFact
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, ChangeFact, ProposalFact, Replacing, for_each_booking, totals_of
 from reservo_site.concierge.details import BookingIds, Details, Minutes, Needs
 from reservo_site.concierge.facts import BookingRow, Fact, StayRow, found
@@ -129,7 +128,6 @@ def _done(fact: ChangeFact) -> str:
 CAPABILITY = Change(
     name="move",
     tool=move_booking,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a change"),
     offer=gettext_lazy("change the day, time or room of your bookings"),
     adds=lambda proposal: {"moved_from": proposal.booking and BookingRow.of_booking(proposal.booking)},

@@ -7,7 +7,6 @@ from reservo_site.bookings.actions.release import propose_release
 from reservo_site.bookings.refusals import NoBooking
 from reservo_site.bookings.rooms import find_room
 from reservo_site.common import formats
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, ChangeFact, Replacing, proposal_fact
 from reservo_site.concierge.details import Name
 from reservo_site.concierge.facts import found
@@ -36,7 +35,6 @@ def _words(fact: ChangeFact) -> dict[str, str]:
 CAPABILITY = Change(
     name="release",
     tool=release_room,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared to free the room"),
     offer=gettext_lazy("free your room if you finish early"),
     proposed=lambda fact: _("I can free %(room)s from %(end)s. The booking still costs %(price)s.") % _words(fact),

@@ -13,7 +13,6 @@ from reservo_site.bookings.rooms import bookable_rooms, check_seats, find_room
 from reservo_site.concierge.capabilities.booking import own_clash
 from reservo_site.concierge.capabilities.extras import counted
 from reservo_site.concierge.capabilities.question import QuestionFact
-from reservo_site.concierge.capability import BOOKING_AGENT
 from reservo_site.concierge.changes import Change, OutcomeFact, ProposalFact, Replacing, proposal_fact
 from reservo_site.concierge.details import Details, Meeting, Needs
 from reservo_site.concierge.facts import found
@@ -63,7 +62,6 @@ def _done(fact: OutcomeFact) -> str:
 CAPABILITY = Change(
     name="wait",
     tool=join_waitlist,
-    agents=(BOOKING_AGENT,),
     did=gettext_lazy("Prepared a place on the waitlist"),
     offer=gettext_lazy("put you on a room's waitlist"),
     needs=("room", "date", "start", "duration"),

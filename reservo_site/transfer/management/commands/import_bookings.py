@@ -15,12 +15,5 @@ class Command(ImportCommand):
         super().add_arguments(parser)
         parser.add_argument("--as-recorded", action="store_true", help="also take the past, closed hours and leavers")
 
-    def run(self, content: bytes, options: dict[str, Any]) -> Report:
-        return import_bookings(
-            content,
-            dry_run=options["dry_run"],
-            date_order=options["date_order"],
-            as_recorded=options["as_recorded"],
-            by=None,
-            now=timezone.now(),
-        )
+    def run(self, content: bytes, options: dict[str, Any], **shared: Any) -> Report:
+        return import_bookings(content, as_recorded=options["as_recorded"], by=None, now=timezone.now(), **shared)

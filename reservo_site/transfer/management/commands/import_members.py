@@ -13,7 +13,5 @@ class Command(ImportCommand):
         super().add_arguments(parser)
         parser.add_argument("--invite", action="store_true", help="mail each new member a link to set a password")
 
-    def run(self, content: bytes, options: dict[str, Any]) -> Report:
-        return import_members(
-            content, dry_run=options["dry_run"], date_order=options["date_order"], send_invitations=options["invite"]
-        )
+    def run(self, content: bytes, options: dict[str, Any], **shared: Any) -> Report:
+        return import_members(content, send_invitations=options["invite"], **shared)
