@@ -14,7 +14,7 @@ FILE = re.compile(
     r"^`((?:reservo_site|templates)/\S+)`[^\n]*(?:\n[^\n]+)*\n\n```\w*\n(.*?)```", re.MULTILINE | re.DOTALL
 )
 
-pytestmark = [pytest.mark.processes, pytest.mark.any_database]
+pytestmark = pytest.mark.processes
 
 # Reads an example as its tags say, which is what the network does once it has been refitted.
 TALK = """

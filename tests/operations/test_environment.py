@@ -8,9 +8,6 @@ from reservo_site import environment
 from tests.support.environment import ROOT
 from tests.support.processes import Space
 
-pytestmark = pytest.mark.any_database
-
-
 AWKWARD = ["xq/zj", "xq#zj", "xq?zj", "4711/zj", "4711#zj", "4711?zj=1", "xq@zj/zj", "xq,zj/zj", "[xq]:zj", "/zj"]
 
 

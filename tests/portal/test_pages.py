@@ -81,7 +81,7 @@ def test_the_front_desk_group_has_just_its_rights(space):
 
 def test_the_admins_home_page_walks_from_an_empty_database_to_a_working_space(db, clock):
     office = client_for(User.objects.create_superuser("owner"))
-    assert [step.done for step in office.get("/admin/").context["setup_steps"]] == [False] * 5
+    assert [done for *_, done in office.get("/admin/").context["setup_steps"]] == [False] * 5
     office.get("/admin/bookings/space/")
     office.post(
         "/admin/bookings/room/add/",

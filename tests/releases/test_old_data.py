@@ -15,8 +15,6 @@ import pytest
 
 from tests.support.processes import Space
 
-pytestmark = pytest.mark.any_database
-
 KEPT = {
     "accounts_user": "username, email, name",
     "bookings_booking": "member_id, room_id, starts_at, ends_at, status, price_cents, fee_cents, uid",

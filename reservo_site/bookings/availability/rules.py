@@ -89,8 +89,12 @@ def check_free(
     if not is_free(stay, ignoring=ignoring, member=member):
         rooms = rooms_that_fit(people=len(guests) + 1) if guests else None
         alternatives = find_alternatives(stay, now=now, rooms=rooms, ignoring=ignoring, member=member)
-        values = {"room": stay.room, "when": formats.span(stay.starts_at, stay.ends_at)}
-        raise refusals.RoomTaken(_("%(room)s is not free on %(when)s.") % values, alternatives=alternatives, stay=stay)
+        raise refusals.RoomTaken(not_free(stay), alternatives=alternatives, stay=stay)
+
+
+def not_free(stay: Stay) -> str:
+    values = {"room": stay.room, "when": formats.span(stay.starts_at, stay.ends_at)}
+    return _("%(room)s is not free on %(when)s.") % values
 
 
 def check_booking(stay: Stay, *, now: datetime, guests: Sequence[str] = (), member: User | None = None) -> None:
