@@ -49,7 +49,7 @@ def upload_members(request: HttpRequest) -> HttpResponse:
 
 
 def upload_space(request: HttpRequest) -> HttpResponse:
-    page = {"title": _("Space file"), "template": "transfer/space_file.html"}
+    page = {"title": _("Space file"), "template": "transfer/space_file.html", "store": _("Make these changes")}
     return import_page(request, SpaceFileForm, partial(load_space, by=signed_in(request)), **page)
 
 
