@@ -83,7 +83,7 @@ class Catalog:
             if name := forms.get(key) or (key[5:] and forms.get(vocabulary(language).sound_of(key))):
                 return size, name
         word = tokens[0].text
-        if "word" in tokens[0] and len(word) >= 4 and not is_known(word, language):
+        if "word" in tokens[0] and len(word) >= 4 and not is_known(word):
             for size in range(min(2, len(tokens)), 0, -1):  # The slip may be in "cabna 2", but never in its number.
                 typed = _key(tokens[:size])
                 keys = [k for k in index if k[4:] and k.endswith(typed[len(word) :]) and (size > 1 or k.isalpha())]

@@ -19,6 +19,7 @@ TO_ANSWER, TO_PROPOSE, TO_CONFIRM, TO_CHECK_IN = 0.4, 0.5, 0.85, 0.93
 TO_DISMISS = 0.9  # As having nothing to do with the space.
 TO_HEED = 0.9  # That an opening with no day, time or room in it asks anything of the space.
 FOR_RECEPTION = {"policy", "reception"}  # They differ only in whether a policy comes with the offer.
+TOLD_TO_RECEPTION = {*FOR_RECEPTION, "fault"}
 ALIKE = (FOR_RECEPTION, {*LOOKING}, {"rooms", "quote"}, {"why", "rates"})
 UNLIKELY = 0.2  # Members make sense, so a reading that leaves values with no use is so much less likely.
 Effect = Callable[[list[Command]], object]  # What commands would change, once the bookings and the rules are known.
@@ -92,11 +93,10 @@ def _if_sure(
 
 def _if_meant(command: Command, tagging: Tagging, is_alone: bool) -> list[Command]:
     """With no value to go by, a change beside a question may be a mere remark, and any request may be off the topic."""
-    if not isinstance(command, Start) or command.action in {*FOR_RECEPTION, "fault"}:
+    if not isinstance(command, Start) or command.action in TOLD_TO_RECEPTION:
         return [command]
-    kinds = [
-        d.chances for d in tagging.doubts if d.about == "kind" and tagging.clauses[d.clause].kind == command.action
-    ]
+    its_clauses = {place for place, clause in enumerate(tagging.clauses) if clause.kind == command.action}
+    kinds = [doubt.chances for doubt in tagging.doubts if doubt.about == "kind" and doubt.clause in its_clauses]
     if not is_alone and registry()[command.action].proposes and any(k.get("talk", 0) > 1 - TO_HEED for k in kinds):
         return []
     is_astray = any(chances.get("other", 0) > 1 - TO_HEED for chances in kinds)
@@ -104,6 +104,4 @@ def _if_meant(command: Command, tagging: Tagging, is_alone: bool) -> list[Comman
 
 
 def _words_for_reception(meaning: Meaning) -> list[str]:
-    return [
-        one.words for one in meaning.commands if isinstance(one, Request) and one.action in {*FOR_RECEPTION, "fault"}
-    ]
+    return [one.words for one in meaning.commands if isinstance(one, Request) and one.action in TOLD_TO_RECEPTION]

@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import replace
+from functools import cache
 
 from agents.interface import ModelRequest, Reply
 from agents.messages import Json, Text, ToolUse
@@ -26,13 +27,8 @@ class BuiltinModel:
         self._situation = situation
         self._ids = itertools.count(1)
         self._planned = False
-        self._readers: dict[str, Reader] = {}
-
-    def reader_of(self, text: str) -> Reader:
-        """The search for a yes and the supervisor's plan share one reading of the message."""
-        if text not in self._readers:
-            self._readers[text] = Reader(text, self._situation)
-        return self._readers[text]
+        # The search for a yes and the supervisor's plan share one reading of the message.
+        self.reader_of = cache(lambda text: Reader(text, situation))
 
     def sees_a_request_in(self, text: str) -> bool:
         return bool(self.reader_of(text).agenda.chains)
@@ -56,9 +52,8 @@ class BuiltinModel:
     def _specialist_calls(self, agent: str, task: str, data: Json, facts: list[Fact], replies: int) -> list[Call]:
         wanted = [Details.model_validate(data.get("context", {}))]
         if not self._planned:  # Another model wrote this task, and its words are all that can be relied on.
-            works = [
-                work for chain in Reader(task, replace(self._situation, recent=())).agenda.chains for work in chain
-            ]
+            chains = Reader(task, replace(self._situation, recent=())).agenda.chains
+            works = itertools.chain.from_iterable(chains)
             wanted = [work.details for work in works if (work.agent == POLICY_AGENT) == (agent == POLICY_AGENT)]
         if agent == POLICY_AGENT and not (wanted and wanted[0].action):  # A handoff's context is what was priced.
             wanted = [Details(action="terms" if "sender" in data else "policy")]

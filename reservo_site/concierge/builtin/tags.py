@@ -1,6 +1,8 @@
 """What the network says of a message. docs/tags.md defines each tag."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.capability import registry
@@ -39,8 +41,18 @@ def kinds() -> list[str]:
     return [*TALK, "detail", "if", "retract", *sorted(requests)]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Clause:
     kind: str
-    tokens: tuple[Token, ...]
+    tokens: Sequence[Token] = ()
     flags: frozenset[str] = frozenset()
+
+    @property
+    def roles(self) -> set[str]:
+        return {token.role for token in self.tokens if token.role}
+
+    def having(self, *roles: str) -> list[Token]:
+        return [token for token in self.tokens if token.role in roles]
+
+    def recast(self, role_of: Callable[[Token], str]) -> Self:
+        return replace(self, tokens=tuple(replace(token, role=role_of(token)) for token in self.tokens))

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from reservo_site.common.text import fold
-from reservo_site.concierge.builtin.vocabulary import Tags, other_vocabularies, vocabulary
+from reservo_site.concierge.builtin.vocabulary import LANGUAGES, Tags, other_vocabularies, vocabulary
 
 PIECES = re.compile(
     r"""(?P<address>(?<![\w.+-])[\w.+-]+@+[a-z.][\w@.-]*(?<![.-]) | (?<![\w.+-])[\w.+-]+@\d[\w-]*\.[a-z.]+[a-z])
@@ -78,7 +78,7 @@ NOTHING = Token("", 0, 0)
 
 
 def join(tokens: Sequence[Token], tags: Tags) -> Token:
-    return Token(" ".join(token.text for token in tokens), tokens[0].start, tokens[-1].end, tags)
+    return Token(text_of(tokens), tokens[0].start, tokens[-1].end, tags)
 
 
 def text_of(tokens: Sequence[Token]) -> str:
@@ -91,20 +91,18 @@ def split_words(text: str) -> list[Token]:
     folded = folded if folded.count("*") == 1 else folded.replace("*", " ")  # One corrects, and a pair is emphasis.
     tokens = []
     for found in PIECES.finditer(folded):
-        piece, tags = _read_piece(found.lastgroup or "", found[0])
+        piece, tags = _read_piece(found.lastgroup or "", found[0], typed=text[found.start() : found.end()])
         if "word" in tags and text[found.start()].isupper():
             tags["capital"] = True
-        if "address" in tags:  # As typed, since folding would make another mailbox of "josé@".
-            tags["address"] = text[found.start() : found.end()].lower()
         tokens.append(Token(piece, found.start(), found.end(), tags))
     return tokens
 
 
-def _read_piece(kind: str, piece: str) -> tuple[str, Tags]:
+def _read_piece(kind: str, piece: str, *, typed: str) -> tuple[str, Tags]:
     numbers = [int(digits[:12]) for digits in re.findall(r"[0-9]+", piece)]
     match kind:
-        case "address":
-            return piece, {kind: piece}
+        case "address":  # As typed, since folding would make another mailbox of "josé@".
+            return piece, {kind: typed.lower()}
         case "fraction":
             return piece, {"decimal": sum(numbers) + FRACTIONS[piece[-1]]}
         case "iso" | "slashed":
@@ -124,8 +122,8 @@ def _read_piece(kind: str, piece: str) -> tuple[str, Tags]:
     return piece, dict.fromkeys(MARKS.get(piece, "symbol").split(), True)
 
 
-def is_known(word: str, language: str) -> bool:
-    return any(word in words.word_counts for words in (vocabulary(language), *other_vocabularies(language)))
+def is_known(word: str) -> bool:
+    return any(word in vocabulary(language).word_counts for language in LANGUAGES)
 
 
 @cache
@@ -145,7 +143,7 @@ def respell(word: str, language: str) -> str:
         return word
     if words.sound_of(word) in words.by_sound:
         return words.by_sound[words.sound_of(word)]
-    if is_known(word, language):
+    if is_known(word):
         return word
     for shorter in (re.sub(r"(.)\1{2,}", r"\1\1", word), re.sub(r"(.)\1+", r"\1", word)):
         if shorter != word and (shorter in words.word_counts or shorter in words.spellings):

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from datetime import timedelta
 
+from reservo_site.bookings.availability.plan_limits import monday_of
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.grammar.days import (
     UNREAD,
     days_later,
-    monday_of,
     next_with_number,
     number_in,
     one_day,

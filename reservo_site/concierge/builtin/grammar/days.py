@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
+from reservo_site.bookings.availability.plan_limits import monday_of
 from reservo_site.bookings.billing.ledger import next_month
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.grammar.amounts import CLOCK_WORDS
-from reservo_site.concierge.builtin.grammar.patterns import Calendar, Layer, Match
+from reservo_site.concierge.builtin.grammar.patterns import Layer, Match
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.builtin.vocabulary import Tags
 from reservo_site.concierge.dialogue.slots import Day
@@ -18,6 +19,7 @@ DAYS = Layer()
 
 WEEK = timedelta(weeks=1)
 RECENT = timedelta(days=150)  # A date this little past is past; an older one means next year's.
+YEARS = range(1990, 2101)
 UNREAD: Tags = {"unread_day": True}
 DATE_NUMBER = "d:number|ordinal"
 
@@ -62,10 +64,6 @@ def numbered_day(number: int, today: date) -> Tags:
     return {"day": Day(day, lacks="month"), "day_number": number} if day else UNREAD
 
 
-def monday_of(day: date) -> date:
-    return day - day.weekday() * DAY
-
-
 def _month_end(day: date) -> date:
     return next_month(day) - DAY
 
@@ -102,14 +100,12 @@ def starts_a_time(match: Match) -> bool:
 
 @DAYS.rule("the? feast:feast|holy_week")
 def feast(match: Match) -> Tags:
-    today, feast, week = (
-        match.calendar.today,
-        match["feast"].tags.get("feast", 0),
-        str(match["feast"].tags.get("holy_week", "")),
-    )
+    today, tags = match.calendar.today, match["feast"].tags
 
     def days_in(year: int) -> list[date]:
-        return [easter(year) + (int(n) - 7) * DAY for n in week] or [date(year, *divmod(feast, 100))]
+        if "holy_week" in tags:
+            return [easter(year) + (int(digit) - 7) * DAY for digit in str(tags["holy_week"])]
+        return [date(year, *divmod(tags["feast"], 100))]
 
     days = days_in(today.year + (days_in(today.year)[-1] < today))
     return period_of(*days) if days[1:] else one_day(days[0], dated=True)
@@ -120,10 +116,9 @@ def relative(match: Match) -> Tags:
     return one_day(match.calendar.today + match.value("relative_day") * DAY)
 
 
-@DAYS.rule("tonight", "this part:morning|afternoon|evening")
+@DAYS.rule("part:tonight", "this part:morning|afternoon|evening")
 def part_of_today(match: Match) -> Tags:
-    part = match["part"] if "part" in match else match["tonight"]
-    return one_day(match.calendar.today, **{name: True for name in ("morning", "afternoon", "evening") if name in part})
+    return one_day(match.calendar.today, **match["part"].only("morning", "afternoon", "evening"))
 
 
 @DAYS.rule("the? day_word? this|next? weekday", "the? weekday next", "the? this next weekday", "every weekday")
@@ -161,7 +156,7 @@ def weekday_of_a_week(match: Match) -> Tags | None:
 def month_and_day(match: Match) -> Tags | None:
     year = match["year"].tags.get("number")
     month_first = match["month"].start < match["d"].start
-    if (year is not None and not 1990 <= year <= 2100) or number_in(match["d"]) > 1000:
+    if (year is not None and year not in YEARS) or number_in(match["d"]) > 1000:
         return None
     if "weekday" in match["month"] and "of" not in match and (month_first or match.after().any("at", "from")):
         return None  # "mar 9" is Tuesday the ninth.
@@ -210,8 +205,7 @@ def day_number(match: Match) -> Tags | None:
         return None  # "the 3 rooms", "the 10-12 slot"
     if "ordinal" in token and ("weak_number" in match.after() or "option" in match.after()):
         return None
-    choice = {**token.only("ordinal"), **token.only("digits"), **_towards(match)}
-    return numbered_day(number_in(token), match.calendar.today) | choice
+    return numbered_day(number_in(token), match.calendar.today) | token.only("ordinal", "digits") | _towards(match)
 
 
 @DAYS.rule("iso")
@@ -233,12 +227,9 @@ def numeric(match: Match) -> Tags:
     calendar = match.calendar
     orders = [(second, first)] if calendar.day_first else [(first, second), (second, first)]
     readings = [day for month, n in orders if (day := in_year(month, n, calendar.today, *year))]
-    likely = list(dict.fromkeys([day for day in readings if _is_bookable(day, calendar)] or readings[:1]))
+    bookable = [day for day in readings if 0 <= (day - calendar.today).days <= calendar.days_ahead]
+    likely = list(dict.fromkeys(bookable or readings[:1]))
     return {"day": Day(likely[0], rival=likely[1] if likely[1:] else None), "dated": True} if likely else UNREAD
-
-
-def _is_bookable(day: date, calendar: Calendar) -> bool:
-    return 0 <= (day - calendar.today).days <= calendar.days_ahead
 
 
 @DAYS.rule("in n:number|article day_unit hence?", "n:number|article day_unit hence")
@@ -300,6 +291,8 @@ def month_beside(match: Match) -> Tags | None:
 
 @DAYS.rule("month", "month of? year:number", "the? end_of the? month", "the? end_of|rest_of the|this? day_unit")
 def whole_month(match: Match) -> Tags | None:
+    if "year" in match and match["year"]["number"] not in YEARS:
+        return None
     if "weak_date" in match["month"] and len(match.named) == 1 and not match.before().any("in", "of", "until", "for"):
         return None
     if match["day_unit"].tags.get("day_unit") == 7 and "rest_of" in match["end_of"]:
@@ -307,10 +300,7 @@ def whole_month(match: Match) -> Tags | None:
     if "day_unit" in match and match.value("day_unit") != 30:
         return UNREAD
     first = _month_start(match)
-    if "year" in match:
-        if not 1990 <= match.value("year", "number") <= 2100:
-            return None
-        first = first.replace(year=match.value("year", "number"))
+    first = first.replace(year=match["year"].tags.get("number", first.year))
     return period_of(first, _month_end(first)) | {"year": "year" in match}
 
 

@@ -12,6 +12,8 @@ from datetime import date
 from reservo_site.concierge.builtin.tokens import NOTHING, Token, join
 from reservo_site.concierge.builtin.vocabulary import Tags
 
+Named = dict[str, Token]
+
 
 @dataclass(frozen=True)
 class Calendar:
@@ -22,16 +24,18 @@ class Calendar:
     days_ahead: int = 180
 
 
-@dataclass(frozen=True, slots=True)
 class Element:
-    name: str
-    tags: frozenset[str]
-    optional: bool
+    """One place in a pattern. Unless it is given a name, it goes by its first tag."""
+
+    def __init__(self, source: str) -> None:
+        name, _, tags = source.rstrip("?").rpartition(":")
+        self.name = name or tags.split("|")[0]
+        self.tags, self.optional = frozenset(tags.split("|")), source.endswith("?")
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    named: dict[str, Token]
+    named: Named
     earlier: list[Token]  # As this layer has rewritten them so far.
     tokens: list[Token]
     end: int
@@ -57,14 +61,7 @@ class Match:
 Reader = Callable[[Match], Tags | None]
 
 
-def _element(source: str) -> Element:
-    name, _, tags = source.rstrip("?").rpartition(":")
-    return Element(name or tags.split("|")[0], frozenset(tags.split("|")), source.endswith("?"))
-
-
-def _matches(
-    elements: tuple[Element, ...], tokens: list[Token], index: int, named: dict[str, Token]
-) -> Iterator[tuple[int, dict[str, Token]]]:
+def _matches(elements: list[Element], tokens: list[Token], index: int, named: Named) -> Iterator[tuple[int, Named]]:
     if not elements:
         yield index, named
         return
@@ -77,7 +74,7 @@ def _matches(
 
 class Layer:
     def __init__(self) -> None:
-        self._rules: list[tuple[tuple[Element, ...], Reader]] = []
+        self._rules: list[tuple[list[Element], Reader]] = []
         self._by_first_tag: dict[str, set[int]] = defaultdict(set)
 
     def rule(self, *patterns: str) -> Callable[[Reader], Reader]:
@@ -85,7 +82,7 @@ class Layer:
 
         def register(reader: Reader) -> Reader:
             for pattern in patterns:
-                elements = tuple(map(_element, pattern.split()))
+                elements = [Element(source) for source in pattern.split()]
                 for element in elements:
                     for tag in element.tags:
                         self._by_first_tag[tag].add(len(self._rules))

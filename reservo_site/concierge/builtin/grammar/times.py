@@ -20,7 +20,7 @@ TIMES.fixed("until the? closing", end=None, closing=True)
 
 
 def _hour(token: Token) -> int:
-    return 12 if "noon" in token else int(token["number"] if "number" in token else token.tags.get("clock_hour", 99))
+    return 12 if "noon" in token else int(token["number"] if "number" in token else token["clock_hour"])
 
 
 def _clock(token: Token, minute: int = 0, *, early_by: int = 0, sure: bool = True) -> Tags | None:
@@ -94,24 +94,16 @@ def minutes_to(match: Match) -> Tags | None:
 
 @HALVES.rule(f"clock part:am|pm oclock|{PARTS}?", f"clock oclock? part:{PARTS}")
 def with_half(match: Match) -> Tags | None:
-    if "weak_number" in match["clock"] and not match["part"].any("am", "pm") and not _follows_a_preposition(match):
+    follows_a_preposition = match.before().any("at", "the_hour", "from", "to", "until", "for", "on")
+    if "weak_number" in match["clock"] and not match["part"].any("am", "pm") and not follows_a_preposition:
         return None
     part = next(part for part in get_args(PartOfDay) if part in match["part"])
     return {"clock": match["clock"]["clock"].in_part(part), "sure": True}
 
 
-def _is_described(following: Token) -> bool:
-    """In "to one with a view", "one" is a room."""
-    return _is_a_noun(following) or following.any("describing")
-
-
 def _is_a_noun(token: Token) -> bool:
     """As near as can be told: a word that the grammar has no use for."""
     return "word" in token and token.tags.keys() <= {"word", "capital", "room_word"}
-
-
-def _follows_a_preposition(match: Match) -> bool:
-    return match.before().any("at", "the_hour", "from", "to", "until", "for", "on")
 
 
 @TIMES.rule("from:beyond|from the_hour? first:clock pause? and|but? to:prior the_hour? last:clock")
@@ -148,8 +140,9 @@ def single_time(match: Match) -> Tags | None:
             return None
         if "the_hour" in match and ("things" in match.after() or ("lead" not in match and _is_a_noun(match.after()))):
             return None  # "las tres salas"
-        if "the_hour" not in match and "weak_number" in token and lead.any("to") and _is_described(match.after()):
-            return None  # "a una sala", "to one person"
+        is_described = _is_a_noun(match.after()) or "describing" in match.after()
+        if "the_hour" not in match and "weak_number" in token and "to" in lead and is_described:
+            return None  # "a una sala", "to one person", "to one with a view"
     marks = {"at": "at" in lead, "towards": lead.any("to", "for"), **{tag: tag in lead for tag in ("beyond", "from")}}
     return {"end" if "until" in lead else "start": token["clock"]} | {mark: True for mark in marks if marks[mark]}
 

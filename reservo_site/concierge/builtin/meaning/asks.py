@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from reservo_site.concierge.builtin.meaning.values import PARTS
 from reservo_site.concierge.builtin.tags import STAND_INS, TALK, Clause
@@ -17,10 +17,9 @@ OF_A_SEARCH = {"room", "day", "start", "length", "people", "need", "from", "unti
 
 
 @dataclass
-class Ask:
-    kind: str  # "detail" if it carries on what is under discussion.
-    tokens: list[Token] = field(default_factory=list)
-    flags: frozenset[str] = frozenset()
+class Ask(Clause):
+    """Clauses that ask for one thing together. Its kind is "detail" if it carries on what is under discussion."""
+
     own: list[Token] = field(default_factory=list)  # Those that the member would call the request.
 
     @property
@@ -36,9 +35,6 @@ class Ask:
         self.flags |= clause.flags
         self.own += clause.tokens if is_its_own else ()
 
-    def having(self, *roles: str) -> list[Token]:
-        return [token for token in self.tokens if token.role in roles]
-
 
 def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
     """A detail belongs to the request before it. So does a condition within its sentence; other talk leads on."""
@@ -48,9 +44,9 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
     for place, clause in enumerate(clauses):
         last = next((ask for ask in reversed(asks) if ask.takes_values), None)
         if clause.kind == "retract":
-            asks[-1:] = [kept for ask in asks[-1:] for kept in _left_of(ask, clauses[place + 1 : place + 2])]
+            asks[-1:] = _left_of(asks[-1], clauses[place + 1]) if asks and clauses[place + 1 :] else []
         elif clause.kind == "if":
-            condition = replace(clause, tokens=tuple(replace(token, role="bar") for token in clause.tokens))
+            condition = clause.recast(lambda token: "bar")
             if last and "stop" not in clauses[place - 1].tokens[-1]:
                 last.take(condition)
             else:
@@ -58,7 +54,7 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
         elif asks and asks[-1].kind == "tell" and clause.kind in TOLD and "stop" not in clauses[place - 1].tokens[-1]:
             asks[-1].take(clause)
         elif clause.kind in TALK or all(token.is_a_mark for token in clause.tokens):
-            leading += [clause] * ("whenever" in clause.flags or any(token.role for token in clause.tokens))
+            leading += [clause] * bool("whenever" in clause.flags or clause.roles)
         else:
             if not (ask := last if last and _goes_on(last, clause) else None):
                 asks.append(ask := Ask(clause.kind))
@@ -78,38 +74,33 @@ def asks_in(clauses: Sequence[Clause]) -> list[Ask]:
 def _beside(ask: Ask, talk: Clause) -> Clause:
     """A room in a story is not one more to book."""
     has_a_room = any("room" in token for token in ask.having("room")) and ask.kind in ("book", "detail")
-    return replace(
-        talk, tokens=tuple(replace(t, role="") if has_a_room and t.role == "room" else t for t in talk.tokens)
-    )
+    return talk.recast(lambda token: "" if has_a_room and token.role == "room" else token.role)
 
 
 def _sentences(clause: Clause) -> list[Clause]:
     """Prices or hours that are asked in two sentences may be two requests, which is for `_goes_on` to say."""
-    stops = [
-        place
-        for place, (before, token) in enumerate(pairwise(clause.tokens), 2)
-        if "stop" in token and not before.is_a_mark and clause.kind in ASKED_TWICE
-    ]
+    if clause.kind not in ASKED_TWICE:
+        return [clause]
+    pairs = enumerate(pairwise(clause.tokens), 2)
+    stops = [place for place, (before, token) in pairs if "stop" in token and not before.is_a_mark]
     parts = (clause.tokens[start:end] for start, end in pairwise([0, *stops, len(clause.tokens)]))
     return [replace(clause, tokens=tokens) for tokens in parts if tokens]
 
 
-def _background(earlier: Sequence[Clause]) -> tuple[Token, ...]:
+def _background(earlier: Sequence[Clause]) -> Sequence[Token]:
     """ "Two clients are coming. Do they need a pass?" Talk that follows a request is that request's."""
     opens = bool(earlier) and earlier[-1].kind == "talk" and all(clause.kind in TALK for clause in earlier)
     return earlier[-1].tokens[-LONGEST_BACKGROUND:] if opens else ()
 
 
-def _left_of(ask: Ask, following: Sequence[Clause]) -> list[Ask]:
+def _left_of(ask: Ask, following: Clause) -> list[Ask]:
     """Of a request that is taken back, what the next one is about: "cancel Friday's. No, just move it"."""
-    picks = ask.having("pick")
-    if not following or any(token.role == "pick" for token in following[0].tokens):
+    if "pick" in following.roles:
         return []
-    if picks and following[0].kind in ("detail", "move", "cancel", "edit"):
-        return [Ask("move" if following[0].kind == "detail" else following[0].kind, picks)]
-    given = {token.role for token in following[0].tokens} - {""}
-    kept = [replace(token, role="old") if token.role in given else token for token in ask.tokens]
-    return [replace(ask, tokens=kept)] if following[0].kind == "detail" and given else []
+    if "pick" in ask.roles and following.kind in ("detail", "move", "cancel", "edit"):
+        return [Ask("move" if following.kind == "detail" else following.kind, ask.having("pick"))]
+    kept = ask.recast(lambda token: "old" if token.role in following.roles else token.role)
+    return [kept] if following.kind == "detail" and following.roles else []
 
 
 def _goes_on(ask: Ask, clause: Clause) -> bool:
@@ -119,13 +110,13 @@ def _goes_on(ask: Ask, clause: Clause) -> bool:
     if clause.kind == "detail" or amends(replace(clause, tokens=unsaid), ask.kind):
         return True
     if clause.kind == ask.kind == "hours":  # "Are you open on Sunday? Until when?"
-        return len(clause.tokens) < 6 and not any(token.role for token in clause.tokens)
+        return len(clause.tokens) < 6 and not clause.roles
     roles = {token.role for token in clause.tokens if token.kind}
     if clause.kind == ask.kind == "book" and "end" in roles and not roles & {"day", "start"}:  # "Then Loft until 12."
         return True
     if (ask.kind, clause.kind) == ("quote", "book") and "for" in clause.tokens[0] and not ask.tokens[-1].is_a_mark:
         return True  # "What would Loft cost for a workshop on Friday?"
-    earlier, later = ({token.role for token in one.tokens} - {"", "old"} for one in (ask, clause))
+    earlier, later = ask.roles - {"old"}, clause.roles - {"old"}
     if clause.kind == ask.kind == "book" and "start" in later - earlier and "stop" not in ask.tokens[-1]:
         return True  # "Loft on Monday and Birch on Friday, both at four."
     if ask.kind == "book" and _only_looks(ask) and clause.kind in LOOKING and later == {"start"}:
@@ -140,26 +131,25 @@ def _goes_on(ask: Ask, clause: Clause) -> bool:
     return is_alike and (is_a_lead_in or not (given_twice or picks_twice or "same" in clause.flags))
 
 
-def _picks_one(part: Clause | Ask) -> bool:
+def _picks_one(part: Clause) -> bool:
     """A time by itself may be the one that is replaced: "instead of ten"."""
-    return any(t.role == "pick" and not (part.kind == "move" and _is_a_time_picked(t)) for t in part.tokens)
+    return any(not (part.kind == "move" and _is_a_time_picked(token)) for token in part.having("pick"))
 
 
 def _is_a_time_picked(token: Token) -> bool:
     return token.role == "pick" and token.any("start", "clock", *PARTS) and "day" not in token
 
 
-def _only_looks(part: Clause | Ask) -> bool:
+def _only_looks(part: Clause) -> bool:
     """ "I need it for two hours", with no start, is what "when is it free?" asks about."""
-    roles = {token.role for token in part.tokens} - {""}
-    has_a_start = any(token.role == "start" and (token.kind or "now" in token) for token in part.tokens)
-    is_a_wish = part.kind == "book" and roles and roles <= OF_A_SEARCH and part.flags <= {"any"}
+    has_a_start = any(token.kind or "now" in token for token in part.having("start"))
+    is_a_wish = part.kind == "book" and part.roles and part.roles <= OF_A_SEARCH and part.flags <= {"any"}
     return bool(part.kind in LOOKING or is_a_wish) and not has_a_start
 
 
-def amends(clause: Clause | Ask, kind: str) -> bool:
+def amends(clause: Clause, kind: str) -> bool:
     """ "Invite Ana" and "move it to five" are about the booking that is being made, unless they pick another."""
-    picks_one = any(token.role == "pick" for token in clause.tokens) or clause.flags & {"all", "series"}
+    picks_one = "pick" in clause.roles or clause.flags & {"all", "series"}
     return clause.kind in ("edit", "move") and kind in ("book", "again", "wait") and not picks_one
 
 
@@ -171,10 +161,4 @@ def typed(text: str, tokens: Sequence[Token]) -> str:
 
 def runs_of(tokens: Sequence[Token], role: str) -> list[list[Token]]:
     """Each stretch of neighbours that have the role."""
-    runs: list[list[Token]] = [[]]
-    for token in tokens:
-        if token.role == role:
-            runs[-1].append(token)
-        elif runs[-1]:
-            runs.append([])
-    return [run for run in runs if run]
+    return [list(run) for has_it, run in groupby(tokens, lambda token: token.role == role) if has_it]

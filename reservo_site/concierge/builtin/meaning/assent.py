@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from reservo_site.concierge.builtin.meaning.values import PARTS, is_a_link, number_in, plain_role
+from reservo_site.concierge.builtin.meaning.values import CHANGES, PARTS, is_a_link, number_in, plain_role
 from reservo_site.concierge.builtin.tags import Clause
 from reservo_site.concierge.builtin.tokens import Token
 from reservo_site.concierge.details import Details
@@ -34,7 +34,7 @@ def without_echoes(clauses: Sequence[Clause], state: State) -> list[Clause]:
 
 def _unheard(clause: Clause, clauses: Sequence[Clause]) -> Clause:
     """What a no names matters only to a request beside it: "don't cancel Monday's, move it"."""
-    corrects = clause.kind == "no" and any(token.role in ("start", "end", "length") for token in clause.tokens)
+    corrects = clause.kind == "no" and clause.having("start", "end", "length")
     is_alone = all(one.kind in {*COURTESY, "no", "unsure"} for one in clauses)
     return _with_no_roles(clause) if clause.kind in ("no", "unsure") and is_alone and not corrects else clause
 
@@ -50,12 +50,12 @@ def _heard(clause: Clause, state: State) -> Clause:
     none_is_left_out = not values or all(any(_echoes(token, one) for token in values) for one in proposed)
     if each_fits and none_is_left_out and "only" not in clause.flags and (values or clause.kind == "yes"):
         return replace(_with_no_roles(clause), kind="yes")
-    tokens = (replace(t, role=t.role or plain_role(t) or "bar" * (t in values)) for t in clause.tokens)
-    return clause if clause.kind == "detail" else replace(clause, tokens=tuple(tokens))
+    counted = clause.recast(lambda token: token.role or plain_role(token) or "bar" * (token in values))
+    return clause if clause.kind == "detail" else counted
 
 
 def _with_no_roles(clause: Clause) -> Clause:
-    return replace(clause, tokens=tuple(replace(token, role="") for token in clause.tokens), flags=frozenset())
+    return replace(clause.recast(lambda token: ""), flags=frozenset())
 
 
 def _counts(token: Token, state: State) -> bool:
@@ -68,7 +68,7 @@ def _counts(token: Token, state: State) -> bool:
 
 
 def _echoes(token: Token, proposed: Details) -> bool:
-    if token.role in ("bar", "not", "or", "off", "option", "title", "later", "earlier", "longer", "shorter"):
+    if token.role in ("bar", "not", "or", "off", "option", "title", *CHANGES):
         return False
     if day := token.tags.get("day"):
         if proposed.date and day.lacks in ("week", "month"):

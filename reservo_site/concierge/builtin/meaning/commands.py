@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from reservo_site.bookings.which_bookings import Selection
@@ -47,7 +47,7 @@ class Meaning:
 
 def meaning_of(clauses: Sequence[Clause], state: State, said: Said) -> Meaning:
     clauses = [replace(one, tokens=settled(_recounted(one, state), said.text, said.today)) for one in clauses]
-    if not any(one.flags or any(token.role for token in one.tokens) for one in clauses):
+    if not any(one.flags or one.roles for one in clauses):
         meant = BARE.get(state.words.removesuffix(" several"), {}) if not state.options[1:] or state.is_open else {}
         clauses = [replace(one, kind=meant.get(one.kind, one.kind)) for one in clauses]
     clauses = [replace(one, kind="booking") if _asks_of_arriving(one, said) else one for one in clauses]
@@ -88,9 +88,9 @@ def _joined(asks: list[Ask], state: State) -> list[Ask]:
     if len(asks) > 1 and asks[0].kind == "detail" and asks[1].takes_values and asks[1].kind != "fee":
         only_picks = not asks[0].having(*TIMING, *MEETING, "people", "bar")
         if only_picks or not state.is_open or asks[1].kind == state.action:
-            asks[1].take(Clause("detail", tuple(asks[0].tokens), asks[0].flags))
+            asks[1].take(asks[0])
             return asks[1:]
-    return [ask for ask in asks if ask.kind != "detail" or ask.flags or any(token.role for token in ask.tokens)]
+    return [ask for ask in asks if ask.kind != "detail" or ask.flags or ask.roles]
 
 
 def _as_an_answer(ask: Ask, state: State) -> Ask:
@@ -103,31 +103,26 @@ def _as_an_answer(ask: Ask, state: State) -> Ask:
 
 def _with_what_stands(ask: Ask, state: State) -> Ask:
     """In "at nine for an hour, sorry, at ten", the hour is not taken back, since nothing takes its place."""
-    given = {token.role for token in ask.tokens}
-    given |= {"length"} if "end" in given or any("range" in token for token in ask.having("start")) else set()
+    has_an_end = "end" in ask.roles or any("range" in token for token in ask.having("start"))
+    given = ask.roles | {"length"} if has_an_end else ask.roles
     old = {plain_role(token) for token in ask.having("old")} & {"room", "day", "start", "length"}
-    stand = old - given if old & given and ask.kind in ("book", "quote") and not ask.flags else set()
-    says_which = ask.kind == "detail" and state.focus[1:] and given - {"", "old"} and "pick" not in given
-    stand |= old - given if says_which else set()
-    tokens = [replace(t, role=plain_role(t)) if t.role == "old" and plain_role(t) in stand else t for t in ask.tokens]
-    return replace(ask, tokens=tokens)
+    corrects = old & given and ask.kind in ("book", "quote") and not ask.flags
+    says_which = ask.kind == "detail" and state.focus[1:] and given - {"old"} and "pick" not in given
+    stand = old - given if corrects or says_which else set()
+    return ask.recast(lambda t: plain_role(t) if t.role == "old" and plain_role(t) in stand else t.role)
 
 
 def _parts(ask: Ask, state: State) -> list[tuple[Ask, bool]]:
     """As requests of a capability's kind, each with whether it carries on the one under discussion."""
-    aside, roles = replace(state, stage="").words.removeprefix("answered "), {t.role for t in ask.tokens} - {""}
-    is_a_follow_up = ask.kind == "detail" and state.aside and roles and roles <= ASIDES.get(aside, set())
+    aside = replace(state, stage="").words.removeprefix("answered ")
+    is_a_follow_up = ask.kind == "detail" and state.aside and ask.roles and ask.roles <= ASIDES.get(aside, set())
     if is_a_follow_up and (not state.is_open or ask.tokens[-1].text == "?"):
-        ask = replace(
-            ask,
-            kind=aside,
-            tokens=[replace(t, role=t.role and "pick") for t in ask.tokens] if aside == "fee" else ask.tokens,
-        )
+        ask = replace(ask.recast(lambda token: token.role and "pick") if aside == "fee" else ask, kind=aside)
     ask = replace(ask, kind="detail") if state.is_open and amends(ask, state.action) else ask
-    says_it_all = all(map(ask.having, ("room", "day", "start")))
+    says_it_all = ask.roles >= {"room", "day", "start"}
     is_past_it = state.stage == "refused" or (state.stage == "asked" and not {"room", "date"} & {*state.missing})
-    if says_it_all and is_past_it and state.action == "book":
-        ask = replace(ask, kind="book") if ask.kind == "detail" else ask  # It is more than an answer.
+    if ask.kind == "detail" and state.action == "book" and says_it_all and is_past_it:
+        ask = replace(ask, kind="book")  # It is more than an answer.
     keeps_its_room = state.stage == "refused" and any("room" in token for token in ask.having("pick"))
     if ask.kind == "detail" and state.action == "move" and keeps_its_room and not ask.having("room"):
         ask = replace(ask, kind="move")  # It starts over from the booking as it is.
@@ -166,7 +161,7 @@ def _on_such_days(ask: Ask) -> Ask:
 
 def _with_its_roles(ask: Ask) -> Ask:
     """A day can only pick a booking where none can be set, and only set one where none can be picked."""
-    slots, roles = ask.capability.slots, {token.role for token in ask.tokens}
+    slots, roles = ask.capability.slots, {token.role for token in ask.tokens}  # With "", if a word has none.
     can_pick, can_set = "booking_ids" in slots, "date" in slots or (ask.kind == "edit" and "pick" in roles)
     has_a_day = any("day" in token for token in ask.having("pick"))  # "Move my Mondays to Tuesdays."
     is_the_new_day = has_a_day or (ask.kind == "move" and "pick" in roles and not roles & {*TIMING})
@@ -194,7 +189,7 @@ def _with_its_roles(ask: Ask) -> Ask:
         return "from" if is_a_bound else token.role
 
     each = {"all"} if any(role_of(token) == "pick" for token in ask.having("repeat")) else set()
-    return replace(ask, tokens=[replace(token, role=role_of(token)) for token in ask.tokens], flags=ask.flags | each)
+    return replace(ask.recast(role_of), flags=ask.flags | each)
 
 
 def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Command]:
@@ -206,7 +201,7 @@ def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Comm
     slots = registry()["quote"].slots if ask.kind == "fee" else capability.slots
     is_about_bookings = "booking_ids" in slots or ask.kind == "fee"
     options = tuple(place for run in runs_of(ask.tokens, "option") for place in places_in(run))
-    if ask.kind == "book" and len(state.choices) == 1 and not (ask.flags or any(token.role for token in ask.tokens)):
+    if ask.kind == "book" and len(state.choices) == 1 and not (ask.flags or ask.roles):
         options = (0,)  # "Book it."
     chooses = bool(options) and all(-len(state.options) <= option < len(state.options) for option in options)
     if is_about_bookings:  # Places among bookings are the selection's to read, unless one is picked from a question.
@@ -222,17 +217,17 @@ def _commands(ask: Ask, carries_on: bool, state: State, said: Said) -> list[Comm
     if ask.kind == "move":  # A booking cannot go to two places.
         unused += ask.having(*TIMING) * any(one.joint != "or" for one in variants[1:])
     if capability.proposes and unused:
-        return [CannotHandle(typed(said.text, run), capability.name) for run in _runs(ask.tokens, unused)]
+        starts = {token.start for token in unused}
+        runs = groupby(ask.tokens, lambda token: token.start in starts)
+        return [CannotHandle(typed(said.text, [*run]), capability.name) for is_unused, run in runs if is_unused]
 
     if selection and not capability.proposes and ask.kind not in ("fee", "what_if"):
         selection = replace(selection, several=True)
     variants[0] = replace(variants[0], whether=None if unused or variants[0].unclear else _whether(ask, variants[0]))
     request: dict[str, Any] = {"action": capability.name, "words": words, "selection": selection}
     request |= {"variants": tuple(variants), "wants_the_cheapest": "cheapest" in ask.flags}
-    counts = vocabulary(said.language).word_counts
-    request["clues"] = tuple(
-        t.text for t in ask.tokens if t.is_plain and not t.role and t.text[3:] and counts[t.text] < COMMON
-    )
+    counts, idle = vocabulary(said.language).word_counts, [token.text for token in ask.having("") if token.is_plain]
+    request["clues"] = tuple(word for word in idle if len(word) > 3 and counts[word] < COMMON)
     if ask.kind == "fee":
         return [AskFee(**request)]
     if chooses:
@@ -251,8 +246,3 @@ def _whether(ask: Ask, said: Slots) -> Whether | None:
     is_exact = said.start and not said.start.in_part(said.part).readings[1:]
     is_vague = ask.kind == "hours" and ask.having("start", "from", "until") and not is_exact
     return next((flag for flag in YES_OR_NO if flag in ask.flags and not is_vague), None)
-
-
-def _runs(tokens: list[Token], among: list[Token]) -> list[list[Token]]:
-    starts = {token.start for token in among}
-    return runs_of([replace(token, role="bar" * (token.start in starts)) for token in tokens], "bar")

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from datetime import date
+
+from dateutil.relativedelta import relativedelta
 
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.tokens import Token
@@ -78,15 +79,11 @@ def _with(repeat: Repeat, token: Token) -> Repeat:
             return replace(repeat, skip_numbers=(*repeat.skip_numbers, day.date.day))
         return replace(repeat, skip=(*repeat.skip, day.date))
     if token.role == "until":
-        is_after = day.by_weekday and repeat.first
-        return replace(repeat, last=_coming(repeat.first, weekday) if repeat.first and is_after else day.date)
+        last = repeat.first + relativedelta(weekday=weekday) if day.by_weekday and repeat.first else day.date
+        return replace(repeat, last=last)
     is_of_a_run = repeat.unit == "day" or (repeat.lasting or (0, ""))[1] == "day" or day.lacks != "week"
     if day.by_weekday and (token.role == "repeat" or "repeats" in token or (token.role == "day" and not is_of_a_run)):
         return replace(repeat, weekdays=tuple(sorted({*repeat.weekdays, weekday})))
     if repeat.unit == "month" and "day_number" in token and token.role != "from" and not repeat.nths:
         return replace(repeat, day_number=repeat.day_number or token["day_number"])
     return replace(repeat, first=day.date)
-
-
-def _coming(since: date, weekday: int) -> date:
-    return since + (weekday - since.weekday()) % 7 * DAY

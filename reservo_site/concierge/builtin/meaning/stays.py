@@ -9,7 +9,7 @@ from typing import Any
 from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.meaning.asks import Ask, runs_of, typed
 from reservo_site.concierge.builtin.meaning.series import read_repeat, series_tokens
-from reservo_site.concierge.builtin.meaning.values import CHANGES, clock_in, is_a_link, number_in, plain_role
+from reservo_site.concierge.builtin.meaning.values import CHANGES, PARTS, clock_in, is_a_link, number_in, plain_role
 from reservo_site.concierge.builtin.meaning.variants import MOST_VARIANTS, Mention, Variant, variants_of
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import vocabulary
@@ -20,7 +20,7 @@ from reservo_site.concierge.dialogue.slots import Day, PartOfDay, Slots
 # For each role, a tool must have one of these arguments to take it.
 TAKEN_BY = {
     **{role: {role} for role in ("room", "start", "end", "people", "title")},
-    **{role: {"start"} for role in ("later", "earlier", "longer", "shorter", "length", "or")},
+    **{role: {"start"} for role in (*CHANGES, "length", "or")},
     **{role: {"repeat"} for role in ("repeat", "count")},
     **{role: {"last_date", "booking_ids"} for role in ("from", "until")},
     "day": {"date"},
@@ -48,8 +48,7 @@ class Said:
 def stays_in(ask: Ask, slots: set[str], base: Details, said: Said) -> tuple[list[Slots], list[Token]]:
     """`slots` are what its tool takes, and `base` is the request that it changes, if it changes one."""
     if "repeat" not in slots:  # "Move my Mondays to Tuesdays."
-        tokens = [replace(t, role="day") if t.role == "repeat" and "day" in t else t for t in ask.tokens]
-        ask = replace(ask, tokens=tokens)
+        ask = ask.recast(lambda token: "day" if token.role == "repeat" and "day" in token else token.role)
     series = series_tokens(ask.tokens, base) if "repeat" in slots else []
     ranges = ("from", "until") if "booking_ids" in slots and not series else ()
     rest = [token for token in ask.having(*SETTING) if token not in series and token.role not in ranges]
@@ -203,8 +202,7 @@ def _slots_of(variant: Variant, shared: Slots, language: str) -> Slots:
     timed, after, before = (variant.tokens.get(slot, NOTHING) for slot in ("start", "after", "before"))
     start, end = timed.tags.get("range") or (timed.tags.get("start"), None)
     earliest, latest = after.tags.get("range") or before.tags.get("range") or (clock_in(after), clock_in(before))
-    names: tuple[PartOfDay, ...] = ("morning", "afternoon", "evening")
-    part: PartOfDay = next((name for name in names if value("part", name) or value("day", name)), "")
+    part: PartOfDay = next((name for name in PARTS if value("part", name) or value("day", name)), "")
     is_open = not (start or end or value("end") or timed.any("all_day", "opening"))
     day, period, last = value("day"), value("day", "period"), variant.tokens.get("last_day", NOTHING)
     if last.any("day", "period"):

@@ -16,9 +16,8 @@ def pointed_back(clauses: Sequence[Clause]) -> list[Clause]:
 
 def _after_that(clauses: list[Clause]) -> list[Clause]:
     """In "the 15th is our last, so cancel the ones after that", the date is a bound and no pick."""
-    orders = [
-        one for one in clauses if one.kind in ("cancel", "move") and any(starmap(_is_after_it, pairwise(one.tokens)))
-    ]
+    changes = [one for one in clauses if one.kind in ("cancel", "move")]
+    orders = [one for one in changes if any(starmap(_is_after_it, pairwise(one.tokens)))]
     dates = [t for one in clauses if one not in orders for t in one.tokens if t.any("dated", "day_number")]
     if not (orders and len(dates) == 1):
         return clauses
@@ -56,4 +55,4 @@ def _without_their_weekday(clause: Clause, clauses: Sequence[Clause]) -> Clause:
     is_apart = len(between) > 2 and not any(token.any("and", "plus") for token in between[-3:])
     if not (is_apart and "repeats" not in weekday and all(weekday["day"].fits(one["day"].date) for one in dates)):
         return clause
-    return replace(clause, tokens=tuple(replace(t, role="") if t is weekday else t for t in clause.tokens))
+    return clause.recast(lambda token: "" if token is weekday else token.role)

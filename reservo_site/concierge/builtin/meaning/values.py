@@ -10,9 +10,9 @@ from reservo_site.bookings.stays import DAY
 from reservo_site.concierge.builtin.grammar.days import coming_month_of, in_year, numbered_day, one_day, period_of
 from reservo_site.concierge.builtin.tokens import NOTHING, Token
 from reservo_site.concierge.builtin.vocabulary import Tags
-from reservo_site.concierge.dialogue.slots import Clock, Day, Repeat
+from reservo_site.concierge.dialogue.slots import Clock, Day, PartOfDay, Repeat
 
-PARTS = ("morning", "afternoon", "evening")
+PARTS: tuple[PartOfDay, ...] = ("morning", "afternoon", "evening")
 # The role that each kind of value has when it simply sets its slot.
 PLAIN_ROLE = {
     **{kind: kind for kind in ("room", "plan", "extra", "money", "length", "end")},
@@ -68,16 +68,9 @@ def _with_titles_whole(tokens: Sequence[Token], text: str) -> Sequence[Token]:
             return [replace(t, role="title" if t in within else t.role * (t.role != "title")) for t in tokens]
     whole = [*tokens]
     for place, token in enumerate(tokens[1:], 1):
-        goes_on = (
-            is_a_link(whole[place - 1])
-            or whole[place - 1].any("plus")
-            or any(t.role == "title" for t in tokens[place + 1 : place + 3])
-        )
-        if (
-            whole[place - 1].role == "title"
-            and goes_on
-            and not (token.role or token.is_a_mark or whole[place - 1].is_a_mark)
-        ):
+        before = whole[place - 1]
+        goes_on = is_a_link(before) or "plus" in before or any(t.role == "title" for t in tokens[place + 1 : place + 3])
+        if before.role == "title" and goes_on and not (token.role or token.is_a_mark or before.is_a_mark):
             whole[place] = replace(token, role="title")
     return whole
 
@@ -111,10 +104,8 @@ def settled(tokens: Sequence[Token], text: str, today: date) -> tuple[Token, ...
             found.append(replace(token, role=""))  # "The third one."
         elif token.role == "count" and token.kind == "day" and "weeks" not in token:  # "In three weeks" is no series.
             found.append(replace(token, role="day"))
-        elif (
-            token.role == "option" and token.kind == "start" and token.any("at", "from") and not has_a_place
-        ):  # "La de las 3."
-            found.append(replace(token, role="start"))
+        elif token.role == "option" and token.kind == "start" and token.any("at", "from") and not has_a_place:
+            found.append(replace(token, role="start"))  # "La de las 3."
         elif token.role == "length" and token.tags.get("days_count", 0) > 1 and any("length" in t for t in tokens):
             found.append(replace(token, role="count"))  # "For two days, an hour each."
         elif token.role == "start" and _is_the_new_count(second, before, token):
