@@ -51,13 +51,10 @@ def best_of(texts: Mapping[Key, Sequence[str]], question: str, net: Network, *, 
 
 def taught_policy(question: str) -> Policy | None:
     """An example question that staff gave always wins."""
-    asked = " ".join(words_in(question))
-    likeness = {
-        policy: max((fuzz.ratio(asked, " ".join(words_in(one))) for one in policy.example_list), default=0)
-        for policy in _policies()
-    }
-    best = max(likeness, key=likeness.__getitem__, default=None)
-    return best if best and asked and likeness[best] >= LIKE_AN_EXAMPLE else None
+    asked = _bare(question)
+    taught = [(fuzz.ratio(asked, _bare(example)), one) for one in _policies() for example in one.example_list]
+    likeness, policy = max(taught, key=lambda pair: pair[0], default=(0, None))
+    return policy if asked and likeness >= LIKE_AN_EXAMPLE else None
 
 
 def read_policies() -> None:
@@ -86,6 +83,11 @@ def _texts_of(policy: Policy) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def _senses(texts: tuple[str, ...], net: Network) -> Vectors:
     return np.array([net.sense_of(text) for text in texts])
+
+
+@lru_cache(maxsize=4096)
+def _bare(text: str) -> str:
+    return " ".join(words_in(text))
 
 
 @lru_cache(maxsize=4096)

@@ -55,4 +55,5 @@ class Clause:
         return [token for token in self.tokens if token.role in roles]
 
     def recast(self, role_of: Callable[[Token], str]) -> Self:
-        return replace(self, tokens=tuple(replace(token, role=role_of(token)) for token in self.tokens))
+        tokens = (one if (role := role_of(one)) == one.role else replace(one, role=role) for one in self.tokens)
+        return replace(self, tokens=tuple(tokens))
