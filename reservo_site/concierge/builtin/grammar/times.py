@@ -107,7 +107,6 @@ def _is_a_noun(token: Token) -> bool:
 
 
 @TIMES.rule("from:beyond|from the_hour? first:clock pause? and|but? to:prior the_hour? last:clock")
-@TIMES.rule("from|at? the_hour? first:clock to:at last:clock")
 @TIMES.rule("between the_hour? first:clock kept:day? to:and|to|dash second:the_hour? last:clock hour?")
 @TIMES.rule("for first:clock to:dash last:clock")
 @TIMES.rule("from|at? the_hour? first:clock hour? kept:day? to|until|dash second:the_hour? last:clock hour?")
@@ -120,8 +119,6 @@ def time_range(match: Match) -> Tags | None:
     if "for" in match and "sure" not in first and "sure" not in last:
         return None  # "For 4-6" may count people.
     if "sure" not in last and match.after().any("day_unit", "people", "times"):
-        return None
-    if "at" in match["to"] and "to" not in match["to"]:
         return None
     if "kept" in match and "second" in match and "at" not in match["from"] and "until" not in match["to"]:
         return None  # "la de las 10 de mañana a las 4" moves a booking.

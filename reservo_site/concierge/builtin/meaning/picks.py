@@ -71,9 +71,8 @@ def places_in(run: Sequence[Token]) -> tuple[int, ...]:
 
 def _is_a_number(token: Token) -> bool:
     """Of a list, as in "cancel 2" and "keep 2"."""
-    return token.role == "option" or (
-        token.role == "not" and "digits" in token and not token.kind and token.tags.get("number", 8) < 8
-    )
+    is_a_digit = "digits" in token and not token.kind and token.tags.get("number", 8) < 8
+    return token.role == "option" or (token.role == "not" and is_a_digit)
 
 
 def _is_a_place(token: Token) -> bool:
