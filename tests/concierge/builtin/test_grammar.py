@@ -120,6 +120,7 @@ def test_any_time_reads_back(hour, minute, form):
 @given(st.text(max_size=300), st.sampled_from(LANGUAGES))
 @example("9" * 2000, "en")
 @example("1/" * 1000, "es")
+@example("every 0 weeks", "en")
 def test_no_text_crashes_the_grammar_and_no_token_is_out_of_place(text, language):
     assert all(0 <= token.start < token.end <= len(text) for token in read(text, language))
 

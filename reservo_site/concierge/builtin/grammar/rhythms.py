@@ -52,7 +52,8 @@ def last_day_of_each_month(match: Match) -> Tags | None:
 
 @RHYTHMS.rule("each n:number day_unit", "each n:ordinal day_unit", "each n:number kept:weekday")
 def every_so_many(match: Match) -> Tags | None:
-    return _every(match["n"].tags.get("number") or match["n"]["ordinal"], match["day_unit"].tags.get("day_unit", 7))
+    number = match["n"].tags.get("number") or match["n"].tags.get("ordinal", 0)
+    return _every(number, match["day_unit"].tags.get("day_unit", 7))
 
 
 @RHYTHMS.rule("alternate kept:weekday", "article? kept:weekday and_not")
