@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import mixins
@@ -15,6 +15,7 @@ from reservo_site.api import serializers
 from reservo_site.api.authentication import is_assistants
 from reservo_site.api.base import OwnViewSet, validated
 from reservo_site.api.pagination import OldestFirst
+from reservo_site.bookings.models import Proposal
 from reservo_site.chat import dispatch
 from reservo_site.chat.buttons import give_feedback
 from reservo_site.chat.enquiries import choose_listener, mark_seen
@@ -22,7 +23,8 @@ from reservo_site.chat.intake import accept_message
 from reservo_site.chat.models import Conversation, Turn
 from reservo_site.chat.running import stop_turn
 
-RELATED = ("trace__runs__handoff", "proposals__room", "replies")
+PROPOSALS = Prefetch("proposals", Proposal.objects.select_related("room"))
+RELATED = ("trace__runs__handoff", PROPOSALS, "replies")
 TURNS = Turn.objects.select_related("trace").prefetch_related(*RELATED)
 HEADERS = [
     OpenApiParameter("Prefer", location="header", description="`respond-async` answers 202 at once."),
@@ -72,7 +74,7 @@ class ConversationViewSet(mixins.ListModelMixin, OwnViewSet[Conversation]):
         if is_new and not waits:
             dispatch.start(turn)
         if waits and (answered := dispatch.run_to_the_end(turn, is_new=is_new)):
-            prefetch_related_objects([turn := answered], "proposals__room")
+            prefetch_related_objects([turn := answered], PROPOSALS)
         else:
             turn = TURNS.get(pk=turn.pk)
         body = self.get_serializer(turn).data

@@ -69,6 +69,13 @@ def entered_stay(values: dict[str, Any], *, current: Stay | None = None) -> Stay
     return stay
 
 
+class LineField(forms.CharField):
+    widget = forms.TextInput({"class": "vTextField"})
+
+    def to_python(self, value: str | None) -> str:
+        return one_line(value or "")
+
+
 class StayForm(forms.Form):
     room = forms.ModelChoiceField(Room.objects.filter(is_active=True), label=_("Room"), empty_label=None)
     date = day_field(_("Day"))
@@ -127,11 +134,8 @@ class ExtrasForm(forms.Form):
 
 
 class TitleAndGuestsForm(ExtrasForm):
-    title = forms.CharField(label=_("Title (optional)"), max_length=200, required=False)
+    title = LineField(label=_("Title (optional)"), max_length=200, required=False)
     guests = GuestsField()
-
-    def clean_title(self) -> str:
-        return one_line(self.cleaned_data["title"])
 
     @property
     def particulars(self) -> dict[str, Any]:

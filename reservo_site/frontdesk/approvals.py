@@ -8,18 +8,18 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from reservo_site.accounts.credentials import signed_in
+from reservo_site.bookings.forms import LineField
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.staff.approvals import approve_booking, bookings_to_approve, decline_booking
 from reservo_site.common.admin_tools import admin_page
-from reservo_site.common.text import one_line
 
 
 class DecisionForm(forms.Form):
     booking = forms.ModelChoiceField(Booking.objects.all())
     shown = forms.IntegerField()  # The version that staff saw, so that they cannot approve a later move unseen.
     approve = forms.BooleanField(required=False)
-    reason = forms.CharField(max_length=200, required=False)
+    reason = LineField(max_length=200, required=False)
 
 
 def approvals_page(request: HttpRequest) -> HttpResponse:
@@ -27,7 +27,7 @@ def approvals_page(request: HttpRequest) -> HttpResponse:
         page = {"bookings": bookings_to_approve()}
         return admin_page(request, "frontdesk/approvals.html", title=_("Bookings to approve"), **page)
     given, staff, now = form.cleaned_data, signed_in(request), timezone.now()
-    booking, reason = given["booking"], one_line(given["reason"])
+    booking, reason = given["booking"], given["reason"]
     booking.sequence = given["shown"]
     try:
         if given["approve"]:

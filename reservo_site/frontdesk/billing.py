@@ -15,13 +15,12 @@ from reservo_site.accounts.models import User
 from reservo_site.bookings.billing.ledger import post_adjustment, previous_month
 from reservo_site.bookings.billing.month_closing import check_over, close_month, earlier_months_warning, preview_month
 from reservo_site.bookings.billing.statement_mail import recipients_of
-from reservo_site.bookings.forms import day_field, month_from
+from reservo_site.bookings.forms import LineField, day_field, month_from
 from reservo_site.bookings.models import Charge, ClosedMonth, Company, IssuedStatement
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.common import formats
 from reservo_site.common.admin_tools import admin_page
 from reservo_site.common.money_field import MoneyField
-from reservo_site.common.text import one_line
 
 
 class AdjustmentForm(forms.Form):
@@ -30,7 +29,7 @@ class AdjustmentForm(forms.Form):
     sign = forms.TypedChoiceField(label=_("Kind"), choices=[(1, _("Other charge")), (-1, _("Credit"))], coerce=int)
     amount = MoneyField(label=_("Amount, with tax"), min_value=1)
     day = day_field(_("Day"))
-    reason = forms.CharField(label=_("Reason"), max_length=200, widget=forms.TextInput({"class": "vTextField"}))
+    reason = LineField(label=_("Reason"), max_length=200)
 
     def clean(self) -> None:
         if not self.errors and bool(self.cleaned_data["member"]) == bool(self.cleaned_data["company"]):
@@ -45,7 +44,7 @@ def post(request: HttpRequest) -> HttpResponse:
     charge = post_adjustment(
         payer=given["member"] or given["company"],
         amount_cents=given["sign"] * given["amount"],
-        reason=one_line(given["reason"]),
+        reason=given["reason"],
         day=given["day"],
         by=signed_in(request),
         now=timezone.now(),

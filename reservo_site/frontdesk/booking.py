@@ -15,7 +15,7 @@ from django_stubs_ext import StrOrPromise
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.bookings import actions
 from reservo_site.bookings.attendance import checking_in
-from reservo_site.bookings.forms import ExtrasForm
+from reservo_site.bookings.forms import ExtrasForm, LineField
 from reservo_site.bookings.models import Booking
 from reservo_site.bookings.pricing import LateCost
 from reservo_site.bookings.refusals import Refusal
@@ -24,7 +24,7 @@ from reservo_site.common.admin_tools import admin_page
 
 
 class ReasonForm(forms.Form):
-    reason = forms.CharField(label=_("Reason"), max_length=200, widget=forms.TextInput({"class": "vTextField"}))
+    reason = LineField(label=_("Reason"), max_length=200)
 
 
 def extras(request: HttpRequest, pk: int) -> HttpResponse:

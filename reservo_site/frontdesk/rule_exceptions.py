@@ -12,20 +12,12 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.accounts.credentials import signed_in
 from reservo_site.accounts.models import User
-from reservo_site.bookings.forms import ExtrasForm, StayForm, entered_stay, form_values
+from reservo_site.bookings.forms import ExtrasForm, LineField, StayForm, entered_stay, form_values
 from reservo_site.bookings.models import Booking, Room
 from reservo_site.bookings.refusals import Refusal
 from reservo_site.bookings.staff import rule_exceptions
 from reservo_site.common.admin_tools import admin_page
 from reservo_site.common.money_field import MoneyField
-from reservo_site.common.text import one_line
-
-
-class LineField(forms.CharField):
-    widget = forms.TextInput({"class": "vTextField"})
-
-    def to_python(self, value: str | None) -> str:
-        return one_line(value or "")
 
 
 class ExceptionForm(ExtrasForm, StayForm):

@@ -27,25 +27,16 @@ from reservo_site.portal.proposals import alternatives_for, show
 
 
 @login_required
-def book(request: HttpRequest) -> HttpResponse:
+def book(request: HttpRequest, *, waits: bool = False) -> HttpResponse:
     form = NewBookingForm(request.POST or None, initial=request.GET.dict())
 
     def propose() -> Proposal:
-        stays = [entered_stay(form.cleaned_data)]
-        return proposals.propose_booking(member=signed_in(request), stays=stays, now=timezone.now(), **form.particulars)
+        stay, given = entered_stay(form.cleaned_data), {"member": signed_in(request), **form.particulars}
+        if waits:
+            return propose_wait(stay=stay, now=timezone.now(), **given)
+        return proposals.propose_booking(stays=[stay], now=timezone.now(), **given)
 
-    return _ask(request, form, propose, heading=_("Book a room"))
-
-
-@login_required
-def wait(request: HttpRequest) -> HttpResponse:
-    form = NewBookingForm(request.POST or None, initial=request.GET.dict())
-
-    def propose() -> Proposal:
-        stay = entered_stay(form.cleaned_data)
-        return propose_wait(member=signed_in(request), stay=stay, now=timezone.now(), **form.particulars)
-
-    return _ask(request, form, propose, heading=_("Join the waitlist"))
+    return _ask(request, form, propose, heading=_("Join the waitlist") if waits else _("Book a room"))
 
 
 @login_required

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from reservo_site.accounts.models import User
 from reservo_site.bookings.availability import rules
-from reservo_site.bookings.forms import GuestsField, clock_field, day_field, entered_stay, form_values
+from reservo_site.bookings.forms import GuestsField, LineField, clock_field, day_field, entered_stay, form_values
 from reservo_site.bookings.guests import check_guests
 from reservo_site.bookings.locks import lock_booking, lock_room
 from reservo_site.bookings.models import Block, Booking, Slot
@@ -17,7 +17,6 @@ from reservo_site.bookings.refusals import Refusal, RoomTaken
 from reservo_site.bookings.stays import Stay
 from reservo_site.bookings.waitlist import holds
 from reservo_site.common import formats
-from reservo_site.common.text import one_line
 
 
 class BookingForm(forms.ModelForm[Booking]):
@@ -32,6 +31,7 @@ class BookingForm(forms.ModelForm[Booking]):
     class Meta:
         model = Booking
         fields = ["member", "room", "title", "guests"]
+        field_classes = {"title": LineField}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -39,9 +39,6 @@ class BookingForm(forms.ModelForm[Booking]):
             self.initial.update(form_values(self.instance.stay), shown=self.instance.sequence)
         elif isinstance(member := self.fields["member"], forms.ModelChoiceField):
             member.queryset = User.objects.filter(is_active=True)
-
-    def clean_title(self) -> str:
-        return one_line(self.cleaned_data["title"])
 
     def clean(self) -> None:
         """The admin saves in this same transaction, so with the locks taken here the answer still holds then."""

@@ -29,8 +29,8 @@ def _score(word: str, language: str, known: bool) -> float:
 
 def language_of(message: str) -> str | None:
     """The language of a member's message, if it shows one."""
-    names = [*Room.objects.values_list("name", flat=True), *Plan.objects.values_list("name", flat=True)]
-    return detect_language(message, names=names)
+    rooms, plans = (model.objects.order_by().values_list("name", flat=True) for model in (Room, Plan))
+    return detect_language(message, names=rooms.union(plans))
 
 
 def detect_language(text: str, *, names: Iterable[str] = ()) -> str | None:

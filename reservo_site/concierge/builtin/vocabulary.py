@@ -52,7 +52,7 @@ class Vocabulary:
     @cached_property
     def word_counts(self) -> Counter[str]:
         counts = Counter[str](json.loads((TRAINED_DIR / "words.json").read_bytes()).get(self.language, {}))
-        counts.update(self.own_words)
+        counts.update(sorted(self.own_words))  # Their order settles a tie in respelling.
         return counts
 
     def sound_of(self, word: str) -> str:
