@@ -11,10 +11,10 @@ from reservo_site.concierge.training.spaces import invented_spaces
 from reservo_site.concierge.training.stating import stated_meaning
 from tests.support.environment import ROOT
 
-SHARES = 8  # A language takes most of a minute, which the workers can then divide.
+SHARES = 8  # A language takes most of a minute, which the workers can then divide. `make test` takes two shares.
 
 
-@pytest.mark.parametrize("share", range(SHARES))
+@pytest.mark.parametrize("share", [pytest.param(n, marks=[pytest.mark.slow] * (n > 1)) for n in range(SHARES)])
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_examples_tags_give_the_meaning_that_it_states(language, share):
     examples = [one for one in all_examples() if one.language == language and (one.writer or one.meaning)]
