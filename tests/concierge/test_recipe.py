@@ -103,3 +103,4 @@ def test_one_command_teaches_it_to_the_network(manage):
     pytest.importorskip("torch")
     manage("train_reader")
     assert "28 seats" in manage("ask", "--member", "pro", "how many seats does the whole space have?")
+    assert "I can rent you a locker" in manage("ask", "--member", "pro", "could I rent a locker?")
